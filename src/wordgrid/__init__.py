@@ -1,0 +1,41 @@
+"""What students are given for the word search and Boggle assignment.
+
+The names in `__all__` are the public surface; every other module and name is internal.
+"""
+
+from importlib import import_module
+from typing import Any
+
+from .board import Board
+from .examples import LONG_WORDS, TEST_PUZZLE, TEST_WORDS
+from .paths import formatPath
+
+# Imported on first use, so that terminal programs and the grader start without matplotlib.
+_LAZY = {
+    "check": ".checks",
+    "showProgress": ".checks",
+    "wordFile": ".wordfile",
+    "playGame": ".console",
+    "showGrid": ".pictures",
+    "showBoard": ".pictures",
+    "showColumns": ".pictures",
+    "replayScan": ".widgets",
+    "replayBacktracking": ".widgets",
+    "wordSearchControls": ".widgets",
+    "boggleControls": ".widgets",
+}
+
+__all__ = ["LONG_WORDS", "TEST_PUZZLE", "TEST_WORDS", "Board", "formatPath", "wordPuzzle"]
+__all__ += list(_LAZY)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "wordPuzzle":
+        return import_module(".wordPuzzle", __name__)
+    if name in _LAZY:
+        return getattr(import_module(_LAZY[name], __name__), name)
+    raise AttributeError(f"module 'wordgrid' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)
