@@ -1,0 +1,60 @@
+"""Fills the empty cells with letters that look like the words' own and spell none of them."""
+
+from collections.abc import Sequence
+from itertools import count, islice
+from string import ascii_lowercase
+
+# Frozen, unlike the main database, which grows with each Python version.
+from unicodedata import ucd_3_2_0 as unicode_data
+
+from .canvas import EMPTY, Canvas
+from .chance import Chance
+
+REPAIRS = 200
+SPARE_LETTERS = 8
+
+
+def fill(canvas: Canvas, words: Sequence[str], chance: Chance) -> None:
+    # Repeats stay in, so that each letter is as common in the filler as in the words.
+    pool = [letter for word in words for letter in word if letter.isalnum()] or [*ascii_lowercase]
+    alphabet = sorted(set(pool))
+    waiting = [cell for cell in reversed(canvas.cells) if canvas.letters[cell] == EMPTY]
+    filler_cells = set(waiting)
+    repairs = 0
+    spares: list[str] = []
+    while waiting:
+        cell = waiting.pop()
+        if _try(canvas, cell, chance.choice(pool)) or any(
+            _try(canvas, cell, letter) for letter in chance.shuffled(alphabet)
+        ):
+            continue
+        if repairs < REPAIRS:
+            repairs += 1
+            for neighbour in canvas.neighbours(cell):
+                if neighbour in filler_cells and canvas.letters[neighbour] != EMPTY:
+                    canvas.letters[neighbour] = EMPTY
+                    waiting.append(neighbour)
+            waiting.append(cell)
+        else:
+            # Some lists leave no choice: beside "ab", any a or b would spell it again.
+            spares = spares or _spare_letters(pool[0], set("".join(words)))
+            canvas.letters[cell] = chance.choice(spares)
+
+
+def _try(canvas: Canvas, cell: int, letter: str) -> bool:
+    canvas.letters[cell] = letter
+    if canvas.spells_by_accident(cell):
+        canvas.letters[cell] = EMPTY
+    return canvas.letters[cell] != EMPTY
+
+
+def _spare_letters(model: str, taken: set[str]) -> list[str]:
+    """Letters that no word holds, of the model's script and case where there are any."""
+    nearby = range(max(ord(model) - 26, 0), ord(model) + 27)
+    alike = [x for x in map(chr, nearby) if x not in taken and _kind(x) == _kind(model)]
+    others = (x for x in map(chr, count(ord("a"))) if x not in taken and _kind(x)[0][0] == "L")
+    return alike or list(islice(others, SPARE_LETTERS))
+
+
+def _kind(letter: str) -> tuple[str, str]:
+    return unicode_data.category(letter), unicode_data.name(letter, "").partition(" ")[0]

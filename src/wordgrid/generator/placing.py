@@ -1,0 +1,80 @@
+"""Hides the words: longest first, then rearranging while any are left over."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from .canvas import Canvas, Spot
+from .chance import Chance
+from .puzzle import Direction
+
+# A shared letter outweighs this many more words already running in the same direction.
+CROSSING_WORTH = 1.5
+# Effort is counted, never timed, so that a seed gives the same puzzle on a slow machine.
+REARRANGEMENTS = 40
+WORDS_LIFTED = 3
+WORDS_RETRIED = 12
+TRIES_PER_OPENING = 4
+
+
+class Placer:
+    def __init__(self, canvas: Canvas, directions: Sequence[Direction], chance: Chance) -> None:
+        self.canvas = canvas
+        self._steps = {canvas.step(direction): direction for direction in directions}
+        self._chance = chance
+
+    def place_all(self, words: Sequence[str]) -> None:
+        words = sorted(self._chance.shuffled(words), key=len, reverse=True)
+        # "tea" waits for "teapot": inside it is the only place where it appears just once.
+        inner = self._inside_others(words)
+        outer = [word for word in words if word not in inner]
+        for word in outer:
+            self._place(word)
+        for _ in range(REARRANGEMENTS):
+            if len(self.canvas.spots) == len(outer):
+                break
+            self._rearrange(outer)
+        for word in words:
+            if word not in self.canvas.spots:
+                self._place(word)
+
+    def _inside_others(self, longest_first: Sequence[str]) -> set[str]:
+        reversible = all(-step in self._steps for step in self._steps)
+        inner, earlier = set(), ""
+        for word in longest_first:
+            if word in earlier or (reversible and word[::-1] in earlier):
+                inner.add(word)
+            earlier += f"{word} "
+        return inner
+
+    def _place(self, word: str) -> None:
+        """Takes the best opening: one that crosses other words, in a direction little used."""
+        used = Counter(spot.step for spot in self.canvas.spots.values())
+        options = []
+        for step in self._steps:
+            for shared, starts in enumerate(self.canvas.openings(word, step)):
+                if starts:
+                    merit = CROSSING_WORTH * shared - used[step] + self._chance.fraction()
+                    options.append((shared == len(word), merit, step, starts))
+        for _, _, step, starts in sorted(options, reverse=True):
+            for _ in range(min(starts.bit_count(), TRIES_PER_OPENING)):
+                start = self._chance.set_bit(starts)
+                if self.canvas.write(word, Spot(start, step, self._steps[step])):
+                    return
+                starts ^= 1 << start
+
+    def _rearrange(self, words: Sequence[str]) -> None:
+        """Lifts a few words and tries the left-over ones first; a worse result is undone."""
+        before = self.canvas
+        self.canvas = before.copy()
+        waiting = self._chance.shuffled(word for word in words if word not in before.spots)
+        lifted = self._chance.shuffled(before.spots)[:WORDS_LIFTED]
+        for word in lifted:
+            self.canvas.erase(word)
+        for word in waiting[:WORDS_RETRIED] + lifted:
+            self._place(word)
+        if _quality(self.canvas) < _quality(before):
+            self.canvas = before
+
+
+def _quality(canvas: Canvas) -> tuple[int, int]:
+    return len(canvas.spots), canvas.free.bit_count()
