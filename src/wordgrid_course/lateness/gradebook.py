@@ -1,0 +1,171 @@
+"""Brings the gradebook's due date, extensions and penalties into line with wordgrid.toml."""
+
+import difflib
+import json
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from nbgrader.api import Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
+from nbgrader.preprocessors import AssignLatePenalties
+from sqlalchemy import func
+
+from ..course import ASSIGNMENT, Course
+from ..files import write_atomically
+from ..marks import full_name, tidy
+from ..settings import SETTINGS_FILE
+from .policy import Policy, read_policy
+
+
+def apply_deadline(course: Course, gradebook: Gradebook, student: str | None = None) -> list[str]:
+    """Recomputes the penalties of the class, or of one student. Returns warnings to show."""
+    policy = read_policy(course.settings)
+    assignment = gradebook.find_assignment(ASSIGNMENT)
+    submissions = gradebook.db.query(SubmittedAssignment).filter_by(assignment_id=assignment.id)
+
+    # What wordgrid.toml no longer sets is taken back, unless Formgrader has changed it since.
+    written = _last_written(course)
+    if policy.due:
+        assignment.duedate = policy.due.replace(tzinfo=None)
+    elif assignment.duedate and assignment.duedate.isoformat() == written["due"]:
+        assignment.duedate = None
+    due = assignment.duedate.replace(tzinfo=UTC) if assignment.duedate else None
+    extensions, warnings = _extensions(policy, due, gradebook)
+    affected = SubmittedAssignment.student_id.in_([*extensions, *written["extensions"]])
+    for submission in submissions.filter(affected):
+        who, extension = submission.student_id, submission.extension
+        if who in extensions:
+            submission.extension = extensions[who]
+        elif extension is not None and extension.total_seconds() == written["extensions"][who]:
+            submission.extension = None
+    if due is None and written["due"]:
+        # nbgrader fails on an extension that has no due date to extend.
+        submissions.update({SubmittedAssignment.extension: None})
+
+    chosen = (submissions.filter_by(student_id=student) if student else submissions).all()
+    _set_penalties(course, gradebook, policy, due, {row.id: row for row in chosen})
+    warnings += _gaps(policy, due, chosen)
+    gradebook.db.commit()
+
+    now_written = {
+        "due": policy.due.replace(tzinfo=None).isoformat() if policy.due else None,
+        "extensions": {who: extra.total_seconds() for who, extra in extensions.items()},
+    }
+    if now_written != written:
+        write_atomically(course.state / "deadline.json", json.dumps(now_written))
+    return warnings
+
+
+def _last_written(course: Course) -> dict[str, Any]:
+    try:
+        saved = json.loads((course.state / "deadline.json").read_bytes())
+        return {"due": saved["due"], "extensions": dict(saved["extensions"])}
+    except (OSError, ValueError, KeyError, TypeError):
+        return {"due": None, "extensions": {}}
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _extensions(
+    policy: Policy, due: datetime | None, gradebook: Gradebook
+) -> tuple[dict[str, timedelta], list[str]]:
+    if due is None or not policy.extensions:
+        return {}, []
+    known: dict[str, set[str]] = defaultdict(set)
+    columns = Student.id, Student.first_name, Student.last_name, Student.email
+    for row in gradebook.db.query(*columns, Student.lms_user_id):
+        for name in filter(None, (row.id, full_name(row), row.email, row.lms_user_id)):
+            known[_folded(name)].add(row.id)
+
+    extensions: dict[str, timedelta] = {}
+    warnings = []
+    for name, extension in policy.extensions.items():
+        students = known.get(_folded(name), set())
+        students = {name} if name in students else students
+        about = f"{SETTINGS_FILE}: the extension for {name!r} is not applied"
+        own_due = (
+            extension if isinstance(extension, datetime) else policy.days_after(due, extension)
+        )
+        if not students:
+            close = difflib.get_close_matches(_folded(name), known, n=1)
+            guess = f" Did you mean {min(known[close[0]])}?" if close else ""
+            warnings.append(f"{about}: nobody of that name or id has handed in.{guess}")
+        elif len(students) > 1:
+            warnings.append(f"{about}: say which of {', '.join(sorted(students))} it is for.")
+        elif own_due < due:
+            warnings.append(f"{about}: it ends before the due date.")
+        else:
+            (student,) = students
+            extensions[student] = max(own_due - due, extensions.get(student, timedelta()))
+    return extensions, warnings
+
+
+def _set_penalties(
+    course: Course,
+    gradebook: Gradebook,
+    policy: Policy,
+    due: datetime | None,
+    submissions: dict[str, Any],
+) -> None:
+    notebooks = gradebook.db.query(SubmittedNotebook.id, SubmittedNotebook.assignment_id)
+    notebooks = notebooks.add_columns(SubmittedNotebook.late_submission_penalty)
+    totals = gradebook.db.query(Grade.notebook_id, func.sum(Grade.score))
+    if len(submissions) == 1:
+        notebooks = notebooks.filter(SubmittedNotebook.assignment_id.in_(submissions))
+        totals = totals.filter(Grade.notebook_id.in_([row.id for row in notebooks]))
+    late = {key for key, row in submissions.items() if due and row.total_seconds_late > 0}
+    scores = dict(totals.group_by(Grade.notebook_id).all()) if late else {}
+    rule = _rule(course, policy)
+
+    changes = []
+    for notebook, submission, before in notebooks:
+        if submission in submissions:
+            score = scores.get(notebook, 0.0)
+            penalty = rule(submissions[submission], score) if submission in late else None
+            penalty = tidy(max(0.0, min(penalty, score))) if penalty else None
+            if penalty != before:
+                changes.append({"id": notebook, "late_submission_penalty": penalty})
+    gradebook.db.bulk_update_mappings(SubmittedNotebook, changes)
+
+
+def _rule(course: Course, policy: Policy) -> Callable[[Any, float], float | None]:
+    """A share of the points earned, so that the notebooks' penalties add up to the total's."""
+    if policy.percent_per_day is not None:
+        return lambda submission, score: (
+            (score / 100)
+            * policy.percent_off(
+                submission.duedate.replace(tzinfo=UTC), submission.timestamp.replace(tzinfo=UTC)
+            )
+        )
+    # Without a rate in wordgrid.toml, a late plugin named in nbgrader_config.py still decides.
+    stock = AssignLatePenalties(config=course.config)
+    stock.init_plugin()
+
+    def by_plugin(submission: Any, score: float) -> float | None:
+        late = submission.total_seconds_late
+        if late <= policy.grace.total_seconds():
+            return None
+        penalty: float | None = stock.plugin_inst.late_submission_penalty(
+            submission.student_id, score, late
+        )
+        return penalty
+
+    return by_plugin
+
+
+def _gaps(policy: Policy, due: datetime | None, submissions: list[Any]) -> list[str]:
+    if due is None:
+        if policy.percent_per_day or policy.extensions:
+            return [f"{SETTINGS_FILE} sets no due date under [deadline], so nobody is late."]
+        return []
+    untimed = sum(submission.timestamp is None for submission in submissions)
+    if not untimed:
+        return []
+    return [
+        f"No hand-in time is known for {untimed} of {len(submissions)} students, so they count "
+        "as on time. `wordgrid collect --help` says how to supply times."
+    ]

@@ -1,0 +1,28 @@
+"""Writes CSV files that a spreadsheet opens safely."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from .files import write_atomically
+
+
+def number(points: float) -> str:
+    return f"{points:.6f}".rstrip("0").rstrip(".")
+
+
+def inert(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+    return f"'{text}" if is_formula else text
+
+
+def write_table(path: Path, rows: Iterable[Sequence[str | float]]) -> None:
+    table = io.StringIO()
+    csv.writer(table).writerows(
+        [inert(cell) if isinstance(cell, str) else number(cell) for cell in row] for row in rows
+    )
+    # Excel misreads accents without a byte-order mark; other tools prefer a file without one.
+    text = table.getvalue()
+    write_atomically(path, text if text.isascii() else f"\ufeff{text}")

@@ -1,0 +1,56 @@
+"""A small course whose marks are written straight into the gradebook, with no grader."""
+
+import shutil
+from datetime import datetime
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_notebook
+
+from wordgrid_course.course import ASSIGNMENT, Course
+
+# Each notebook's cells in order; a solution cell has no points.
+SMALL = {
+    "1_first": {"rows": None, "rows_a": 30, "cols": None, "extra": 10, "rows_b": 20},
+    "2_second": {"paths": None, "paths_a": 40},
+}
+
+
+def make_small_course(root):
+    course = Course(root)
+    course.source.mkdir(parents=True)
+    with course.gradebook() as gradebook:
+        gradebook.add_assignment(ASSIGNMENT)
+        for name, cells in SMALL.items():
+            gradebook.add_notebook(name, ASSIGNMENT)
+            for cell, points in cells.items():
+                if points is None:
+                    gradebook.add_solution_cell(cell, name, ASSIGNMENT)
+                else:
+                    gradebook.add_grade_cell(
+                        cell, name, ASSIGNMENT, max_score=points, cell_type="code"
+                    )
+            tagged = [new_code_cell(metadata={"nbgrader": {"grade_id": cell}}) for cell in cells]
+            nbformat.write(new_notebook(cells=tagged), course.source / f"{name}.ipynb")
+    return course
+
+
+def copy_course(course, root):
+    shutil.copytree(course.root, root)
+    return Course(root)
+
+
+def give_marks(course, student, share=1.0, at=None, **details):
+    """Gives the student that share of every cell's points, as handed in at a time in UTC."""
+    with course.gradebook() as gradebook:
+        gradebook.update_or_create_student(student, **details)
+        timestamp = datetime.fromisoformat(at) if at else None
+        submission = gradebook.update_or_create_submission(ASSIGNMENT, student, timestamp=timestamp)
+        for notebook in submission.notebooks:
+            for grade in notebook.grades:
+                grade.auto_score = share * grade.cell.max_score
+        gradebook.db.commit()
+
+
+def with_settings(course, text):
+    (course.root / "wordgrid.toml").write_text(text, encoding="utf-8")
+    return Course(course.root)
