@@ -1,0 +1,101 @@
+"""Paints scenes with matplotlib's Agg renderer. No figure is made, so none can leak."""
+
+import base64
+import html
+import io
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgba
+from matplotlib.transforms import Affine2D
+from PIL import Image  # Always there: matplotlib depends on it.
+
+from .palette import paletted
+from .scene import Scene, Shape
+from .style import PAPER
+
+_rgba = lru_cache(maxsize=64)(to_rgba)
+_MOST_PIXELS = 3_000_000
+
+
+class Canvas:
+    """A painted scene, at up to twice its size so that it is sharp on dense screens."""
+
+    def __init__(self, scene: Scene, density: float = 2) -> None:
+        self.width, self.height = math.ceil(scene.width), math.ceil(scene.height)
+        self._scale = min(density, math.sqrt(_MOST_PIXELS / (self.width * self.height)))
+        self.pixels = round(self.width * self._scale), round(self.height * self._scale)
+        self._renderer: Any = RendererAgg(*self.pixels, 72)
+        np.asarray(self._renderer.buffer_rgba()).view(np.uint32)[:] = np.frombuffer(
+            bytes.fromhex(PAPER[1:] + "ff"), np.uint32
+        )
+        self._background: Any = None
+        self.paint(scene.shapes)
+
+    def paint(self, shapes: list[Shape]) -> None:
+        scale, pen = self._scale, self._renderer.new_gc()
+        pen.set_snap(False)
+        for path, (x, y), size, fill, edge, weight, dashes, opacity in shapes:
+            pen.set_linewidth(weight * scale if edge else 0)
+            if edge:
+                pen.set_foreground(_rgba(edge), isRGBA=True)
+                pen.set_dashes(0, dashes and [length * scale for length in dashes])
+            zoom = size * scale
+            matrix = [[zoom, 0, x * scale], [0, -zoom, self.pixels[1] - y * scale], [0, 0, 1.0]]
+            face = _rgba(fill, opacity) if fill else None
+            self._renderer.draw_path(pen, path, Affine2D(np.array(matrix)), face)
+
+    def keep(self) -> None:
+        """Makes what is painted now the background that `restore` returns to."""
+        self._background = np.array(self._renderer.buffer_rgba())
+
+    def restore(self) -> None:
+        np.asarray(self._renderer.buffer_rgba())[:] = self._background
+
+    def png(self) -> bytes:
+        """Small, for pictures that are stored."""
+        file = io.BytesIO()
+        paletted(np.asarray(self._renderer.buffer_rgba())).save(file, "png")
+        return file.getvalue()
+
+    def jpeg(self) -> bytes:
+        """Several times quicker to encode than PNG, for frames that are soon replaced."""
+        file = io.BytesIO()
+        pixels = self._renderer.buffer_rgba()
+        image = Image.frombuffer("RGBX", self.pixels, pixels, "raw", "RGBX", 0, 1)
+        image.save(file, "jpeg", quality=88)
+        return file.getvalue()
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A PNG, to be shown `width` pixels wide, and the same content in words."""
+
+    png: bytes
+    text: str
+    width: int
+
+    @classmethod
+    def of(cls, scene: Scene, text: str, density: float = 2) -> "Picture":
+        canvas = Canvas(scene, density)
+        return cls(canvas.png(), text, canvas.width)
+
+    def html(self) -> str:
+        data = base64.b64encode(self.png).decode("ascii")
+        return (
+            f'<img src="data:image/png;base64,{data}" width="{self.width}" '
+            f'alt="{html.escape(self.text)}" style="max-width:100%;border-radius:8px">'
+        )
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, object]]:
+        # JupyterLab gives a bare image no alt text, so it gets HTML; PDF export takes the PNG.
+        data = {
+            "text/html": self.html(),
+            "image/png": base64.b64encode(self.png).decode("ascii"),
+            "text/plain": self.text,
+        }
+        return data, {"image/png": {"width": self.width}}

@@ -1,0 +1,82 @@
+"""Text as outlines. Reusing outlines is far quicker than matplotlib's text layout."""
+
+from functools import lru_cache
+from pathlib import Path as FilePath
+from typing import Literal
+
+import matplotlib
+import numpy as np
+from matplotlib.font_manager import fontManager
+from matplotlib.ft2font import FT2Font
+from matplotlib.path import Path
+
+Face = Literal["plain", "bold", "code", "letter"]
+
+_FONT_FILES: dict[Face, str] = {
+    "plain": "DejaVuSans.ttf",
+    "bold": "DejaVuSans-Bold.ttf",
+    "code": "DejaVuSansMono.ttf",
+    "letter": "DejaVuSansMono-Bold.ttf",
+}
+# Large enough that hinting does not bend the outlines.
+_POINTS = 256
+
+
+@lru_cache(maxsize=len(_FONT_FILES))
+def _font(face: Face) -> FT2Font:
+    return FT2Font(str(FilePath(matplotlib.get_data_path(), "fonts", "ttf", _FONT_FILES[face])))
+
+
+def _font_with(code: int, face: Face) -> FT2Font:
+    """The face's font, or else any installed font that has this character."""
+    for font in (_font(face), _font("plain")):
+        if font.get_char_index(code):
+            return font
+    for name in sorted({entry.fname for entry in fontManager.ttflist}):
+        try:
+            font = FT2Font(name)
+        except (OSError, RuntimeError):
+            continue
+        if font.scalable and font.get_char_index(code) and "LastResort" not in name:
+            return font
+    raise LookupError(code)
+
+
+@lru_cache(maxsize=2048)
+def _glyph(character: str, face: Face) -> tuple[Path, float]:
+    code = ord(character if character.isprintable() else "�")
+    try:
+        font = _font_with(code, face)
+    except LookupError:
+        return _glyph("�", face)
+    font.set_size(_POINTS, 72)
+    advance = font.load_char(code).linearHoriAdvance / 65536 / _POINTS
+    vertices, codes = font.get_path()
+    return Path(np.reshape(vertices, (-1, 2)) * (1, -1) / _POINTS, codes), advance
+
+
+def text_width(text: str, size: float, face: Face = "plain") -> float:
+    return size * sum(_glyph(character, face)[1] for character in text)
+
+
+@lru_cache(maxsize=2048)
+def outline(text: str, face: Face) -> tuple[Path, float]:
+    """The text at size 1, starting at the origin with y pointing down, and its width."""
+    vertices, codes, width = [np.empty((0, 2))], [np.empty(0, Path.code_type)], 0.0
+    for character in text:
+        path, advance = _glyph(character, face)
+        vertices.append(np.add(path.vertices, (width, 0)))
+        codes.append(np.asarray(path.codes))
+        width += advance
+    return Path(np.concatenate(vertices), np.concatenate(codes)), width
+
+
+def wrapped(text: str, width: float, size: float) -> list[str]:
+    """The text broken at spaces into lines that fit the width."""
+    lines: list[str] = []
+    for word in text.split(" "):
+        if lines and text_width(f"{lines[-1]} {word}", size) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
