@@ -43,7 +43,9 @@ def read_settings(root: Path) -> Settings:
         raise UserError(f"{SETTINGS_FILE}: seed must be a whole number, such as seed = 2027.")
     for name in _TABLES:
         if not isinstance(values.get(name, {}), dict):
-            raise UserError(f"{SETTINGS_FILE}: {name} is a section. Write [{name}] on its own line.")
+            raise UserError(
+                f"{SETTINGS_FILE}: {name} is a section. Write [{name}] on its own line."
+            )
     return Settings(**values)
 
 
