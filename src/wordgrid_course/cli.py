@@ -45,6 +45,8 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
+    # nbformat would spend over a second loading a grammar for a format that it never checks.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A student's name must not stop a command on a terminal that cannot show it.
         sys.stdout.reconfigure(errors="replace")

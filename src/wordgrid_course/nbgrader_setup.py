@@ -1,5 +1,7 @@
 """Plugs each stage of the kit into nbgrader's own extension points."""
 
+import os
+import sysconfig
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +12,9 @@ def configure(c: Config, root: Path) -> None:
     """What a course's nbgrader_config.py calls."""
     c.CourseDirectory.root = str(root.resolve())
     c.CourseDirectory.course_id = "wordgrid"
+    _put_scripts_on_path()
+    c.GenerateAssignment.exporter_class = "wordgrid_course.build.hooks.CheckedExporter"
+    c.GenerateAssignment.post_convert_hook = "wordgrid_course.build.hooks.after_generating"
     c.Autograde.post_convert_hook = partial(_apply_deadline, root.resolve())
     c.ExportApp.plugin_class = "wordgrid_course.lateness.plugins.ExportAfterDeadline"
 
@@ -18,3 +23,10 @@ def _apply_deadline(root: Path, assignment: str, student: str, notebooks: list[s
     from .lateness.plugins import after_autograde
 
     after_autograde(root, assignment, notebooks)
+
+
+def _put_scripts_on_path() -> None:
+    """nbgrader runs `alembic` by name, which fails in an environment that is not activated."""
+    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
+    if scripts not in path.split(os.pathsep):
+        os.environ["PATH"] = scripts + os.pathsep + path

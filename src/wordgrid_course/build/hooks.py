@@ -1,0 +1,41 @@
+"""Gives `nbgrader generate_assignment` and Formgrader's button what `wordgrid build` has."""
+
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import NotebookExporter
+from nbgrader.converters import NbGraderException
+from traitlets.log import get_logger
+
+from ..course import ASSIGNMENT, Course
+from ..errors import UserError
+from .handout import finish_release
+from .preflight import preflight
+
+
+class CheckedExporter(NotebookExporter):
+    """Making the exporter is the last thing nbgrader does before it deletes the old release."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        directory = self.parent.coursedir
+        if fnmatch(ASSIGNMENT, directory.assignment_id):
+            try:
+                preflight(Course(Path(directory.root)))
+            except UserError as error:
+                self.parent.log.error("%s", error)
+                raise NbGraderException(str(error)) from None
+        if directory.assignment_id == ASSIGNMENT:
+            # A fresh clone has a release but no gradebook, and nbgrader would skip making both.
+            self.parent.force = True
+
+
+def after_generating(assignment: str, student: str, notebooks: list[str]) -> None:
+    if Path(notebooks[0]).parent.name != ASSIGNMENT:
+        return
+    try:
+        finish_release(Course(Path.cwd()))  # nbgrader runs its hooks in the course's root
+    except Exception as error:
+        # nbgrader would mention this in passing and report success.
+        get_logger().error("The release is incomplete (%s). Run `wordgrid build`.", error)

@@ -1,0 +1,95 @@
+"""Looks for solutions and hidden tests in the files that are about to go to students."""
+
+import json
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..notebook_files import Notebook, cell_name, read_notebook, role
+
+# Also the misspellings that nbgrader would pass through to students.
+_MARKER = re.compile(r"#+\W*(begin|start|end)[\W_]*(solution|hidden)|wordgrid_course", re.I)
+# This many lines of a solution in a row are no coincidence.
+_RUN = 3
+_SHORTEST_SECRET_LINE = 20
+
+
+def leaks(masters: dict[str, Notebook], release: Path) -> Iterator[str]:
+    cells = [cell for notebook in masters.values() for cell in notebook["cells"]]
+    answers = {cell_name(cell): cell["source"] for cell in cells if role(cell).get("solution")}
+    secrets = {name: _solution_runs(source) for name, source in answers.items()}
+    for where, owner, text in _released_texts(release):
+        squeezed = "".join(_code_lines(text))
+        if marker := _MARKER.search(text):
+            yield (
+                f"{where} would show students {_line_at(text, marker.start())!r}. Answers and "
+                "hidden tests belong between ### BEGIN SOLUTION and ### END SOLUTION, or "
+                "### BEGIN HIDDEN TESTS and ### END HIDDEN TESTS, in the master notebooks only."
+            )
+            continue
+        for name, runs in secrets.items():
+            if any(run in squeezed for run in runs) or (name != owner and _defines(text, name)):
+                yield f"{where} holds a solution to {name}. Remove it from there."
+        for cell in cells:
+            hidden = [line for part in _regions(cell["source"], "HIDDEN TESTS") for line in part]
+            if not owner and any(_is_telling(line) and line in squeezed for line in hidden):
+                yield f"{where} holds a hidden test of {cell_name(cell)}. Remove it from there."
+
+
+def _released_texts(release: Path) -> Iterator[tuple[str, str, str]]:
+    """Each text with its place, and its cell's id if that cell is graded."""
+    for path in sorted(p for p in release.rglob("*") if p.is_file()):
+        name = path.relative_to(release).as_posix()
+        if path.suffix == ".ipynb":
+            notebook = read_notebook(path)
+            yield f"The metadata of {name}", "", json.dumps(notebook["metadata"])
+            for cell in notebook["cells"]:
+                graded = role(cell).get("solution") or role(cell).get("grade")
+                owner = cell_name(cell) if graded else ""
+                yield f"{name}, cell {cell_name(cell)},", owner, cell["source"]
+        elif zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                for member in archive.namelist():
+                    yield f"{member} in the file {name}", "", _decoded(archive.read(member))
+        else:
+            yield f"The file {name}, beside the masters,", "", _decoded(path.read_bytes())
+
+
+def _decoded(content: bytes) -> str:
+    # Without its zero bytes, UTF-16 code reads as ASCII.
+    return content.replace(b"\0", b"").decode("utf-8", "replace")
+
+
+def _line_at(text: str, position: int) -> str:
+    start = max(text.rfind("\n", 0, position) + 1, position - 20)
+    return text[start : start + 70].partition("\n")[0].strip()
+
+
+def _code_lines(text: str) -> list[str]:
+    """Lines without spaces or comments. Code that is commented out still counts."""
+    lines = (re.sub(r"\s+|#.*", "", line.lstrip(" \t#>")) for line in text.splitlines())
+    return [line for line in lines if line]
+
+
+def _regions(source: str, kind: str) -> list[list[str]]:
+    found = re.findall(f"BEGIN {kind}(.*?)END {kind}", source, re.DOTALL)
+    return [_code_lines(region) for region in found]
+
+
+def _solution_runs(source: str) -> list[str]:
+    runs = []
+    for region in _regions(source, "SOLUTION") or [_code_lines(source)]:
+        lines = [line for line in region if not line.startswith(('"""', "'''"))]
+        runs += ["".join(lines[i : i + _RUN]) for i in range(max(len(lines) - _RUN + 1, 1))]
+    return [run for run in runs if len(run) >= 2 * _SHORTEST_SECRET_LINE]
+
+
+def _defines(text: str, name: str) -> bool:
+    """Whether the text has a definition of this name with a body that does something."""
+    pattern = rf"(?:def|class) {re.escape(name)}\b.*:(.*(?:\n(?:[ \t#].*)?)*)"
+    return any(re.search(r"\b(return|print|for)\b", body) for body in re.findall(pattern, text))
+
+
+def _is_telling(line: str) -> bool:
+    return line.startswith("assert") and len(line) >= _SHORTEST_SECRET_LINE

@@ -1,0 +1,37 @@
+"""Make the students' zip, release/ and the gradebook's entries from the master notebooks.
+
+The build is refused, and the old release kept, if the master solutions miss any points, if a
+solution or a hidden test would reach students, or if cells were added or removed after grading.
+"""
+
+import argparse
+
+from ..course import Course
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--gradescope", action="store_true", help="also write an autograder zip for Gradescope"
+    )
+
+
+def run(options: argparse.Namespace) -> None:
+    course = Course.here()
+    print("Checking and building the master notebooks …", flush=True)
+    from ..build import build_course
+    from ..rubric import misstated_points, read_rubric
+
+    build_course(course)
+    parts = read_rubric(course)
+    total = sum(part.points for part in parts)
+    print(f"The master solutions score {total:g} of {total:g}; the untouched release scores 0.")
+    for note in misstated_points(parts):
+        print(f"Note: {note}")
+    contents = sorted(p.name + "/" * p.is_dir() for p in course.release.iterdir())
+    print(f"Give students {course.students_zip.name}. It holds {', '.join(contents)}")
+    if options.gradescope:
+        from ..gradescope import build_autograder
+
+        print(f"Upload {build_autograder(course).name} to Gradescope. It holds the answers.")
+    if any(course.root.glob("autograded/*/")):
+        print("Run `wordgrid grade` to apply your changes to the work already marked.")

@@ -1,0 +1,1 @@
+"""A made-up class, for `wordgrid demo`, the tests and the benchmarks."""

@@ -1,0 +1,41 @@
+"""Fills answers into the released notebooks and hands them in."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+
+from ..course import Course
+from ..notebook_files import Notebook, cell_name, read_notebook, role
+
+# A submission's files by name: notebooks, or the bytes of anything else.
+Files = dict[str, Notebook | bytes]
+Accident = Callable[[Files], None]
+
+
+def master_answers(course: Course) -> dict[str, str]:
+    """The right answer to each solution cell, as a student would have typed it."""
+    return {
+        cell_name(cell): re.sub(r".*### (BEGIN|END) SOLUTION\n?", "", cell["source"]).rstrip()
+        for path in course.master_notebooks()
+        for cell in read_notebook(path)["cells"]
+        if role(cell).get("solution")
+    }
+
+
+def answered_notebooks(course: Course, answers: Mapping[str, str]) -> dict[str, Notebook]:
+    """Solution cells that have no answer stay as they were released."""
+    notebooks = {path.name: read_notebook(path) for path in sorted(course.release.glob("*.ipynb"))}
+    for notebook in notebooks.values():
+        for cell in notebook["cells"]:
+            cell["source"] = answers.get(cell_name(cell), cell["source"])
+    return notebooks
+
+
+def submit(course: Course, student: str, answers: Mapping[str, str], *accidents: Accident) -> None:
+    files: Files = {**answered_notebooks(course, answers)}
+    for accident in accidents:
+        accident(files)
+    for name, content in files.items():
+        path = course.submitted(student) / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())

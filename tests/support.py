@@ -1,0 +1,57 @@
+"""Shared by tests that work on a whole course."""
+
+import contextlib
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from wordgrid_course.cli import main
+from wordgrid_course.course import Course
+from wordgrid_course.notebook_files import read_notebook
+
+REPOSITORY = Path(__file__).resolve().parents[1]
+WORD_SEARCH, BOGGLE = "1_word_search.ipynb", "2_boggle.ipynb"
+
+
+def copy_course(course, folder):
+    return Course(shutil.copytree(course.root, folder))
+
+
+def wordgrid(folder, *arguments):
+    """Runs the command in this process. Returns its exit code and all that it printed."""
+    output = io.StringIO()
+    with (
+        contextlib.chdir(folder),
+        contextlib.redirect_stdout(output),
+        contextlib.redirect_stderr(output),
+    ):
+        return main([str(argument) for argument in arguments]), output.getvalue()
+
+
+def nbgrader(folder, *arguments, check=True):
+    """Runs plain nbgrader. Returns all that it printed."""
+    path = str(Path(sys.executable).parent) + os.pathsep + os.environ["PATH"]
+    start = "import sys; sys.modules['rfc3987_syntax'] = None; import nbgrader.__main__"
+    done = subprocess.run(
+        [sys.executable, "-c", start, *map(str, arguments)],
+        cwd=folder,
+        env=os.environ | {"PATH": path},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    )
+    assert not (check and done.returncode), done.stdout
+    return done.stdout
+
+
+@contextlib.contextmanager
+def editing(path):
+    """Yields a notebook's cells as a dict by id, in order, and saves what is left in it."""
+    notebook = read_notebook(path)
+    cells = {cell["id"]: cell for cell in notebook["cells"]}
+    yield cells
+    path.write_text(json.dumps(notebook | {"cells": list(cells.values())}), encoding="utf-8")
