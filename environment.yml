@@ -1,0 +1,17 @@
+# From the repository's root:  conda env create -f environment.yml && conda activate wordgrid
+name: wordgrid
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.8
+  - nbgrader>=0.9.5,<0.10
+  - psutil>=5.9
+  - python-tzdata
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - --editable .
