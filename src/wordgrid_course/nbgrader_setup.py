@@ -15,6 +15,7 @@ def configure(c: Config, root: Path) -> None:
     _put_scripts_on_path()
     c.GenerateAssignment.exporter_class = "wordgrid_course.build.hooks.CheckedExporter"
     c.GenerateAssignment.post_convert_hook = "wordgrid_course.build.hooks.after_generating"
+    c.GenerateFeedback.exporter_class = "wordgrid_course.feedback.exporter.FeedbackExporter"
     c.Autograde.post_convert_hook = partial(_apply_deadline, root.resolve())
     c.ExportApp.plugin_class = "wordgrid_course.lateness.plugins.ExportAfterDeadline"
 

@@ -1,4 +1,4 @@
-"""Completes a generated release: the students' package beside the notebooks, the zip, the rubric."""
+"""Completes a release: the students' package beside the notebooks, the zip, and the rubric."""
 
 import io
 import shutil

@@ -47,7 +47,7 @@ def _marker_faults(cell: Cell) -> Iterator[str]:
 
 
 def changes_after_grading(masters: dict[str, Notebook], gradebook: Gradebook) -> Iterator[str]:
-    """Once work is graded, nbgrader can change a cell's text and points, but not the set of cells."""
+    """Once work is graded, nbgrader can change cells' text and points, but not their set."""
     assignment = next((a for a in gradebook.assignments if a.name == ASSIGNMENT), None)
     if assignment is None or not assignment.num_submissions:
         return

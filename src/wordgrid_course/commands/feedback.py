@@ -1,0 +1,24 @@
+"""Write a feedback page for each graded student, and pack the pages for return.
+
+A page shows the marks by part, your Formgrader comments, any late penalty, and for each mistake
+the smallest input that shows it, with a hint. It never shows hidden tests or solutions.
+"""
+
+import argparse
+
+from ..course import ASSIGNMENT, Course
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """It takes none."""
+
+
+def run(options: argparse.Namespace) -> None:
+    course = Course.here()
+    from ..export import pack_feedback
+    from ..feedback.pages import write_feedback
+
+    students = write_feedback(course)
+    print(f"Wrote feedback for {len(students)} in feedback/<student>/{ASSIGNMENT}/.")
+    for path in pack_feedback(course):
+        print(f"Packed for return: {path.relative_to(course.root)}")

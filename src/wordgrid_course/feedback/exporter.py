@@ -1,0 +1,24 @@
+"""Makes `nbgrader generate_feedback` and Formgrader's button write the kit's page."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import HTMLExporter
+
+from ..course import ASSIGNMENT, Course
+from .pages import Pages
+
+
+class FeedbackExporter(HTMLExporter):
+    """nbgrader's own page shows the whole notebook, hidden tests included."""
+
+    @cached_property
+    def _pages(self) -> Pages:
+        return Pages(Course(Path(self.parent.coursedir.root)))
+
+    def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> tuple[str, Any]:
+        if resources["nbgrader"]["assignment"] != ASSIGNMENT:
+            return super().from_filename(filename, resources, **kw)
+        page = self._pages.page(resources["nbgrader"]["student"])
+        return page, self._init_resources(resources)

@@ -1,0 +1,39 @@
+"""Takes from a marked notebook only what a student may see: never source, tracebacks or prints."""
+
+from wordgrid.checks.finding import FINDING_MIME, Finding
+from wordgrid.checks.model import shorten
+from wordgrid.checks.report import full_text as finding_text
+
+from ..notebook_files import Cell, Notebook, cell_name, role
+
+__all__ = ["cell_findings", "finding_text"]
+
+# After every fault that the kit's own checks can name.
+_LAST = 1000
+
+
+def cell_findings(notebook: Notebook) -> dict[str, Finding]:
+    """The finding of each failed test cell, by the cell's id."""
+    tests = (cell for cell in notebook["cells"] if role(cell).get("grade"))
+    return {cell_name(cell): found for cell in tests if (found := _finding(cell))}
+
+
+def _finding(cell: Cell) -> Finding | None:
+    outputs = cell.get("outputs", [])
+    for output in reversed(outputs):
+        if FINDING_MIME in output.get("data", {}):
+            return Finding(**output["data"][FINDING_MIME])
+    for output in outputs:
+        if output["output_type"] == "error":
+            return _from_error(cell_name(cell), output["ename"], shorten(output["evalue"]))
+    return None
+
+
+def _from_error(cell_id: str, exception: str, message: str) -> Finding:
+    """For a test that the instructor added, such as a plain `assert`."""
+    if exception == "AssertionError":
+        hint = message or "Read the task again, and try inputs of your own for this idea."
+    else:
+        hint = f"The test stopped with {exception}" + (f": {message}" if message else ".")
+    part, _, concept = cell_id.partition("_")
+    return Finding(part, concept, f"test {cell_id}", f"a test in {cell_id} failed", hint, _LAST)
