@@ -39,6 +39,10 @@ class CellMarks:
     manual: float | None = None
     extra_credit: float = 0.0
 
+    @property
+    def passed(self) -> bool:
+        return self.points >= self.maximum
+
 
 @dataclass(frozen=True, slots=True)
 class PartMarks:
@@ -72,6 +76,10 @@ class StudentMarks:
     late_penalty: float = 0.0
     email: str = ""
     lms_id: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.id} ({self.name})" if self.name else self.id
 
     @property
     def points(self) -> float:
