@@ -5,9 +5,11 @@ import unicodedata
 
 from .validation import checked_grid
 
-_SEPARATORS = re.compile(r"[,;|/\t\n\r\v\f\x85\u2028\u2029，、；،•·]")
+_SEPARATORS = ",;|/\t，、；،•"
 _NUMBERING = re.compile(r"(?<!\S)\(?\d{1,4}[.)](?=\s|[^\W\d])")
-_DECORATION = re.compile(r"""^[\s"'“”‘’«»()\[\]{}*#>–—-]+|[\s"'“”‘’«»()\[\]{}*.:]+$""")
+_QUOTES = "\"' "
+_DECORATION = _QUOTES + "“”‘’«»[]{}*·#>–—-.:"
+_WORDS_IN_A_PHRASE = 3
 
 
 def puzzle_words(text: str) -> list[str]:
@@ -16,20 +18,35 @@ def puzzle_words(text: str) -> list[str]:
 
 
 def labelled_words(text: str) -> dict[str, str]:
-    """Each puzzle word, with the way it was typed.
-
-    Commas, semicolons, tabs and new lines separate entries, and an entry may be a phrase. In
-    text with none of these, spaces separate. Numbering, bullets and punctuation are dropped.
-    """
-    text = _NUMBERING.sub("\n", unicodedata.normalize("NFC", text))
-    entries = [entry for entry in _SEPARATORS.split(text) if entry.strip()]
-    if len(entries) == 1 and "," not in text:
-        entries = entries[0].split()
+    """Each puzzle word, with the way it was typed. Bullets and punctuation are dropped."""
     words: dict[str, str] = {}
-    for entry in entries:
+    for entry in entries(text):
         if word := _letters(entry):
-            words.setdefault(word, _DECORATION.sub("", " ".join(entry.split())))
+            words.setdefault(word, " ".join(entry.split()).strip(_DECORATION))
     return words
+
+
+def entries(text: str) -> list[str]:
+    """The items of a list, which may be phrases, without their numbering and quotes.
+
+    Commas, semicolons, tabs and new lines separate them. So do spaces, when there is nothing
+    else, or when the lines are too wordy to be phrases.
+    """
+    text = unicodedata.normalize("NFC", text)
+    if "." in text or ")" in text:
+        text = _NUMBERING.sub("\n", text)
+    items = _split(text)
+    if " " in text and not any(separator in text for separator in _SEPARATORS):
+        pieces = text.split()
+        if len(items) == 1 or len(pieces) > _WORDS_IN_A_PHRASE * len(items):
+            items = pieces
+    return [item.strip(_QUOTES) for item in items] if '"' in text or "'" in text else items
+
+
+def _split(text: str) -> list[str]:
+    for separator in _SEPARATORS:
+        text = text.replace(separator, "\n")
+    return list(filter(None, map(str.strip, text.splitlines())))
 
 
 def _letters(entry: str) -> str:
@@ -49,7 +66,7 @@ def typed_seed(text: str) -> int | None:
 
 def typed_board(text: str) -> list[str]:
     """The rows of `"lite/rnhs"`, `"lite rnhs"` or `"L I T E, R N H S"`; ValueError if ragged."""
-    rows = [row for row in _SEPARATORS.split(text.replace("\t", " ")) if row.strip()]
+    rows = _split(text.replace("\t", " "))
     if len(rows) == 1 and any(len(piece) > 1 for piece in rows[0].split()):
         rows = rows[0].split()
     rows = [unicodedata.normalize("NFC", re.sub(r"""[\s"'\[\]]""", "", row)) for row in rows]

@@ -8,7 +8,7 @@ from numbers import Integral
 from ..validation import checked_words, describe
 from .canvas import Canvas
 from .chance import Chance
-from .filler import fill
+from .filler import filled_rows
 from .placing import Placer
 from .puzzle import ALL_DIRECTIONS, Direction, Placement, Puzzle
 
@@ -37,7 +37,7 @@ def make_puzzle(
     placer = Placer(Canvas(num_rows, num_cols, visible), allowed, chance)
     placer.place_all([word for word in visible if len(word) <= room])
     canvas = placer.canvas
-    fill(canvas, visible or distinct, chance)
+    rows = filled_rows(canvas, visible or distinct, chance)
 
     placements = [
         Placement(word, spot.start // canvas.width, spot.start % canvas.width, spot.direction)
@@ -45,7 +45,7 @@ def make_puzzle(
         if (spot := canvas.spots.get(word))
     ]
     unplaced = [word for word in distinct if word not in canvas.spots]
-    return Puzzle(canvas.rows(), placements, unplaced, allowed, seed)
+    return Puzzle(rows, placements, unplaced, allowed, seed)
 
 
 def puzzle_ready(words: Iterable[str]) -> list[str]:

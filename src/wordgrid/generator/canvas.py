@@ -7,6 +7,7 @@ cell: shifting it tries a letter in every place at once.
 
 from collections.abc import Iterable, Sequence
 from copy import copy
+from itertools import combinations
 from typing import NamedTuple
 
 from .puzzle import Direction
@@ -36,7 +37,8 @@ class Canvas:
         self._holding = dict.fromkeys("".join(words), 0)
         self._users = [0] * len(self.letters)
         self._spellings = {*words, *(word[::-1] for word in words)}
-        self._lengths = sorted({len(word) for word in words})
+        self._beginnings = {word[: n + 1] for word in self._spellings for n in range(len(word))}
+        self._longest = max(map(len, words), default=1)
         self._axes = (1, self.width - 1, self.width, self.width + 1)
 
     def copy(self) -> "Canvas":
@@ -97,29 +99,43 @@ class Canvas:
                 self._holding[letter] &= ~(1 << cell)
                 self.free |= 1 << cell
 
+    def erases_cleanly(self, word: str) -> bool:
+        """False when the letters that other words share would still spell a listed word."""
+        cells = self.spots[word].cells(word)
+        left = "".join(self.letters[cell] if self._users[cell] > 1 else EMPTY for cell in cells)
+        return not any(
+            piece[start:end] in self._spellings
+            for piece in left.split()
+            for start, end in combinations(range(len(piece) + 1), 2)
+            if end - start > 1
+        )
+
+    def elbow_room(self, word: str, spot: Spot) -> int:
+        """The squared distance from the word's middle to the nearest middle of another word."""
+        row, col = self._middle(word, spot)
+        middles = (self._middle(*other) for other in self.spots.items())
+        return min(((row - r) ** 2 + (col - c) ** 2 for r, c in middles), default=0)
+
+    def _middle(self, word: str, spot: Spot) -> tuple[int, int]:
+        return divmod(spot.start + len(word) // 2 * spot.step, self.width)
+
     def neighbours(self, cell: int) -> Iterable[int]:
         return (cell + sign * axis for axis in self._axes for sign in (1, -1))
 
     def spells_by_accident(self, cell: int, intended: range = range(0)) -> bool:
         """Whether the cell is part of a listed word that reaches outside the intended cells."""
-        letters, spellings = self.letters, self._spellings
-        end = len(letters)
+        letters, beginnings = self.letters, self._beginnings
         for axis in self._axes:
-            first = last = cell
-            while first >= axis and letters[first - axis] != EMPTY:
-                first -= axis
-            while last + axis < end and letters[last + axis] != EMPTY:
-                last += axis
-            run = "".join(letters[first : last + 1 : axis])
-            position = (cell - first) // axis
-            for length in self._lengths:
-                if length > len(run):
+            head, text = cell, letters[cell]
+            while True:
+                tail, longer = cell, text
+                while longer in beginnings:
+                    if longer in self._spellings and not (head in intended and tail in intended):
+                        return True
+                    tail += axis
+                    longer += letters[tail] if tail < len(letters) else EMPTY
+                head -= axis
+                if head < 0 or letters[head] == EMPTY or len(text) == self._longest:
                     break
-                for start in range(max(position - length + 1, 0), position + 1):
-                    if start + length > len(run):
-                        break
-                    if run[start : start + length] in spellings:
-                        head = first + start * axis
-                        if head not in intended or head + (length - 1) * axis not in intended:
-                            return True
+                text = letters[head] + text
         return False

@@ -1,7 +1,8 @@
 """Random choices that are the same on every platform and Python version."""
 
 import random
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -23,8 +24,12 @@ class Chance:
     def shuffled(self, items: Iterable[Item]) -> list[Item]:
         return sorted(items, key=lambda _: self.fraction())
 
-    def set_bit(self, bits: int) -> int:
-        """The position of one of the 1 bits, each as likely as the next."""
-        for _ in range(self.below(bits.bit_count())):
-            bits &= bits - 1
-        return (bits & -bits).bit_length() - 1
+    def set_bits(self, bits: int) -> Iterator[int]:
+        """The positions of the 1 bits, in random order."""
+        while bits:
+            ones_above = self.below(bits.bit_count())
+            position = bisect_left(
+                range(bits.bit_length()), -ones_above, key=lambda n: -(bits >> n + 1).bit_count()
+            )
+            yield position
+            bits ^= 1 << position

@@ -10,35 +10,39 @@ from unicodedata import ucd_3_2_0 as unicode_data
 from .canvas import EMPTY, Canvas
 from .chance import Chance
 
-REPAIRS = 200
 SPARE_LETTERS = 8
 
 
-def fill(canvas: Canvas, words: Sequence[str], chance: Chance) -> None:
+def filled_rows(canvas: Canvas, words: Sequence[str], chance: Chance) -> list[str]:
     # Repeats stay in, so that each letter is as common in the filler as in the words.
     pool = [letter for word in words for letter in word if letter.isalnum()] or [*ascii_lowercase]
+    while not _fill(attempt := canvas.copy(), pool, chance):
+        # Some lists leave no choice: beside "ab", any a or b would spell it again.
+        pool += _spare_letters(pool[0], set("".join(words)))
+    return attempt.rows()
+
+
+def _fill(canvas: Canvas, pool: Sequence[str], chance: Chance) -> bool:
+    """Where no letter will do, the filler round that cell is drawn again, within a budget."""
     alphabet = sorted(set(pool))
     waiting = [cell for cell in reversed(canvas.cells) if canvas.letters[cell] == EMPTY]
     filler_cells = set(waiting)
-    repairs = 0
-    spares: list[str] = []
+    repairs_left = len(waiting)
     while waiting:
         cell = waiting.pop()
         if _try(canvas, cell, chance.choice(pool)) or any(
             _try(canvas, cell, letter) for letter in chance.shuffled(alphabet)
         ):
             continue
-        if repairs < REPAIRS:
-            repairs += 1
-            for neighbour in canvas.neighbours(cell):
-                if neighbour in filler_cells and canvas.letters[neighbour] != EMPTY:
-                    canvas.letters[neighbour] = EMPTY
-                    waiting.append(neighbour)
-            waiting.append(cell)
-        else:
-            # Some lists leave no choice: beside "ab", any a or b would spell it again.
-            spares = spares or _spare_letters(pool[0], set("".join(words)))
-            canvas.letters[cell] = chance.choice(spares)
+        if not repairs_left:
+            return False
+        repairs_left -= 1
+        for neighbour in canvas.neighbours(cell):
+            if neighbour in filler_cells and canvas.letters[neighbour] != EMPTY:
+                canvas.letters[neighbour] = EMPTY
+                waiting.append(neighbour)
+        waiting.append(cell)
+    return True
 
 
 def _try(canvas: Canvas, cell: int, letter: str) -> bool:

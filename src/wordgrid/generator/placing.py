@@ -1,7 +1,8 @@
 """Hides the words: longest first, then rearranging while any are left over."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from .canvas import Canvas, Spot
 from .chance import Chance
@@ -10,10 +11,16 @@ from .puzzle import Direction
 # A shared letter outweighs this many more words already running in the same direction.
 CROSSING_WORTH = 1.5
 # Effort is counted, never timed, so that a seed gives the same puzzle on a slow machine.
-REARRANGEMENTS = 40
+REARRANGEMENTS = 80
 WORDS_LIFTED = 3
 WORDS_RETRIED = 12
-TRIES_PER_OPENING = 4
+TRIES_PER_OPENING = 5
+# After this many spots have been refused for spelling a word by accident, each word gets one try.
+PATIENCE = 10_000
+# Always crossing would knot all the words in one corner. While they need at most this share of
+# the grid, every so many words one starts a new cluster, away from the rest.
+ROOMY = 0.6
+CLUSTER = 4
 
 
 class Placer:
@@ -21,14 +28,16 @@ class Placer:
         self.canvas = canvas
         self._steps = {canvas.step(direction): direction for direction in directions}
         self._chance = chance
+        self._refusals = 0
 
     def place_all(self, words: Sequence[str]) -> None:
         words = sorted(self._chance.shuffled(words), key=len, reverse=True)
         # "tea" waits for "teapot": inside it is the only place where it appears just once.
         inner = self._inside_others(words)
         outer = [word for word in words if word not in inner]
-        for word in outer:
-            self._place(word)
+        roomy = len("".join(outer)) <= ROOMY * len(self.canvas.cells)
+        for number, word in enumerate(outer):
+            self._place(word, spread=roomy, cross=not roomy or number % CLUSTER != 0)
         for _ in range(REARRANGEMENTS):
             if len(self.canvas.spots) == len(outer):
                 break
@@ -46,35 +55,45 @@ class Placer:
             earlier += f"{word} "
         return inner
 
-    def _place(self, word: str) -> None:
+    def _place(self, word: str, *, spread: bool = False, cross: bool = True) -> None:
         """Takes the best opening: one that crosses other words, in a direction little used."""
         used = Counter(spot.step for spot in self.canvas.spots.values())
+        worth = CROSSING_WORTH if cross else -CROSSING_WORTH
         options = []
         for step in self._steps:
             for shared, starts in enumerate(self.canvas.openings(word, step)):
                 if starts:
-                    merit = CROSSING_WORTH * shared - used[step] + self._chance.fraction()
+                    merit = worth * shared - used[step] + self._chance.fraction()
                     options.append((shared == len(word), merit, step, starts))
         for _, _, step, starts in sorted(options, reverse=True):
-            for _ in range(min(starts.bit_count(), TRIES_PER_OPENING)):
-                start = self._chance.set_bit(starts)
-                if self.canvas.write(word, Spot(start, step, self._steps[step])):
+            sample = islice(self._chance.set_bits(starts), TRIES_PER_OPENING)
+            spots: Iterable[Spot] = (Spot(start, step, self._steps[step]) for start in sample)
+            if spread:
+                spots = sorted(spots, key=lambda spot: -self.canvas.elbow_room(word, spot))
+            for spot in spots:
+                if self.canvas.write(word, spot):
                     return
-                starts ^= 1 << start
+                self._refusals += 1
+                if self._refusals > PATIENCE:
+                    return
 
     def _rearrange(self, words: Sequence[str]) -> None:
         """Lifts a few words and tries the left-over ones first; a worse result is undone."""
         before = self.canvas
         self.canvas = before.copy()
         waiting = self._chance.shuffled(word for word in words if word not in before.spots)
-        lifted = self._chance.shuffled(before.spots)[:WORDS_LIFTED]
-        for word in lifted:
-            self.canvas.erase(word)
+        lifted = []
+        for word in self._chance.shuffled(before.spots)[:WORDS_LIFTED]:
+            if self.canvas.erases_cleanly(word):
+                self.canvas.erase(word)
+                lifted.append(word)
         for word in waiting[:WORDS_RETRIED] + lifted:
             self._place(word)
         if _quality(self.canvas) < _quality(before):
             self.canvas = before
 
 
-def _quality(canvas: Canvas) -> tuple[int, int]:
-    return len(canvas.spots), canvas.free.bit_count()
+def _quality(canvas: Canvas) -> tuple[int, int, int]:
+    """Most words first; then most directions, or packing would straighten every diagonal."""
+    steps = {spot.step for spot in canvas.spots.values()}
+    return len(canvas.spots), len(steps), canvas.free.bit_count()

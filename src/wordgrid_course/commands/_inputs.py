@@ -1,0 +1,48 @@
+"""What play, find-all and puzzle take from the command line: seeds, boards and word files."""
+
+import argparse
+import reprlib
+
+from wordgrid import Board
+from wordgrid.textfile import read_text
+from wordgrid.typed import typed_board, typed_seed
+
+from ..errors import UserError
+
+
+def add_board_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("seed", nargs="?", metavar="SEED", help="a whole number: rolls a 4×4 board")
+    parser.add_argument(
+        "--board", metavar="ROWS", help="your own board in place of a seed: lite/rnhs/yjed/iaye"
+    )
+
+
+def chosen_board(seed: str | None, rows: str | None) -> Board | None:
+    if rows is None:
+        if seed is not None and "/" in seed and seed.replace("/", "").isalpha():
+            raise UserError(f"A typed board goes after --board, as in --board {seed}.")
+        return None if seed is None else Board(read_seed(seed))
+    if seed is not None:
+        raise UserError("Give a seed or --board, not both.")
+    try:
+        return Board(typed_board(rows))
+    except ValueError as error:
+        raise UserError(str(error)) from None
+
+
+def read_seed(text: str) -> int:
+    seed = typed_seed(text)
+    if seed is None:
+        raise UserError(f"A seed is a whole number, like 4005, not {reprlib.repr(text)}.")
+    return seed
+
+
+def read_word_file(path: str) -> str:
+    try:
+        return read_text(path)
+    except FileNotFoundError:
+        raise UserError(f"There is no file {path}. Check its name and folder.") from None
+    except IsADirectoryError:
+        raise UserError(f"{path} is a folder. Name a text file of words.") from None
+    except ValueError as error:
+        raise UserError(str(error)) from None
