@@ -1,12 +1,15 @@
-"""A small course whose marks are written straight into the gradebook, with no grader."""
+"""Made-up downloads, and a small course whose marks go straight into the gradebook."""
 
-import shutil
+import io
+import json
+import zipfile
 from datetime import datetime
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
 from wordgrid_course.course import ASSIGNMENT, Course
+from wordgrid_course.demo.submissions import answered_notebooks, master_answers
 
 # Each notebook's cells in order; a solution cell has no points.
 SMALL = {
@@ -34,14 +37,9 @@ def make_small_course(root):
     return course
 
 
-def copy_course(course, root):
-    shutil.copytree(course.root, root)
-    return Course(root)
-
-
 def give_marks(course, student, share=1.0, at=None, **details):
     """Gives the student that share of every cell's points, as handed in at a time in UTC."""
-    with course.gradebook() as gradebook:
+    with course.gradebook() as gradebook, gradebook.db.no_autoflush:
         gradebook.update_or_create_student(student, **details)
         timestamp = datetime.fromisoformat(at) if at else None
         submission = gradebook.update_or_create_submission(ASSIGNMENT, student, timestamp=timestamp)
@@ -54,3 +52,32 @@ def give_marks(course, student, share=1.0, at=None, **details):
 def with_settings(course, text):
     (course.root / "wordgrid.toml").write_text(text, encoding="utf-8")
     return Course(course.root)
+
+
+class Work:
+    """The bytes of the two notebooks: right, partly right and as released."""
+
+    def __init__(self, course):
+        answers = master_answers(course)
+
+        def filled(parts):
+            notebooks = answered_notebooks(course, {part: answers[part] for part in parts})
+            return [json.dumps(notebook).encode() for notebook in notebooks.values()]
+
+        self.search, self.boggle = filled(answers)
+        self.first_part, _ = filled(["printGrid"])
+        self.blank_search, self.blank_boggle = filled([])
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", method, compresslevel=1) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def download(course, files, name="download.zip"):
+    path = course.root.parent / name
+    path.write_bytes(zipped(files))
+    return path

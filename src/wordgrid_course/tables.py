@@ -1,4 +1,4 @@
-"""Writes CSV files that a spreadsheet opens safely."""
+"""Lists for the terminal, and CSV files that a spreadsheet opens safely."""
 
 import csv
 import io
@@ -6,6 +6,14 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from .files import write_atomically
+
+
+def count(students: int) -> str:
+    return f"{students} student{'' if students == 1 else 's'}"
+
+
+def listed(heading: str, items: Sequence[str]) -> list[str]:
+    return [f"{heading} ({len(items)}):", *(f"  {item}" for item in items)] if items else []
 
 
 def number(points: float) -> str:

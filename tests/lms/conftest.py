@@ -1,5 +1,6 @@
 import pytest
-from lms_support import copy_course, make_small_course
+from lms_support import Work, make_small_course
+from support import copy_course
 
 
 @pytest.fixture(scope="session")
@@ -12,3 +13,8 @@ def small(small_template, tmp_path, monkeypatch):
     course = copy_course(small_template, tmp_path / "course")
     monkeypatch.chdir(course.root)
     return course
+
+
+@pytest.fixture(scope="session")
+def work(built_course):
+    return Work(built_course)

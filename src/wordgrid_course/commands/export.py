@@ -1,18 +1,38 @@
-"""Writes the marks as a CSV file: a row for each student, with marks by part."""
+"""Writes the marks as a CSV file: a row for each student, with marks by part.
+
+With --sheet, it writes a copy of the grade sheet that you exported from Canvas, Moodle,
+Blackboard or Brightspace, with this assignment's column filled in and every other cell as it
+was. Upload that copy. A student who handed in nothing is left blank, not given 0.
+"""
 
 import argparse
 from pathlib import Path
 
 from ..course import Course
+from ..errors import UserError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--to", type=Path, default=Path("grades.csv"), metavar="FILE", help="default: grades.csv"
     )
+    parser.add_argument("--sheet", type=Path, metavar="LMS.csv", help="your LMS's grade sheet")
+    parser.add_argument(
+        "--column", metavar="HEADING", help="the sheet's column to fill, if it is not obvious"
+    )
+    parser.add_argument(
+        "--out-of", type=float, metavar="POINTS", help="scale the sheet's marks to this maximum"
+    )
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..export import export_marks
+    from ..export import export_marks, fill_sheet
 
-    print(*export_marks(Course.here(), options.to), sep="\n")
+    course = Course.here()
+    if options.sheet:
+        lines = fill_sheet(course, options.sheet, options.to, options.column, options.out_of)
+    elif options.column or options.out_of is not None:
+        raise UserError("--column and --out-of describe your LMS's sheet. Add --sheet LMS.csv.")
+    else:
+        lines = export_marks(course, options.to)
+    print(*lines, sep="\n")

@@ -1,7 +1,6 @@
 """The plain CSV: a row for each student, with marks by part."""
 
 from collections import Counter
-from collections.abc import Sequence
 from datetime import UTC
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from ..course import Course
 from ..errors import UserError
 from ..lateness import Policy, apply_deadline, read_policy
 from ..marks import StudentMarks, read_marks
-from ..tables import write_table
+from ..tables import count, listed, write_table
 
 
 def export_marks(course: Course, to: Path) -> list[str]:
@@ -18,7 +17,7 @@ def export_marks(course: Course, to: Path) -> list[str]:
     marks, warnings = current_marks(course)
     policy = read_policy(course.settings)
     write_table(to, [_header(marks[0]), *(_row(student, policy) for student in marks)])
-    absent = [student for student in marks if not student.submitted]
+    absent = [student.label for student in marks if not student.submitted]
     lines = [f"Wrote the marks of {count(sum(student.graded for student in marks))} to {to}."]
     return [*lines, *listed("No submission, so left blank", absent), *warnings]
 
@@ -38,17 +37,8 @@ def current_marks(course: Course) -> tuple[list[StudentMarks], list[str]]:
     if not any(student.graded for student in marks):
         step = "grade" if any(student.submitted for student in marks) else "collect"
         raise UserError(f"Nobody has been graded yet. Run `wordgrid {step}` first.")
-    waiting = [student for student in marks if student.submitted and not student.graded]
+    waiting = [student.label for student in marks if student.submitted and not student.graded]
     return marks, warnings + listed("Left blank until you run `wordgrid grade`", waiting)
-
-
-def count(students: int) -> str:
-    return f"{students} student{'' if students == 1 else 's'}"
-
-
-def listed(heading: str, students: Sequence[StudentMarks | str]) -> list[str]:
-    names = [s if isinstance(s, str) else f"{s.id}  {s.name}".strip() for s in students]
-    return [f"{heading} ({len(names)}):", *(f"  {name}" for name in names)] if names else []
 
 
 def _header(student: StudentMarks) -> list[str]:

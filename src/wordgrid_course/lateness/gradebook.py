@@ -17,6 +17,7 @@ from ..files import write_atomically
 from ..marks import full_name, tidy
 from ..settings import SETTINGS_FILE
 from .policy import Policy, read_policy
+from .timestamps import reread_local_times
 
 
 def apply_deadline(course: Course, gradebook: Gradebook, student: str | None = None) -> list[str]:
@@ -45,6 +46,15 @@ def apply_deadline(course: Course, gradebook: Gradebook, student: str | None = N
         submissions.update({SubmittedAssignment.extension: None})
 
     chosen = (submissions.filter_by(student_id=student) if student else submissions).all()
+    local_times = reread_local_times(course, policy.zone, student)
+    for submission in chosen:
+        before, now = local_times.get(submission.student_id, (None, None))
+        if submission.timestamp == before:
+            submission.timestamp = now
+    if due and local_times and policy.zone is None:
+        warnings.append(
+            f"The LMS's times are read as UTC. Set timezone under [deadline] in {SETTINGS_FILE}."
+        )
     _set_penalties(course, gradebook, policy, due, {row.id: row for row in chosen})
     warnings += _gaps(policy, due, chosen)
     gradebook.db.commit()

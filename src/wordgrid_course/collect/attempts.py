@@ -1,0 +1,87 @@
+"""Keeps each of a student's attempts under collected/, in order and as it was uploaded."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
+from pathlib import Path
+
+from ..lateness.times import in_utc
+from ..roster import TIMESTAMP, Attempt, Record, file_name
+from .archives import MAX_ATTEMPT_BYTES, MAX_ATTEMPT_FILES, MEGABYTE, Refused
+from .systems import RECEIPT, Upload
+
+
+@dataclass
+class Received:
+    """An upload that has been read."""
+
+    files: dict[str, bytes] = field(default_factory=dict)  # by the name each is kept under
+    paths: dict[str, str] = field(default_factory=dict)  # where each was in the download
+    refused: list[tuple[str, str]] = field(default_factory=list)
+    _taken: set[str] = field(default_factory=set)
+
+    def add(self, path: str, name: str, data: bytes) -> None:
+        kept, copy = file_name(name), 1
+        # Compared without case, because macOS and Windows would take two such names for one.
+        while kept.lower() in self._taken:
+            copy += 1
+            kept = f"{copy}-{file_name(name)}"
+        self._taken.add(kept.lower())
+        self.files[kept], self.paths[kept] = data, path
+
+
+def receive(upload: Upload) -> Received:
+    received, size = Received(), 0
+    # The smallest go first, so that a huge file cannot use up the notebooks' share.
+    for path, entry in sorted(upload.files, key=lambda file: (file[1].size, file[1].name)):
+        try:
+            if entry.refusal:
+                raise Refused(entry.refusal)
+            if len(received.files) >= MAX_ATTEMPT_FILES:
+                raise Refused(f"the upload holds more than {MAX_ATTEMPT_FILES:,} files")
+            if (size := size + entry.size) > MAX_ATTEMPT_BYTES:
+                raise Refused(f"the upload is over {MAX_ATTEMPT_BYTES // MEGABYTE} MB")
+            received.add(path, entry.name, entry.read())
+        except Refused as reason:
+            received.refused.append((path, str(reason)))
+    return received
+
+
+def digest(files: Mapping[str, bytes], *more: object) -> str:
+    # Blackboard's receipt shows the current grade, so it changes from download to download.
+    hashes = sorted(hashlib.sha256(files[name]).hexdigest() for name in files if name != RECEIPT)
+    return hashlib.sha256(" ".join([*hashes, *map(str, more)]).encode()).hexdigest()[:20]
+
+
+def keep(
+    home: Path, record: Record, attempt: Attempt, received: Received, zone: tzinfo | None
+) -> None:
+    """Adds the attempt as the latest, unless its time or number shows that others are later."""
+    number = len(record.attempts) + 1
+    while (home / f"attempt-{number}").exists():
+        number += 1
+    attempt.folder, attempt.files = f"attempt-{number}", received.paths
+    (home / attempt.folder).mkdir(parents=True)
+    for name, data in received.files.items():
+        (home / attempt.folder / name).write_bytes(data)
+    later = (i for i, other in enumerate(record.attempts) if _is_later(other, attempt, zone))
+    record.attempts.insert(next(later, len(record.attempts)), attempt)
+
+
+def _is_later(one: Attempt, other: Attempt, zone: tzinfo | None) -> bool:
+    if one.serial and other.serial:
+        return one.serial > other.serial
+    if one.time and other.time:
+        first, second = (in_utc(datetime.fromisoformat(a.time or ""), zone) for a in (one, other))
+        return first > second
+    return False
+
+
+def files_in(folder: Path) -> dict[str, bytes]:
+    paths: Iterable[Path] = sorted(folder.rglob("*")) if folder.is_dir() else []
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in paths
+        if path.is_file() and not path.is_symlink() and path != folder / TIMESTAMP
+    }

@@ -1,0 +1,25 @@
+"""The files that come along with a student's work without being part of it."""
+
+import re
+
+_FOLDERS = {
+    "__MACOSX": "a macOS helper file",
+    ".ipynb_checkpoints": "Jupyter's automatic copy",
+    ".virtual_documents": "Jupyter's automatic copy",
+    "__pycache__": "Python's cache",
+    ".git": "git's own file",
+    ".venv": "part of a Python environment",
+    "site-packages": "part of a Python environment",
+}
+_KIT = re.compile(r"/wordgrid/(?:.+/)?(?:[^/]+\.py|py\.typed|longwords\.txt)$")
+
+
+def clutter(name: str) -> str:
+    """Why this file is of no interest, or nothing if it may be."""
+    *folders, file = name.split("/")
+    for folder in folders:
+        if folder in _FOLDERS:
+            return _FOLDERS[folder]
+    if file.startswith("._") or file.lower() in (".ds_store", "thumbs.db", "desktop.ini"):
+        return "an operating system's helper file"
+    return "part of the library that students are given" if _KIT.search(f"/{name}") else ""

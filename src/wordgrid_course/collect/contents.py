@@ -1,0 +1,128 @@
+"""Finds the assignment's notebooks in one attempt, however they were named and packed."""
+
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..grade import Unreadable, identify
+from .archives import (
+    MAX_ATTEMPT_BYTES,
+    MAX_ATTEMPT_FILES,
+    MAX_NESTING,
+    MEGABYTE,
+    ZIP_ERRORS,
+    Entry,
+    Refused,
+    zip_entries,
+)
+from .clutter import clutter
+from .systems import lms_of
+
+_NOT_ZIP = (".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2")
+_OFFICE = (".docx", ".xlsx", ".pptx", ".odt", ".pages")
+
+
+@dataclass(frozen=True)
+class Copy:
+    """A file that is, or by its name should be, one of the master notebooks."""
+
+    path: str
+    master: str
+    data: bytes
+    parts_attempted: int
+    unreadable: str = ""
+
+    @property
+    def is_work(self) -> bool:
+        return bool(self.parts_attempted or self.unreadable)
+
+    @property
+    def rank(self) -> tuple[int, bool, int, bool]:
+        """More parts win, then `name (2)` over `name (1)`, then the right name."""
+        number = re.search(r"(?:\(|-|Copy ?)(\d{1,3})\)?(?:\.\w+)+$", self.path)
+        is_named = self.path.endswith(f"{self.master}.ipynb")
+        return (
+            self.parts_attempted,
+            bool(self.unreadable),
+            int(number[1]) if number else 0,
+            is_named,
+        )
+
+
+@dataclass
+class Contents:
+    masters: Sequence[Any]
+    copies: list[Copy] = field(default_factory=list)
+    passed_over: list[tuple[str, str]] = field(default_factory=list)  # with the reason
+    refused: list[tuple[str, str]] = field(default_factory=list)
+    _bytes: int = 0
+    _files: int = 0
+
+    def add(self, path: str, data: bytes, depth: int = 0) -> None:
+        name = path.lower()
+        if data.startswith(b"PK") and not name.endswith(_OFFICE):
+            try:
+                self._add_zip(path, data, depth + 1)
+            except Refused as reason:
+                self.refused.append((path, str(reason)))
+        elif name.endswith((*_NOT_ZIP, ".zip")):
+            self.refused.append((path, "it is not a zip that can be opened"))
+        elif ".ipynb" in name.rpartition("/")[2] or b"{" in data[:64]:
+            self._add_notebook(path, data)
+        else:
+            self.passed_over.append((path, "not a notebook"))
+
+    def _add_notebook(self, path: str, data: bytes) -> None:
+        try:
+            identity = identify(data, self.masters)
+        except Unreadable as cause:
+            name = path.rpartition("/")[2].lower()
+            meant = [master.name for master in self.masters if master.name.lower() in name]
+            if not name.endswith((".ipynb", ".ipynb.json", ".ipynb.txt")):
+                self.passed_over.append((path, "not a notebook"))
+            elif meant:
+                self.copies.append(Copy(path, max(meant, key=len), data, 0, str(cause)))
+            else:
+                self.refused.append((path, str(cause)))
+            return
+        if identity is None:
+            self.passed_over.append((path, "a notebook, but not one of this assignment's"))
+        else:
+            self.copies.append(Copy(path, identity.master, data, identity.parts_attempted))
+
+    def _add_zip(self, path: str, data: bytes, depth: int) -> None:
+        if depth > MAX_NESTING:
+            raise Refused(f"zips are nested more than {MAX_NESTING} deep")
+        # Counting the directory's signatures is far quicker than parsing a huge directory.
+        files = data.count(b"PK\x01\x02")
+        if self._files + files > MAX_ATTEMPT_FILES:
+            raise Refused(f"the upload holds more than {MAX_ATTEMPT_FILES:,} files")
+        self._files += files
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(data))
+        except ZIP_ERRORS:
+            raise Refused("the zip is damaged or incomplete") from None
+        entries = list(zip_entries(archive))
+        if len({e.name.partition("/")[0] for e in entries if lms_of(e.name)}) > max(4, files / 2):
+            raise Refused("it looks like a whole class's download: collect it by itself")
+        self.passed_over.append((path, "a zip, whose files are listed here"))
+        # The smallest go first, so that a huge file cannot use up the notebooks' share.
+        for entry in sorted(entries, key=lambda entry: entry.size):
+            self._add_member(f"{path}/{entry.name}", entry, depth)
+
+    def _add_member(self, path: str, entry: Entry, depth: int) -> None:
+        if reason := clutter(entry.name):
+            self.passed_over.append((path, reason))
+            return
+        try:
+            if entry.refusal:
+                raise Refused(entry.refusal)
+            if self._bytes + entry.size > MAX_ATTEMPT_BYTES:
+                raise Refused(f"the upload unpacks to over {MAX_ATTEMPT_BYTES // MEGABYTE} MB")
+            self._bytes += entry.size
+            self.add(path, entry.read(), depth)
+        except Refused as reason:
+            self.refused.append((path, str(reason)))

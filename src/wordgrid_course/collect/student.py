@@ -1,0 +1,176 @@
+"""Collects for one student: keeps what is new, and puts the work that counts into submitted/."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import tzinfo
+from typing import Any
+
+from ..course import Course
+from ..files import write_atomically
+from ..lateness.times import with_zone
+from ..lateness.timestamps import read_timestamp, write_timestamp
+from ..roster import TIMESTAMP, Attempt, Record, collected, save_record
+from .attempts import Received, digest, files_in, keep, receive
+from .contents import Contents, Copy
+from .report import Report
+from .systems import RECEIPT, Upload
+
+
+@dataclass
+class Collector:
+    course: Course
+    masters: Sequence[Any]
+    report: Report
+    course_zone: tzinfo | None
+    download_zone: tzinfo | None = None
+    is_latest: bool = False  # The instructor says so, even of work that was handed in before.
+
+    def collect(self, record: Record, uploads: list[Upload]) -> bool:
+        """Returns whether anything changed."""
+        before = [(attempt.folder, attempt.time) for attempt in record.attempts]
+        current = {}
+        for upload in sorted(uploads, key=lambda upload: str(upload.time)):
+            received = receive(upload)
+            for path, reason in received.refused:
+                self.report.refuse(path, record.id, reason)
+            current[self._attempt(record, upload, received).folder] = received.paths
+        changed = before != [(attempt.folder, attempt.time) for attempt in record.attempts]
+        work, time = self._choose(record, current, explain=changed)
+        if changed or not self.course.submitted(record.id).is_dir():
+            self._place(record, work, time)
+            save_record(self.course, record)
+        elif record.attempts[-1].folder not in current:
+            self.report.note(record.id, f"This is older work: {record.attempts[-1].folder} stands.")
+        return changed
+
+    def _attempt(self, record: Record, upload: Upload, received: Received) -> Attempt:
+        identity = digest(received.files, upload.time, upload.serial)
+        known = record.attempts[-1:] if self.is_latest else record.attempts
+        attempt = next((attempt for attempt in known if attempt.digest == identity), None)
+        time = upload.time
+        if time and self.download_zone:
+            time = with_zone(time, self.download_zone)
+        if attempt is None:
+            self._keep_what_was_put_there(record)
+            attempt = Attempt("", identity, {}, time.isoformat() if time else None, upload.serial)
+            keep(collected(self.course) / record.id, record, attempt, received, self.course_zone)
+        elif time and self.download_zone and attempt.time != time.isoformat():
+            self._keep_what_was_put_there(record)
+            attempt.time = time.isoformat()
+        return attempt
+
+    def _keep_what_was_put_there(self, record: Record) -> None:
+        """Work that was copied or edited in submitted/ becomes an attempt like any other."""
+        folder = self.course.submitted(record.id)
+        files = files_in(folder)
+        if files and digest(files) != record.placed:
+            received = Received()
+            for name, data in files.items():
+                received.add(f"submitted/{name}", name, data)
+            time = read_timestamp(folder)
+            record.placed = digest(files)
+            attempt = Attempt("", record.placed, {}, time.isoformat() if time else None)
+            keep(collected(self.course) / record.id, record, attempt, received, self.course_zone)
+            self.report.note(record.id, f"What was in submitted/ is kept as {attempt.folder}.")
+
+    def _open(self, record: Record, attempt: Attempt, paths: dict[str, str] | None) -> Contents:
+        contents = Contents(self.masters)
+        for name, data in files_in(collected(self.course) / record.id / attempt.folder).items():
+            contents.add((paths or {}).get(name, f"{attempt.folder}/{name}"), data)
+        return contents
+
+    def _choose(
+        self, record: Record, current: dict[str, dict[str, str]], explain: bool
+    ) -> tuple[dict[str, bytes], str | None]:
+        """Each notebook comes from the latest attempt in which it was worked on."""
+        opened = [(a, self._open(record, a, current.get(a.folder))) for a in record.attempts]
+        chosen: dict[str, tuple[Attempt, Copy]] = {}
+        for attempt, contents in opened:
+            for copy in sorted(contents.copies, key=lambda copy: copy.rank):
+                _, other = chosen.get(copy.master, (None, None))
+                if copy.is_work or other is None or not other.is_work:
+                    chosen[copy.master] = attempt, copy
+        for attempt, contents in opened:
+            if attempt.folder in current:
+                self._list_files(record.id, attempt, contents, chosen)
+        if explain:
+            for note in _notes(self.masters, opened, chosen):
+                self.report.note(record.id, note)
+
+        # Handing in an untouched notebook late does not make the rest late.
+        worked = [attempt for attempt, copy in chosen.values() if copy.is_work]
+        counted = worked or [record.attempts[-1]]
+        time = max(counted, key=record.attempts.index).time
+        work = {f"{master}.ipynb": copy.data for master, (_, copy) in chosen.items()}
+        return work or self._other_files(record), time
+
+    def _other_files(self, record: Record) -> dict[str, bytes]:
+        """With no notebook to grade, what came instead lets the grader name the cause."""
+        files = files_in(collected(self.course) / record.id / record.attempts[-1].folder)
+        return {
+            name: data
+            for name, data in files.items()
+            if name.lower() not in (TIMESTAMP, RECEIPT.lower())
+            and not name.lower().endswith(".zip")
+        }
+
+    def _list_files(
+        self,
+        student: str,
+        attempt: Attempt,
+        contents: Contents,
+        chosen: dict[str, tuple[Attempt, Copy]],
+    ) -> None:
+        for copy in contents.copies:
+            source, winner = chosen[copy.master]
+            if winner is copy:
+                fate = f"used as {copy.master}.ipynb"
+            elif not copy.is_work:
+                fate = "not used: an untouched copy"
+            else:
+                fate = f"not used: {winner.path} counts" + (
+                    "" if source is attempt else ", being later"
+                )
+            self.report.files.append((copy.path, student, fate))
+        for path, reason in contents.passed_over:
+            self.report.files.append((path, student, f"not used: {reason}"))
+        for path, reason in contents.refused:
+            self.report.refuse(path, student, reason)
+
+    def _place(self, record: Record, work: dict[str, bytes], time: str | None) -> None:
+        folder = self.course.submitted(record.id)
+        folder.mkdir(parents=True, exist_ok=True)
+        for path in folder.iterdir():
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            elif path.name not in work:
+                path.unlink()
+        for name, data in work.items():
+            write_atomically(folder / name, data)
+        write_timestamp(folder, time, self.course_zone)
+        record.time, record.placed = time, digest(work)
+
+
+def _notes(
+    masters: Sequence[Any],
+    opened: list[tuple[Attempt, Contents]],
+    chosen: dict[str, tuple[Attempt, Copy]],
+) -> list[str]:
+    latest, latest_contents = opened[-1]
+    if not chosen:
+        paths = [path for path, _ in latest_contents.passed_over + latest_contents.refused]
+        instead = (
+            f" There is only: {', '.join(paths[:3])}{', …' * (len(paths) > 3)}" if paths else ""
+        )
+        return [f"No notebook of this assignment was handed in.{instead}"]
+    notes = [f"No {m.name}.ipynb was handed in." for m in masters if m.name not in chosen]
+    for master, (attempt, copy) in chosen.items():
+        if copy.unreadable:
+            notes.append(f"{copy.path} cannot be read: {copy.unreadable.rstrip('.')}.")
+        if attempt is not latest and copy.is_work:
+            notes.append(f"{master} comes from {attempt.folder}: nothing later has work on it.")
+        rivals = next(contents.copies for other, contents in opened if other is attempt)
+        if any(r.master == master and r.parts_attempted and r.data != copy.data for r in rivals):
+            notes.append(f"Several copies of {master} hold work. {copy.path} counts.")
+    return notes

@@ -1,0 +1,45 @@
+"""Sorts the submissions that you downloaded from your LMS into submitted/.
+
+It takes the zip from Canvas, Moodle, Blackboard or Brightspace (unzipped or not), or a folder
+with a folder for each student. Run it again for a late batch: a student's latest attempt counts,
+and every attempt is kept in collected/.
+
+Canvas's and Moodle's downloads have no hand-in times. Give --times Moodle's grading worksheet,
+or any CSV file with the columns `student` and `submitted_at` (such as 2027-02-05 23:10).
+"""
+
+import argparse
+from pathlib import Path
+
+from ..course import Course
+from ..errors import UserError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("download", type=Path, nargs="?", metavar="ZIP_OR_DIR")
+    parser.add_argument("--times", type=Path, metavar="FILE", help="a sheet of hand-in times")
+    parser.add_argument(
+        "--timezone", metavar="ZONE", help="the zone of the LMS's times, if not the deadline's"
+    )
+    parser.add_argument(
+        "--student", metavar="ID", help="take a notebook, zip or folder as this one student's work"
+    )
+
+
+def run(options: argparse.Namespace) -> None:
+    from ..collect import collect, collect_times
+    from ..lateness.policy import read_zone
+    from ..sheets import read_sheet
+
+    if not (options.download or options.times):
+        raise UserError("Name what to collect, as in `wordgrid collect submissions.zip`.")
+    course = Course.here()
+    zone = read_zone(options.timezone, "--timezone") if options.timezone else None
+    if options.times:
+        read_sheet(options.times).time_column()
+    if options.download:
+        lines = collect(course, options.download, options.student, zone, not options.times)
+        print(*lines, sep="\n")
+    if options.times:
+        print(*collect_times(course, options.times, zone), sep="\n")
+    print("Next: wordgrid grade")

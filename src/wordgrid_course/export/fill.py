@@ -1,0 +1,98 @@
+"""Writes the marks into one column of an LMS's own sheet."""
+
+from decimal import ROUND_HALF_UP, Decimal
+from pathlib import Path
+
+from ..course import Course
+from ..errors import UserError
+from ..files import write_atomically
+from ..roster import BRIGHTSPACE, CANVAS, MOODLE, read_roster
+from ..sheets import Row, Sheet, match_rows, read_sheet
+from ..sheets.layouts import read_number
+from ..tables import count, listed, number
+from .plain import check_destination, current_marks
+
+_EXCUSED = ("ex", "excused", "exempt")
+
+
+def fill_sheet(
+    course: Course, path: Path, to: Path, column: str | None = None, out_of: float | None = None
+) -> list[str]:
+    """Returns lines that say what was written and what was not."""
+    check_destination(to)
+    sheet = read_sheet(path)
+    target = sheet.grade_column(column)
+    marks, warnings = current_marks(course)
+    scale = _scale(sheet, target, marks[0].maximum, out_of)
+    matching = match_rows(sheet, [s for s in marks if s.submitted], read_roster(course))
+    if not matching.pairs:
+        advice = "the same course and assignment"
+        if sheet.system == BRIGHTSPACE:
+            advice += ", with Username, First Name and Last Name ticked"
+        raise UserError(
+            f"Nobody in {path} matches the collected students ({matching.unmatched[0]}). "
+            f"Export the sheet from {advice}."
+        )
+
+    decimal_mark = "," if sheet.has_decimal_commas else "."
+    values: dict[int, tuple[Row, str]] = {}
+    excused, replaced, above = [], [], []
+    for row, student in sorted(matching.pairs, key=lambda pair: pair[0].line):
+        if row[target].casefold() in _EXCUSED:
+            excused.append(sheet.label(row))
+        elif student.graded:
+            mark = _rounded(student.total * scale)
+            values[row.line] = row, number(mark).replace(".", decimal_mark)
+            if read_number(row[target]) not in (None, mark):
+                replaced.append(f"{sheet.label(row)} had {row[target]}, now {values[row.line][1]}")
+            if student.total > student.maximum:
+                above.append(sheet.label(row))
+    write_atomically(to, sheet.file.with_cells(sheet.delimiter, target, values))
+
+    if sheet.system == CANVAS and any(student.late_penalty for student in marks):
+        warnings.append("These marks include late penalties. Turn off Canvas's own late policy.")
+    return [
+        f"Wrote {to}: {path} with the marks of {count(len(values))} in {sheet.header[target]!r}.",
+        *listed("No submission, so left as it was", [sheet.label(r) for r in matching.other_rows]),
+        *listed("Handed in, but NOT entered", matching.unmatched),
+        *listed("Matched by name alone", matching.by_name),
+        *listed("Ids that lost their leading zeros in the sheet", matching.lost_zeros),
+        *listed("Excused, so left as it was", excused),
+        *listed("Marks replaced", replaced),
+        *listed("Above the maximum, which your LMS may refuse or cap", above),
+        *warnings,
+        *_about_the_form(sheet),
+    ]
+
+
+def _scale(sheet: Sheet, column: int, ours: float, out_of: float | None) -> float:
+    if out_of is not None:
+        if not (0 < out_of < 1e9 and ours):
+            raise UserError("--out-of takes the column's maximum, a number above 0.")
+        return out_of / ours
+    theirs = sheet.maximum(column)
+    if theirs and theirs != ours:
+        raise UserError(
+            f"{sheet.header[column]!r} is out of {number(theirs)}, but the assignment is out of "
+            f"{number(ours)}. Add --out-of {number(theirs)} to scale the marks, or "
+            f"--out-of {number(ours)} to write them as they are."
+        )
+    return 1.0
+
+
+def _rounded(points: float) -> float:
+    return float(Decimal(number(points)).quantize(Decimal("0.01"), ROUND_HALF_UP))
+
+
+def _about_the_form(sheet: Sheet) -> list[str]:
+    changes = ["a title above its headings"] if sheet.has_title else []
+    if sheet.system in (CANVAS, MOODLE) and sheet.file.encoding != "utf-8":
+        changes.append(f"the encoding {sheet.file.encoding}")
+    if sheet.system in (MOODLE, BRIGHTSPACE) and sheet.delimiter == ";":
+        changes.append("semicolons between its cells")
+    if not (changes and sheet.system):
+        return []
+    return [
+        f"The sheet keeps {' and '.join(changes)}. If {sheet.system} refuses it, fill a fresh "
+        "export that no spreadsheet has saved."
+    ]
