@@ -25,7 +25,7 @@ from wordgrid.pictures.grids import Direction, LetterGrid, Mark, word_tone
 from wordgrid.pictures.matches import marks_for, straight_mark
 from wordgrid.pictures.scene import Scene, side_by_side, stacked
 from wordgrid.pictures.show import board_rows
-from wordgrid.pictures.style import ACTIVE, INK, MUTED, RIGHT, SPENT, WHITE, WRONG, Tone
+from wordgrid.pictures.style import ACTIVE, BEYOND, INK, MUTED, RIGHT, SPENT, WHITE, WRONG
 from wordgrid_course import reference
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -48,7 +48,7 @@ def opening_puzzle() -> Scene:
     grid.mark(scene, [*marks, Mark("cs111", (9, 7), (5, 11), "beyond")], legend=False)
     ways = ["down", "across", "backwards", "down", "upwards", "across", "down"]
     key = Scene(200, 0)
-    tones = [*map(word_tone, range(len(marks))), Tone(MUTED, WHITE, (7, 3))]
+    tones = [*map(word_tone, range(len(marks))), BEYOND]
     entries = zip(
         [*(mark.word for mark in marks), "cs111"], [*ways, "diagonal"], tones, strict=True
     )

@@ -8,7 +8,7 @@ from ..board import upper_letters
 from ..paths import PathFault, Square, path_fault
 from .lattice import Lattice, shortened, square_name
 from .scene import Point, Scene, towards
-from .style import ACTIVE, INK, MUTED, RIGHT, RULE, TILE, WHITE, WRONG, Tone
+from .style import ACTIVE, INK, RIGHT, RULE, TILE, WHITE, WRAPPED, WRONG, Tone
 
 _FAR = 10**9
 _MOST_LISTED = 40
@@ -169,6 +169,6 @@ def _mark_fault(board: TileBoard, scene: Scene, squares: Sequence[Square], fault
     if fault.kind == "off board":
         verdict = f"Step {fault.step + 1}: {square_name(square)} is off the board."
     if really := board.wrapped_round(square):
-        board.ring(scene, really, Tone(MUTED, WHITE, WRONG.dashes))
+        board.ring(scene, really, WRAPPED)
         verdict += f" A negative index wraps round, so Python reads {square_name(really)}."
     return verdict

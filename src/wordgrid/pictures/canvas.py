@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image  # Always there: matplotlib depends on it.
 
 from .palette import paletted
@@ -36,9 +36,11 @@ class Canvas:
         self._background: Any = None
         self.paint(scene.shapes)
 
-    def paint(self, shapes: list[Shape]) -> None:
+    def paint(self, shapes: list[Shape], right_of: float = 0) -> None:
         scale, pen = self._scale, self._renderer.new_gc()
         pen.set_snap(False)
+        if right_of:
+            pen.set_clip_rectangle(Bbox([(right_of * scale, 0), self.pixels]))
         for path, (x, y), size, fill, edge, weight, dashes, opacity in shapes:
             pen.set_linewidth(weight * scale if edge else 0)
             if edge:

@@ -8,7 +8,7 @@ from ..paths import Square
 from .glyphs import text_width
 from .lattice import Lattice, shortened, square_name
 from .scene import Scene
-from .style import INK, MUTED, OPEN, RULE, WHITE, WORD_COLOURS, WRONG, Tone
+from .style import BEYOND, INK, MUTED, OPEN, RULE, WHITE, WORD_COLOURS, WRONG, Tone
 
 Direction = Literal["across", "down"]
 Status = Literal["right", "missed", "false", "beyond"]
@@ -24,7 +24,7 @@ _REMARKS: dict[Status, str] = {
 _TONES: dict[Status, Tone] = {
     "missed": OPEN,
     "false": WRONG,
-    "beyond": Tone(MUTED, WHITE, (7, 3)),
+    "beyond": BEYOND,
 }
 
 

@@ -43,3 +43,6 @@ RIGHT = Tone(GREEN, "#d6eee5", symbol="✓")
 WRONG = Tone(RED, "#fbe3d5", DASHED, "✕")
 OPEN = Tone(AMBER, "#fdeebf", DOTTED, "?")
 SPENT = Tone(MUTED, "#e0e0dc", DOTTED, "✕")
+# The square that Python really reads for a negative index.
+WRAPPED = Tone(MUTED, WHITE, DASHED)
+BEYOND = Tone(MUTED, WHITE, (7, 3))
