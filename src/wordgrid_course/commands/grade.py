@@ -1,0 +1,36 @@
+"""Marks everything in submitted/, into autograded/ and nbgrader's gradebook.
+
+Only what has changed since the last run is marked again: a submission, or the tests.
+Marks and comments given by hand are kept. It is safe to stop a run and start it again.
+The time and memory limits are in wordgrid.toml.
+"""
+
+import argparse
+
+from ..course import Course
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs", type=_count, metavar="N", help="how many to mark at once (default: one per core)"
+    )
+    parser.add_argument(
+        "--student",
+        action="append",
+        metavar="ID",
+        help="mark only submitted/ID/; can be given more than once",
+    )
+    parser.add_argument("--force", action="store_true", help="mark again even if nothing changed")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def run(options: argparse.Namespace) -> None:
+    from ..grade import grade_course
+
+    print(grade_course(Course.here(), options.jobs, options.force, options.student).text())
+    print("Next: `wordgrid feedback` for the students, and `wordgrid export` for the marks.")

@@ -1,0 +1,172 @@
+"""Starts and ends workers. Each gets an empty scratch folder and none of our environment."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO
+
+import psutil
+
+from .limits import Limits
+
+# Python cannot start without these, on some systems. None of them holds a secret.
+_KEPT_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")
+_FIXED_VARIABLES = {
+    "PYTHONHASHSEED": "0",  # the order of a set must not change a mark
+    "PYTHONUTF8": "1",
+    "MPLBACKEND": "Agg",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+_SCRATCH_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP")
+
+
+def python_running(module: str) -> list[str]:
+    """A command that calls a module's `main`, and finds its packages where we found ours."""
+    folders = [str(Path(__file__).resolve().parents[2])]
+    folders += [entry for entry in sys.path if entry.endswith("-packages")]
+    code = (
+        f"import sys; sys.path += [p for p in {folders!a} if p not in sys.path]; "
+        f"from {__package__}.{module} import main; main()"
+    )
+    return [sys.executable, "-P", "-c", code]
+
+
+def lay_out(files: dict[str, bytes], folder: Path) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+class Launcher:
+    """At most one worker lives at a time, so no two can talk to each other."""
+
+    def __init__(
+        self, home: Path, limits: Limits, private: Sequence[Path], given: dict[str, bytes]
+    ) -> None:
+        self._home = home
+        self._limits = limits
+        self._private = [str(path) for path in private]
+        self._given = given
+        self._scratch = Path(tempfile.mkdtemp(dir=self._home))
+
+    def start(self) -> socket.socket:
+        lay_out(self._given, self._scratch)
+        ours, theirs = socket.socketpair()
+        self._start(theirs)
+        return ours
+
+    def stop(self) -> int:
+        """Kills the worker if it still lives, and returns its exit code."""
+        status = self._stop()
+        try:
+            for entry in list(self._scratch.iterdir()):
+                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+        except (OSError, RecursionError):
+            self.close()
+            self._scratch = Path(tempfile.mkdtemp(dir=self._home))
+        return status
+
+    def warm_up(self) -> None:
+        """Does ahead of time whatever makes the first worker start sooner."""
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+    def _start(self, channel: socket.socket) -> None:
+        raise NotImplementedError
+
+    def _stop(self) -> int:
+        raise NotImplementedError
+
+    def _environment(self) -> dict[str, str]:
+        kept = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+        return kept | _FIXED_VARIABLES | dict.fromkeys(_SCRATCH_VARIABLES, str(self._scratch))
+
+
+class ForkingLauncher(Launcher):
+    _nursery: subprocess.Popen[bytes] | None = None
+
+    def warm_up(self) -> None:
+        self._control, theirs = socket.socketpair()
+        memory = str(int(self._limits.memory_mb * 2**20))
+        with theirs:
+            self._nursery = subprocess.Popen(
+                [*python_running("sandbox.nursery"), memory, *self._private],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                cwd=self._scratch,
+                env=self._environment(),
+                start_new_session=True,
+            )
+
+    def _start(self, channel: socket.socket) -> None:
+        if self._nursery is None:
+            self.warm_up()
+        with channel:
+            socket.send_fds(self._control, [b"+"], [channel.fileno()])
+
+    def _stop(self) -> int:
+        self._control.sendall(b"-")
+        if not (status := self._control.recv(4)):
+            raise ConnectionError("the process that starts workers has died")
+        return int.from_bytes(status, signed=True)
+
+    def close(self) -> None:
+        if self._nursery:
+            with contextlib.suppress(OSError):
+                self._control.shutdown(socket.SHUT_RDWR)
+            self._nursery.wait()
+            self._control.close()
+            self._nursery = None
+
+
+class SpawningLauncher(Launcher):
+    _process: subprocess.Popen[bytes] | None = None
+
+    def _start(self, channel: socket.socket) -> None:
+        self._process = subprocess.Popen(
+            [*python_running("sandbox.spawned"), str(os.getpid()), *self._private],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            cwd=self._scratch,
+            env=self._environment(),
+        )
+        # Windows can wait with a timeout on a socket, but not on a pipe.
+        for pump, pipe in ((_feed, self._process.stdin), (_drain, self._process.stdout)):
+            threading.Thread(target=pump, args=(channel, pipe), daemon=True).start()
+
+    def _stop(self) -> int:
+        process, self._process = self._process, None
+        if process is None:
+            return 0
+        with contextlib.suppress(psutil.Error):
+            for child in psutil.Process(process.pid).children(recursive=True):
+                child.kill()
+        process.kill()
+        return process.wait()
+
+    def close(self) -> None:
+        self._stop()
+
+
+def _feed(channel: socket.socket, pipe: IO[bytes]) -> None:
+    with contextlib.suppress(OSError), pipe:
+        while data := channel.recv(1 << 16):
+            pipe.write(data)
+            pipe.flush()
+
+
+def _drain(channel: socket.socket, pipe: IO[bytes]) -> None:
+    with contextlib.suppress(OSError), pipe, channel:
+        while data := os.read(pipe.fileno(), 1 << 16):
+            channel.sendall(data)
+        channel.shutdown(socket.SHUT_RDWR)

@@ -1,0 +1,142 @@
+"""A marker: a trusted process that marks one folder after another, with workers of its own."""
+
+import os
+import pickle
+import queue
+import shutil
+import tempfile
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, NoReturn
+
+from .autograded import marked_notebook, printed_output, unmarked_notebook
+from .bench import RemoteBench
+from .launch import ForkingLauncher, Launcher, SpawningLauncher, lay_out
+from .limits import Limits
+from .masters import Master, given_files, read_master
+from .program import plan
+from .rebuild import rebuild
+from .results import MarkedNotebook
+from .submission import Choice, Submission
+from .supervisor import Supervisor
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`private` lists folders that workers must not read. `forks` is true on Linux."""
+
+    masters: list[Path]
+    seed: int
+    limits: Limits
+    private: list[Path]
+    forks: bool
+
+
+class Marker:
+    def __init__(self, setup: Setup, launcher: Launcher, home: Path) -> None:
+        from .examiner import Examiner, start_shell  # only a marker needs IPython
+
+        self._limits = setup.limits
+        self._launcher = launcher
+        self._desk = home / "desk"
+        self._given = given_files(setup.masters)
+        shell = start_shell(home)
+        self._examiners = {
+            master: Examiner(master, shell, setup.seed, setup.limits)
+            for master in map(read_master, setup.masters)
+        }
+        self._clear_desk()
+
+    def guards(self) -> list[str]:
+        """Which of the kernel's guards hold here."""
+        worker = Supervisor(self._launcher, self._limits, self._limits.seconds_per_part)
+        worker.close()
+        return list(worker.guards)
+
+    def mark(self, folder: Path) -> list[MarkedNotebook]:
+        submission = Submission(folder, list(self._examiners))
+        return [self._mark(master, submission.choose(master)) for master in self._examiners]
+
+    def _mark(self, master: Master, choice: Choice) -> MarkedNotebook:
+        if choice.notebook is None:
+            return unmarked_notebook(master, choice.flags)
+        rebuilt = rebuild(master, choice.notebook)
+        program = plan(master, rebuilt)
+        bench = RemoteBench(self._launcher, program, self._limits)
+        try:
+            verdicts = self._examiners[master].examine(bench, self._desk)
+        finally:
+            bench.close()
+            self._clear_desk()
+        outputs = {}
+        for slot in rebuilt.slots:
+            if slot.master and slot.master in verdicts:
+                outputs[slot] = verdicts[slot.master].outputs
+            elif slot.kind == "code":
+                printed = (line.printed or "" for line in program.lines if line.slot is slot)
+                outputs[slot] = printed_output("".join(printed))
+        points = {cell: verdict.points for cell, verdict in verdicts.items()}
+        repairs = [*choice.repairs, *rebuilt.repairs, *program.repairs, *bench.repairs]
+        flags = [*choice.flags, *program.flags]
+        return marked_notebook(master, rebuilt, points, outputs, repairs, flags)
+
+    def _clear_desk(self) -> None:
+        """Test cells work here, and find the files that are given with the notebooks."""
+        os.chdir(self._desk.parent)
+        shutil.rmtree(self._desk, ignore_errors=True)
+        self._desk.mkdir(exist_ok=True)
+        lay_out(self._given, self._desk)
+        os.chdir(self._desk)
+        tempfile.tempdir = str(self._desk)
+
+
+def main() -> None:
+    """Reads a Setup and then folders from standard input, and answers each on standard output."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    try:
+        setup: Setup = pickle.load(requests)
+    except EOFError:
+        return
+    home = Path(tempfile.mkdtemp(prefix="wordgrid-")).resolve()
+    kind = ForkingLauncher if setup.forks else SpawningLauncher
+    launcher = kind(home, setup.limits, setup.private, given_files(setup.masters))
+    folders: queue.SimpleQueue[Path] = queue.SimpleQueue()
+    leaving = threading.Lock()
+
+    def leave() -> NoReturn:
+        leaving.acquire()
+        try:
+            launcher.close()
+            os.chdir(home.parent)
+            shutil.rmtree(home, ignore_errors=True)
+        finally:
+            os._exit(0)
+
+    def listen() -> None:
+        """Standard input closes when the run ends, even if it is killed in mid-submission."""
+        try:
+            while True:
+                folders.put(pickle.load(requests))
+        finally:
+            leave()
+
+    launcher.warm_up()
+    threading.Thread(target=listen, daemon=True).start()
+    try:
+        marker = Marker(setup, launcher, home)
+        _send(marker.guards(), replies)
+        while True:
+            _send(marker.mark(folders.get()), replies)
+    except Exception as error:
+        _send(f"{type(error).__name__}: {error}", replies)
+    finally:
+        leave()
+
+
+def _send(reply: object, replies: BinaryIO) -> None:
+    pickle.dump(reply, replies)
+    replies.flush()

@@ -1,0 +1,191 @@
+"""Decides which of a notebook's top-level statements a worker runs, and compiles them once.
+
+Statements that only try the answers out, draw or ask are left out: they are often slow, and no
+mark depends on them. The rest are *needed* if the answers depend on them, and otherwise optional.
+"""
+
+import __future__
+
+import ast
+import marshal
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from .masters import Master
+from .rebuild import Rebuilt, Slot
+from .sandbox.messages import SILENCED, Step
+from .statements import CANNOT_PARSE, Statement, blank_out, read_code
+
+_DRAWING_MODULES = {"matplotlib", "ipywidgets", "IPython", "google"}
+_READ_ONLY = {"print", "len", "str", "repr", "range", "enumerate", "sorted", "help", "isWord"}
+# Their effects do not show in a statement's names.
+_UNSEEN_EFFECTS = {"exec", "globals", "setattr", "setrecursionlimit", "*"}
+_MAGICS_WITH_EFFECTS = {"writefile", "file", "run", "env", "set_env", "cd"}
+
+
+@dataclass(eq=False)
+class Line:
+    """A statement to run, and the cell that it stands in."""
+
+    slot: Slot
+    statement: Statement
+    step: Step
+    printed: str | None = None
+
+    def describe(self) -> str:
+        return describe(self.slot, self.statement.node.lineno, self.statement.text)
+
+
+@dataclass
+class Program:
+    lines: list[Line] = field(default_factory=list)
+    # Each cell's plain Python, by the file name that its code was compiled under.
+    files: dict[str, str] = field(default_factory=dict)
+    own_sources: list[str] = field(default_factory=list)
+    # Names that must still be callable once every statement has run.
+    called: set[str] = field(default_factory=set)
+    # For a definition that did not take: the cause, the line's number and its text.
+    failures: dict[str, tuple[str, int, str]] = field(default_factory=dict)
+    repairs: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+
+
+def describe(slot: Slot, line_number: int, text: str) -> str:
+    quoted = text if len(text) <= 60 else text[:57] + "..."
+    return f"Line {line_number} of {slot.place} ({quoted})"
+
+
+def plan(master: Master, rebuilt: Rebuilt) -> Program:
+    program = Program()
+    # The given cells go first, so that an answer moved above them still finds `Board`.
+    given = [slot for slot in rebuilt.slots if _is_given_code(slot, rebuilt)]
+    starters = [s for s in rebuilt.slots if s.master in master.solutions and s.kind == "code"]
+    slots = [*given, *(s for s in starters if s not in rebuilt.own_code), *rebuilt.own_code]
+    found = _statements(slots, given, program)
+    statements = [statement for _, statement in found]
+    needed, wanted = _needed(statements, master.answers)
+    demos = {s for slot, s in found if slot in given and slot.master and slot.master.is_demo}
+    trials = (_trials(statements, master.answers) | demos) - needed
+    read = wanted.union(*(s.names.reads for s in statements if s not in trials))
+    program.called = set(master.answers).union(*(s.names.calls for s in needed))
+    if any("wordgrid_course" in source for source in program.own_sources):
+        program.flags.append("The code mentions wordgrid_course, which only instructors have.")
+    flags = 0
+    for slot, statement in found:
+        if statement.names.imports == {"__future__"} and "annotations" in statement.names.binds:
+            flags = __future__.annotations.compiler_flag
+        if statement in trials:
+            if "system" in statement.names.attributes and "get_ipython" in statement.names.calls:
+                program.repairs.append("Shell commands (lines that start with !) were not run.")
+        elif statement in needed or not statement.is_import or statement.names.binds & read:
+            is_optional = not (statement in needed or statement.defines or statement.is_import)
+            _add(program, slot, statement, _file_name(slots.index(slot)), flags, is_optional)
+    return program
+
+
+def _is_given_code(slot: Slot, rebuilt: Rebuilt) -> bool:
+    cell = slot.master
+    is_given = cell is not None and cell.role in ("given", "open")
+    return is_given and slot.kind == "code" and slot not in rebuilt.own_code
+
+
+def _file_name(position: int) -> str:
+    return f"<cell {position + 1}>"
+
+
+def _statements(
+    slots: list[Slot], given: list[Slot], program: Program
+) -> list[tuple[Slot, Statement]]:
+    """Every statement, apart from starter code for which there is a real definition."""
+    cells = [read_code(slot.source) for slot in slots]
+    written = {s.defines for code in cells for s in code.statements if not s.is_stub}
+    written |= {broken.defines for code in cells for broken in code.broken}
+    bound: set[str] = set()
+    found = []
+    for position, (slot, code) in enumerate(zip(slots, cells, strict=True)):
+        lines = code.source.split("\n")
+        for statement in code.statements:
+            if statement.is_stub and statement.defines in written | bound:
+                blank_out(statement.node, lines)
+            elif not isinstance(statement.node, ast.Delete):
+                found.append((slot, statement))
+                bound |= statement.names.binds if slot not in given else set()
+        for broken in code.broken:
+            where = describe(slot, broken.line_number, broken.text)
+            program.repairs.append(f"{where} has a syntax error; the rest of the cell was run.")
+            cause = f"its cell has a syntax error ({broken.error})"
+            program.failures[broken.defines] = cause, broken.line_number, broken.text
+        program.files[_file_name(position)] = source = "\n".join(lines)
+        if slot not in given and source.strip():
+            program.own_sources.append(source)
+    return found
+
+
+def _needed(statements: list[Statement], answers: Iterable[str]) -> tuple[set[Statement], set[str]]:
+    """The statements that the answers depend on, and the global names that they pass through."""
+    answers = set(answers)
+    harmless = _READ_ONLY | SILENCED | answers
+    modules = set().union(*(s.names.binds for s in statements if s.is_import))
+
+    def changes(statement: Statement) -> set[str]:
+        handed = {name for name, callee in statement.names.handed_to if callee not in harmless}
+        return statement.names.changes | (handed - modules - answers)
+
+    # Calling a helper changes whatever the helper changes.
+    effects = {s.defines: changes(s) for s in statements if s.defines not in {"", *answers}}
+    touched = {
+        s: s.names.binds
+        if s.defines
+        else s.names.binds.union(changes(s), *(effects.get(name, ()) for name in s.names.calls))
+        for s in statements
+    }
+    wanted, needed = set(answers), set[Statement]()
+    more = {s for s in statements if _has_unseen_effects(s) or touched[s] & wanted}
+    while more:
+        needed |= more
+        wanted = wanted.union(*(s.names.reads for s in more))
+        more = {s for s in statements if s not in needed and touched[s] & wanted}
+    return needed, wanted
+
+
+def _has_unseen_effects(statement: Statement) -> bool:
+    names = statement.names
+    if statement.defines:
+        return False
+    if "get_ipython" in names.calls:
+        texts = {node.value for node in ast.walk(statement.node) if isinstance(node, ast.Constant)}
+        return bool(texts & _MAGICS_WITH_EFFECTS)
+    return bool((names.calls | names.attributes | names.binds) & _UNSEEN_EFFECTS)
+
+
+def _trials(statements: list[Statement], answers: Iterable[str]) -> set[Statement]:
+    """Statements that use the answers, a picture or a magic, directly or through other names."""
+    tainted = {*answers, *SILENCED, "get_ipython"}
+    tainted = tainted.union(
+        *(s.names.binds for s in statements if s.names.imports & _DRAWING_MODULES)
+    )
+    users: set[Statement] = set()
+    while more := {s for s in statements if s not in users and s.names.reads & tainted}:
+        users |= more
+        tainted = tainted.union(*(s.names.binds for s in more))
+    return users
+
+
+def _add(
+    program: Program, slot: Slot, statement: Statement, file: str, flags: int, is_optional: bool
+) -> None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            module = ast.Module([statement.node], [])
+            code = compile(module, file, "exec", flags, dont_inherit=True)
+    except CANNOT_PARSE as error:
+        number = getattr(error, "lineno", None) or statement.node.lineno
+        text = "".join(program.files[file].split("\n")[number - 1 : number]).strip()
+        cause = f"its cell has a syntax error ({getattr(error, 'msg', 'it is too complex')})"
+        program.failures[statement.defines] = cause, number, text
+        where = describe(slot, number, text)
+        program.repairs.append(f"{where} has a syntax error; the rest of the cell was run.")
+        return
+    step = Step(marshal.dumps(code), tuple(statement.names.binds), is_optional)
+    program.lines.append(Line(slot, statement, step))
