@@ -2,7 +2,6 @@
 
 import os
 import sysconfig
-from functools import partial
 from pathlib import Path
 
 from traitlets.config import Config
@@ -16,15 +15,8 @@ def configure(c: Config, root: Path) -> None:
     c.GenerateAssignment.exporter_class = "wordgrid_course.build.hooks.CheckedExporter"
     c.GenerateAssignment.post_convert_hook = "wordgrid_course.build.hooks.after_generating"
     c.GenerateFeedback.exporter_class = "wordgrid_course.feedback.exporter.FeedbackExporter"
-    c.Autograde.post_convert_hook = partial(_apply_deadline, root.resolve())
     c.Autograde.exporter_class = "wordgrid_course.grade.plugin.GradingExporter"
     c.ExportApp.plugin_class = "wordgrid_course.lateness.plugins.ExportAfterDeadline"
-
-
-def _apply_deadline(root: Path, assignment: str, student: str, notebooks: list[str]) -> None:
-    from .lateness.plugins import after_autograde
-
-    after_autograde(root, assignment, notebooks)
 
 
 def _put_scripts_on_path() -> None:
