@@ -55,10 +55,10 @@ def private_folder(folder: Path) -> Path:
     return folder
 
 
-def read_roster(course: Course, student: str | None = None) -> dict[str, Record]:
-    paths = [collected(course) / student / _RECORD] if student else []
-    paths = paths or sorted(collected(course).glob(f"*/{_RECORD}"))
-    return {path.parent.name: _read(path) for path in paths if path.exists()}
+def read_roster(course: Course) -> dict[str, Record]:
+    return {
+        path.parent.name: _read(path) for path in sorted(collected(course).glob(f"*/{_RECORD}"))
+    }
 
 
 def save_record(course: Course, record: Record) -> None:

@@ -166,9 +166,9 @@ Username,First Name,Last Name,Boggle Points Grade,End-of-Line Indicator
 """
     filled, text = fill(small, sheet.format(""))
     assert filled == sheet.format("20").encode()
-    assert "NOT entered (4)" in text
+    assert "enter these by hand (4)" in text
     assert "could be line 2: Sample Twin (#t1) or line 3" in text
-    assert "(Sample Gone): not in the sheet" in text
+    assert "(Sample Gone): not in the sheet; mark 30" in text
 
 
 def test_a_moodle_groups_number_is_not_taken_for_a_student(small):

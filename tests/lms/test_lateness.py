@@ -135,7 +135,7 @@ def test_a_day_begins_at_the_due_time_in_any_season(start, days, zone):
     [
         ({"due": "2027-02-05 23:59"}, "has no time zone"),
         ({"due": "05/02/2027", "timezone": "UTC"}, "year first"),
-        ({"due": "2027-02-30", "timezone": "UTC"}, "not a date"),
+        ({"due": "2027-02-30", "timezone": "UTC"}, "not one clear date"),
         ({"due": "2027-03-14 02:30", "timezone": "America/New_York"}, "clocks change"),
         ({"timezone": "EST"}, "Name a region and a city"),
         ({"timezone": "Berlin"}, 'Did you mean "Europe/Berlin"'),

@@ -48,5 +48,5 @@ def collect_times(course: Course, path: Path, zone: tzinfo | None = None) -> lis
     return [
         *lines,
         *listed("Have a time in the sheet, but no collected work", unknown),
-        *listed("Not matched to a row", matching.unmatched),
+        *listed("Not matched to a row", [f"{s.label}: {why}" for s, why in matching.unmatched]),
     ]

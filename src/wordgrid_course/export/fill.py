@@ -26,11 +26,12 @@ def fill_sheet(
     scale = _scale(sheet, target, marks[0].maximum, out_of)
     matching = match_rows(sheet, [s for s in marks if s.submitted], read_roster(course))
     if not matching.pairs:
+        student, problem = matching.unmatched[0]
         advice = "the same course and assignment"
         if sheet.system == BRIGHTSPACE:
             advice += ", with Username, First Name and Last Name ticked"
         raise UserError(
-            f"Nobody in {path} matches the collected students ({matching.unmatched[0]}). "
+            f"Nobody in {path} matches the collected students ({student.id}: {problem}). "
             f"Export the sheet from {advice}."
         )
 
@@ -51,11 +52,19 @@ def fill_sheet(
 
     if sheet.system == CANVAS and any(student.late_penalty for student in marks):
         warnings.append("These marks include late penalties. Turn off Canvas's own late policy.")
+    if matching.unmatched and any("?" in sheet.name(row) for row in matching.other_rows):
+        warnings.append('Names in the sheet have "?" for letters: it was not saved as UTF-8.')
+    unmatched = [
+        f"{student.label}: {problem}"
+        + f"; mark {number(_rounded(student.total * scale))}" * student.graded
+        for student, problem in matching.unmatched
+    ]
+    if matching.by_name:
+        warnings.append(f"For want of an id, {count(len(matching.by_name))} matched by name.")
     return [
         f"Wrote {to}: {path} with the marks of {count(len(values))} in {sheet.header[target]!r}.",
         *listed("No submission, so left as it was", [sheet.label(r) for r in matching.other_rows]),
-        *listed("Handed in, but NOT entered", matching.unmatched),
-        *listed("Matched by name alone", matching.by_name),
+        *listed("Handed in, but NOT entered; enter these by hand", unmatched),
         *listed("Ids that lost their leading zeros in the sheet", matching.lost_zeros),
         *listed("Excused, so left as it was", excused),
         *listed("Marks replaced", replaced),

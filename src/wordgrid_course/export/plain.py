@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..course import Course
 from ..errors import UserError
+from ..grade import stale
 from ..lateness import Policy, apply_deadline, read_policy
 from ..marks import StudentMarks, read_marks
 from ..tables import count, listed, write_table
@@ -38,7 +39,13 @@ def current_marks(course: Course) -> tuple[list[StudentMarks], list[str]]:
         step = "grade" if any(student.submitted for student in marks) else "collect"
         raise UserError(f"Nobody has been graded yet. Run `wordgrid {step}` first.")
     waiting = [student.label for student in marks if student.submitted and not student.graded]
-    return marks, warnings + listed("Left blank until you run `wordgrid grade`", waiting)
+    return marks, [
+        *warnings,
+        *listed("Left blank until you run `wordgrid grade`", waiting),
+        *listed(
+            "OUT OF DATE: the work or the tests have changed. Run `wordgrid grade`", stale(course)
+        ),
+    ]
 
 
 def _header(student: StudentMarks) -> list[str]:

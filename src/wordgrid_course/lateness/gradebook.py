@@ -2,7 +2,6 @@
 
 import difflib
 import json
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
@@ -16,12 +15,12 @@ from ..course import ASSIGNMENT, Course
 from ..files import write_atomically
 from ..marks import full_name, tidy
 from ..settings import SETTINGS_FILE
-from .policy import Policy, read_policy
+from .policy import Policy, folded, read_policy
 from .timestamps import reread_local_times
 
 
-def apply_deadline(course: Course, gradebook: Gradebook, student: str | None = None) -> list[str]:
-    """Recomputes the penalties of the class, or of one student. Returns warnings to show."""
+def apply_deadline(course: Course, gradebook: Gradebook) -> list[str]:
+    """Recomputes every penalty, and commits. Returns warnings to show."""
     policy = read_policy(course.settings)
     assignment = gradebook.find_assignment(ASSIGNMENT)
     submissions = gradebook.db.query(SubmittedAssignment).filter_by(assignment_id=assignment.id)
@@ -45,9 +44,9 @@ def apply_deadline(course: Course, gradebook: Gradebook, student: str | None = N
         # nbgrader fails on an extension that has no due date to extend.
         submissions.update({SubmittedAssignment.extension: None})
 
-    chosen = (submissions.filter_by(student_id=student) if student else submissions).all()
-    local_times = reread_local_times(course, policy.zone, student)
-    for submission in chosen:
+    everyone = submissions.all()
+    local_times = reread_local_times(course, policy.zone)
+    for submission in everyone:
         before, now = local_times.get(submission.student_id, (None, None))
         if submission.timestamp == before:
             submission.timestamp = now
@@ -55,8 +54,8 @@ def apply_deadline(course: Course, gradebook: Gradebook, student: str | None = N
         warnings.append(
             f"The LMS's times are read as UTC. Set timezone under [deadline] in {SETTINGS_FILE}."
         )
-    _set_penalties(course, gradebook, policy, due, {row.id: row for row in chosen})
-    warnings += _gaps(policy, due, chosen)
+    _set_penalties(course, gradebook, policy, due, {row.id: row for row in everyone})
+    warnings += _gaps(policy, due, everyone)
     gradebook.db.commit()
 
     now_written = {
@@ -76,10 +75,6 @@ def _last_written(course: Course) -> dict[str, Any]:
         return {"due": None, "extensions": {}}
 
 
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
 def _extensions(
     policy: Policy, due: datetime | None, gradebook: Gradebook
 ) -> tuple[dict[str, timedelta], list[str]]:
@@ -89,19 +84,17 @@ def _extensions(
     columns = Student.id, Student.first_name, Student.last_name, Student.email
     for row in gradebook.db.query(*columns, Student.lms_user_id):
         for name in filter(None, (row.id, full_name(row), row.email, row.lms_user_id)):
-            known[_folded(name)].add(row.id)
+            known[folded(name)].add(row.id)
 
     extensions: dict[str, timedelta] = {}
     warnings = []
     for name, extension in policy.extensions.items():
-        students = known.get(_folded(name), set())
+        students = known.get(folded(name), set())
         students = {name} if name in students else students
         about = f"{SETTINGS_FILE}: the extension for {name!r} is not applied"
-        own_due = (
-            extension if isinstance(extension, datetime) else policy.days_after(due, extension)
-        )
+        own_due = policy.extended(due, extension)
         if not students:
-            close = difflib.get_close_matches(_folded(name), known, n=1)
+            close = difflib.get_close_matches(folded(name), known, n=1)
             guess = f" Did you mean {min(known[close[0]])}?" if close else ""
             warnings.append(f"{about}: nobody of that name or id has handed in.{guess}")
         elif len(students) > 1:
@@ -124,9 +117,6 @@ def _set_penalties(
     notebooks = gradebook.db.query(SubmittedNotebook.id, SubmittedNotebook.assignment_id)
     notebooks = notebooks.add_columns(SubmittedNotebook.late_submission_penalty)
     totals = gradebook.db.query(Grade.notebook_id, func.sum(Grade.score))
-    if len(submissions) == 1:
-        notebooks = notebooks.filter(SubmittedNotebook.assignment_id.in_(submissions))
-        totals = totals.filter(Grade.notebook_id.in_([row.id for row in notebooks]))
     late = {key for key, row in submissions.items() if due and row.total_seconds_late > 0}
     scores = dict(totals.group_by(Grade.notebook_id).all()) if late else {}
     rule = _rule(course, policy)
@@ -172,10 +162,12 @@ def _gaps(policy: Policy, due: datetime | None, submissions: list[Any]) -> list[
         if policy.percent_per_day or policy.extensions:
             return [f"{SETTINGS_FILE} sets no due date under [deadline], so nobody is late."]
         return []
-    untimed = sum(submission.timestamp is None for submission in submissions)
-    if not untimed:
-        return []
-    return [
-        f"No hand-in time is known for {untimed} of {len(submissions)} students, so they count "
-        "as on time. `wordgrid collect --help` says how to supply times."
-    ]
+    warnings = []
+    if 0 < (rate := policy.percent_per_day or 0) < 1:
+        warnings.append(f"The penalty is {rate:g}% a day. For {rate:.0%}, write {rate * 100:g}.")
+    if untimed := sum(submission.timestamp is None for submission in submissions):
+        warnings.append(
+            f"No hand-in time is known for {untimed} of {len(submissions)} students, so they "
+            "count as on time. `wordgrid collect --help` says how to supply times."
+        )
+    return warnings

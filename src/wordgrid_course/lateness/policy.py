@@ -3,23 +3,22 @@
 import difflib
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from ..errors import UserError
 from ..marks import StudentMarks
 from ..settings import SETTINGS_FILE, Settings, refuse_unknown_keys
+from .times import read_time
 
 DAY = timedelta(days=1)
 _KEYS = ("due", "timezone", "grace_minutes", "percent_per_day", "max_percent")
 _EXAMPLE = '"2027-02-05 23:59"'
-_MOMENT = re.compile(
-    r"(\d{4})[-/](\d\d?)[-/](\d\d?)"
-    r"(?:[ T]+(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)? *([AP]M)? *(Z|UTC|[+-]\d\d:?\d\d)?)?"
-)
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,9 @@ class Policy:
     def days_after(self, moment: datetime, days: timedelta) -> datetime:
         """The same time on the course's clocks, which is not 24 hours a day when they change."""
         return (moment.astimezone(self.zone or UTC) + days).astimezone(UTC)
+
+    def extended(self, due: datetime, extension: datetime | timedelta) -> datetime:
+        return extension if isinstance(extension, datetime) else self.days_after(due, extension)
 
     def days_late(self, due: datetime, handed_in: datetime) -> int:
         """Each day that has begun counts, and the grace applies to each."""
@@ -52,6 +54,10 @@ class Policy:
 
     def percent_off(self, due: datetime, handed_in: datetime) -> float:
         return min(self.max_percent, (self.percent_per_day or 0) * self.days_late(due, handed_in))
+
+
+def folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def read_policy(settings: Settings) -> Policy:
@@ -104,10 +110,10 @@ def _flat(table: Mapping[str, Any], prefix: str = "") -> list[tuple[str, Any]]:
 
 def _number(table: Mapping[str, Any], key: str, default: float, most: float) -> float:
     value = table.get(key, default)
+    if isinstance(value, str) and (quoted := re.fullmatch(r" *(\d+(?:\.\d+)?) *%? *", value)):
+        value = float(quoted[1])
     if type(value) not in (int, float) or not (math.isfinite(value) and 0 <= value <= most):
-        raise UserError(
-            f"{SETTINGS_FILE}: {key} is {value!r}. Write a number from 0 to {most}, without quotes."
-        )
+        raise UserError(f"{SETTINGS_FILE}: {key} is {value!r}. Write a number from 0 to {most}.")
     return float(value)
 
 
@@ -130,7 +136,7 @@ def _moment(value: Any, zone: tzinfo | None, name: str) -> datetime:
     moment = _parse(value.isoformat() if isinstance(value, date) else str(value))
     if moment is None:
         raise UserError(
-            f"{SETTINGS_FILE}: {name} is {str(value)!r}, which is not a date and time. "
+            f"{SETTINGS_FILE}: {name} is {str(value)!r}, which is not one clear date and time. "
             f"Write the year first, like {_EXAMPLE}."
         )
     if moment.tzinfo:
@@ -150,18 +156,10 @@ def _moment(value: Any, zone: tzinfo | None, name: str) -> datetime:
 
 
 def _parse(text: str) -> datetime | None:
-    match = _MOMENT.fullmatch(" ".join(text.upper().split()))
-    if not match:
-        return None
-    year, month, day, hour, minute, second, half, offset = match.groups()
-    try:
-        clock = time(23, 59, 59)
-        if hour:
-            hours = int(hour) % 12 + 12 * (half == "PM") if half else int(hour)
+    for spelling in (text, f"{text} 23:59"):
+        with suppress(ValueError):
+            moment = read_time(spelling)
             # Work handed in at 23:59:30 is in time for "23:59", but 17:00 means on the hour.
-            clock = time(hours, int(minute), int(second or (59 if minute == "59" else 0)))
-        zone = datetime.strptime(offset.replace("UTC", "Z"), "%z").tzinfo if offset else None
-        moment = datetime.combine(date(int(year), int(month), int(day)), clock, zone)
-    except ValueError:
-        return None
-    return moment if 1970 < moment.year < 3000 else None
+            has_seconds = re.search(r"\d:\d\d:\d\d", spelling)
+            return moment if has_seconds or moment.minute != 59 else moment.replace(second=59)
+    return None

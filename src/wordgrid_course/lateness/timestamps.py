@@ -26,15 +26,13 @@ def write_timestamp(folder: Path, time: str | None, zone: tzinfo | None) -> None
         )
 
 
-def reread_local_times(
-    course: Course, zone: tzinfo | None, student: str | None
-) -> dict[str, tuple[datetime, datetime]]:
+def reread_local_times(course: Course, zone: tzinfo | None) -> dict[str, tuple[datetime, datetime]]:
     """An LMS writes times without a zone, and the course's zone may be set after collecting.
 
     Returns each such student's time in UTC, as it was read before and as it is read now.
     """
     times = {}
-    for record in read_roster(course, student).values():
+    for record in read_roster(course).values():
         local = datetime.fromisoformat(record.time) if record.time else None
         if local is None or local.tzinfo:
             continue

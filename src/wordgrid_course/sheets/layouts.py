@@ -76,7 +76,8 @@ class Sheet:
     def name_columns(self) -> list[int]:
         first = _first_filled(self.header)
         by_place = {MOODLE: [first + 1], BLACKBOARD: [first, first + 1]}
-        return self.columns(*_NAMES) or by_place.get(self.system or "", [])
+        places = by_place.get(self.system or "", [])
+        return self.columns(*_NAMES) or [c for c in places if c not in self.id_columns]
 
     def name(self, row: Row) -> str:
         return " ".join(row[column] for column in self.name_columns if row[column])
@@ -160,11 +161,12 @@ class Sheet:
 
     def maximum(self, column: int) -> float | None:
         if self.system == MOODLE and self._moodle_maximum_column is not None:
-            return read_number(self.rows[0][self._moodle_maximum_column])
+            stated = (read_number(row[self._moodle_maximum_column]) for row in self.rows)
+            return next(filter(None, stated), None)
         if self.points_row:
             return read_number(self.points_row[column])
-        stated = re.search(r"(?:\[[^]:]*: ?|MaxPoints: ?)(\d+(?:[.,]\d+)?)", self.header[column])
-        return read_number(stated[1]) if stated else None
+        match = re.search(r"(?i)(?:\[[^]:]*|Max ?Points): ?(\d+(?:[.,]\d+)?)", self.header[column])
+        return read_number(match[1]) if match else None
 
     def time_column(self) -> int:
         columns = self.columns(*_TIMES)

@@ -1,6 +1,7 @@
 """Finds each student's row. Where two students or two rows would fit, it finds none."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,13 +17,14 @@ from .text import Row
 class Matching:
     pairs: list[tuple[Row, StudentMarks]]
     other_rows: list[Row]  # that no student could be
-    unmatched: list[str]  # students, each with the reason
+    unmatched: list[tuple[StudentMarks, str]]  # with the reason
     by_name: list[str]
     lost_zeros: list[str]
 
 
 def _plain(identifier: str) -> str:
-    return identifier.casefold().removeprefix("#").strip()
+    plain = unicodedata.normalize("NFKC", identifier).casefold().removeprefix("#").strip()
+    return re.sub(r"^(\d+)[.,]00?$", r"\1", plain)
 
 
 def _words(name: str) -> tuple[str, ...]:
@@ -59,7 +61,7 @@ class _Index:
                 f"{key}. Export the sheet again, and do not save it from Excel."
             )
         participant = PARTICIPANT.fullmatch(key) if self.sheet.system == MOODLE else None
-        return participant[2] if participant else re.sub(r"^(\d+)[.,]0+$", r"\1", _plain(key))
+        return participant[2] if participant else _plain(key)
 
     def find(self, student: StudentMarks, record: Record | None) -> tuple[list[Row], str]:
         """The rows that fit best, and how: by "id", by an id without its "zeros", or by "name"."""
@@ -125,7 +127,7 @@ def match_rows(
     for student, rows, how in found:
         record = roster.get(student.id)
         if problem := _problem(sheet, record, rows, claims):
-            result.unmatched.append(f"{student.label}: {problem}")
+            result.unmatched.append((student, problem))
             continue
         result.pairs += [(row, student) for row in rows]
         if how != "id":

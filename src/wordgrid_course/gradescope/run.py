@@ -1,0 +1,121 @@
+"""What `run_autograder` runs: marks /autograder/submission and writes results.json."""
+
+import json
+import sys
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from ..course import Course
+from ..feedback.findings import cell_findings, finding_text
+from ..files import write_atomically
+from ..grade import MarkedNotebook, grade_folder
+from ..lateness import Policy, read_policy
+from ..lateness.policy import folded
+from ..marks import tidy
+from ..rubric import read_rubric
+from ..tables import number
+
+
+def results(root: Path, visibility: str) -> dict[str, Any]:
+    course = Course(root / "source" / "course")
+    marked = grade_folder(root / "submission", course.master_notebooks(), course.settings)
+    for notebook in marked:
+        if not notebook.is_final:
+            # Gradescope then shows a failed run, which is fairer than a 0.
+            sys.exit(" ".join(notebook.flags))
+    tests = list(_tests(course, marked, visibility))
+    score = sum(test["score"] for test in tests)
+    notes = [
+        f"{notebook.name}.ipynb: {note}"
+        for notebook in marked
+        for note in [*notebook.flags, *notebook.repairs] or ["received."]
+    ]
+    if percent := _percent_off(read_policy(course.settings), root / "submission_metadata.json"):
+        notes.append(f"This was handed in late, which costs {number(percent)}% of its points.")
+    return {
+        "score": tidy(score * (1 - percent / 100)),
+        "output": "\n".join(notes),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+        "tests": tests,
+    }
+
+
+def _tests(
+    course: Course, marked: list[MarkedNotebook], visibility: str
+) -> Iterator[dict[str, Any]]:
+    titles = {
+        concept.id: (part.id, f"{part.title}: {concept.title}")
+        for part in read_rubric(course)
+        for concept in part.concepts
+    }
+    for notebook in marked:
+        findings = cell_findings(notebook.notebook)
+        explained: dict[tuple[str, str], str] = {}
+        for cell, maximum in notebook.max_points.items():
+            points = notebook.points[cell]
+            if points is None:
+                continue  # For a person to mark, in Gradescope's own rubric.
+            part, name = titles.get(cell, ("", cell))
+            output = ""
+            if points < maximum and (finding := findings.get(cell)):
+                first = explained.setdefault((part, finding.cause), name)
+                output = finding_text(finding) if first == name else f"Same cause as {first}."
+            yield {
+                "name": name,
+                "score": points,
+                "max_score": maximum,
+                "status": "passed" if points >= maximum else "failed",
+                "output": output,
+                "visibility": visibility,
+            }
+
+
+def _percent_off(policy: Policy, metadata_file: Path) -> float:
+    """The latest of the dates that apply counts: the course's, or an extension given anywhere."""
+    if not (policy.percent_per_day and metadata_file.exists()):
+        return 0
+    metadata = json.loads(metadata_file.read_bytes())
+    theirs = _due(metadata)
+    due = policy.due or theirs
+    if due is None:
+        return 0
+    users = metadata.get("users", [])
+    names = {folded(str(user.get(key))) for user in users for key in ("email", "name", "sid")}
+    dates = [due, *(own for user in users if (own := _due(user)) and own != theirs)]
+    dates += [
+        policy.extended(due, extension)
+        for name, extension in policy.extensions.items()
+        if folded(name) in names
+    ]
+    return policy.percent_off(max(dates), datetime.fromisoformat(metadata["created_at"]))
+
+
+def _due(holder: dict[str, Any]) -> datetime | None:
+    text = (holder.get("assignment") or {}).get("due_date")
+    return datetime.fromisoformat(text) if text else None
+
+
+def _check(root: Path) -> None:
+    course = Course(root / "source" / "course")
+    for notebook in grade_folder(course.source, course.master_notebooks(), course.settings):
+        for cell, points in notebook.points.items():
+            if points is not None and points < notebook.max_points[cell]:
+                sys.exit(f"The master solution fails {cell} here. {' '.join(notebook.flags)}")
+    print("The master solutions earn full marks.")
+
+
+def main(root: Path, visibility: str, *options: str) -> None:
+    if "--check" in options:
+        _check(root)
+    else:
+        text = json.dumps(results(root, visibility), indent=1)
+        write_atomically(root / "results" / "results.json", text)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), *sys.argv[2:])
