@@ -1,0 +1,104 @@
+"""Decides which concepts a part's wrong answers cost, so that one slip is charged once."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from .causes import KEEPS_RESULTS
+from .local import ends_batch
+from .model import REPEATED, Cause, Habit, Part, Skill, Trial, varied
+
+
+@dataclass
+class Marks:
+    """`wrong` and `slips` hold the trials that each concept is charged with.
+
+    A concept in `failed` that has neither was never shown to work.
+    """
+
+    trials: Sequence[Trial]
+    habit: Habit | None = None
+    broken: list[Skill] = field(default_factory=list)
+    wrong: dict[str, list[Trial]] = field(default_factory=lambda: defaultdict(list))
+    slips: dict[str, list[tuple[Cause, Trial]]] = field(default_factory=lambda: defaultdict(list))
+    failed: set[str] = field(default_factory=set)
+
+
+def mark(part: Part, trials: Sequence[Trial]) -> Marks:
+    """The marks as the answers stand, or better ones if a single habit spoilt them."""
+    best = _marks(part, trials)
+    wrong = [trial for trial in trials if not trial.right]
+    for habit in part.habits if wrong else ():
+        mended = [trial for trial in wrong if part.judge(trial, habit).right]
+        if 2 * len(mended) > len(wrong) and varied(mended):
+            marks = _marks(part, [part.judge(trial, habit) for trial in trials], habit, mended)
+            if _cost(marks) < _cost(best):
+                best = marks
+    return best
+
+
+def _cost(marks: Marks) -> tuple[int, int]:
+    return len(marks.failed), sum(not trial.right for trial in marks.trials)
+
+
+def _marks(
+    part: Part, trials: Sequence[Trial], habit: Habit | None = None, mended: Sequence[Trial] = ()
+) -> Marks:
+    marks = Marks(trials, habit)
+    for concept in habit.concepts if habit else ():
+        marks.slips[concept] += [(habit.cause, trial) for trial in mended if habit]
+    all_right = all(trial.right for trial in trials)
+    for trial in (trial for trial in trials if all_right or not trial.case.mixed):
+        for concept, cause in trial.slips.items():
+            marks.slips[concept].append((cause, trial))
+    _charge_wrong_answers(part, marks)
+    marks.failed = {*marks.wrong, *marks.slips}
+    _require_evidence(part, marks)
+    return marks
+
+
+def _charge_wrong_answers(part: Part, marks: Marks) -> None:
+    wrong = [trial for trial in marks.trials if not trial.right]
+    if not wrong:
+        return
+    focused = [t for t in marks.trials if not t.case.mixed and not t.case.alone]
+    marks.broken = _broken_skills(part, focused)
+    for trial in (trial for trial in focused if not trial.right):
+        owners = (skill.concept for skill in marks.broken if skill.name in trial.case.skills)
+        marks.wrong[next(owners, None) or part.blame(trial)].append(trial)
+
+    explained = {*marks.wrong, *marks.slips} - {*part.aspects, *part.apart}
+    right = {trial.case for trial in marks.trials if trial.right}
+    for trial in wrong:
+        if trial.case.alone in right and not ends_batch(trial.outcome):
+            marks.slips[REPEATED].append((KEEPS_RESULTS, trial))
+        elif trial.case.alone in right or (trial.case.mixed and not explained):
+            marks.wrong[part.blame(trial)].append(trial)
+
+
+def _broken_skills(part: Part, trials: Sequence[Trial]) -> list[Skill]:
+    """The skills that fail in every case which needs them, and explain a failure first."""
+    if not varied(trial for trial in trials if trial.right and trial.expected):
+        return []
+    working = {name for trial in trials if trial.right for name in trial.case.skills}
+    unexplained = [trial for trial in trials if not trial.right]
+    broken = []
+    for skill in (skill for skill in part.skills if skill.name not in working):
+        rest = [trial for trial in unexplained if skill.name not in trial.case.skills]
+        if len(rest) < len(unexplained):
+            broken.append(skill)
+        unexplained = rest
+    return broken
+
+
+def _require_evidence(part: Part, marks: Marks) -> None:
+    """Not being charged is not enough: a concept must be seen to work, on unseen cases if any."""
+    seen = [trial for trial in marks.trials if trial.case.hidden] or marks.trials
+    right = defaultdict(list)
+    for trial in seen:
+        if trial.right and not trial.case.mixed:
+            right[trial.case.concept].append(trial)
+    answers = [concept for concept in part.concepts if concept not in part.aspects]
+    marks.failed |= {concept for concept in answers if not varied(right[concept])}
+    any_earned = any(concept not in marks.failed for concept in answers)
+    marks.failed |= {a for a in part.aspects if not part.has_shown(a, seen, any_earned)}

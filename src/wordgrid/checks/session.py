@@ -1,0 +1,95 @@
+"""What the checks of one notebook remember, so that a part is run once for all of its cells."""
+
+import difflib
+import os
+import re
+from collections.abc import Callable
+from typing import Any
+
+from .bench import BENCH_NAME
+from .local import bench_for
+from .model import RULES, Part
+from .parts import PARTS
+from .sitting import Sitting
+from .verdict import Verdict
+from .written import Written
+
+_SESSION_NAME = "__wordgrid_session__"
+# IPython rebinds these whenever a cell runs.
+_HISTORY = re.compile(r"_+|_i+|_i?\d+|__\w+__")
+
+
+def named_part(name: object, concept: object = RULES) -> Part:
+    if not isinstance(name, str) or name not in PARTS:
+        raise ValueError(f"There is no part {_unknown(name, list(PARTS))}")
+    concepts = [*PARTS[name].concepts, RULES]
+    if concept not in concepts:
+        raise ValueError(f"{name} has no check {_unknown(concept, concepts)}")
+    return PARTS[name]
+
+
+def _unknown(name: object, known: list[str]) -> str:
+    text = name if isinstance(name, str) else getattr(name, "__name__", str(name))
+    close = difflib.get_close_matches(text, known, n=1)
+    guess = f'Did you mean "{close[0]}", in quotes? ' if close else ""
+    return f"{text[:60]!r}. {guess}The names are: {', '.join(known)}."
+
+
+class Session:
+    """Lasts until a name in the notebook is rebound, or a check is run a second time."""
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self._namespace = namespace
+        self.autograding = os.environ.get("NBGRADER_EXECUTION") == "autograde"
+        self.bench = bench_for(namespace)
+        self.written = Written(self.bench.sources())
+        self.checked: set[tuple[str, str]] = set()
+        # For each (part, cause), the concept under which it was explained in full.
+        self.explained: dict[tuple[str, str], str] = {}
+        self._sittings: dict[tuple[str, str], Sitting] = {}
+        self._verdicts: dict[tuple[object, ...], Verdict] = {}
+        self._names = self._bound_names()
+
+    @classmethod
+    def of(cls, namespace: dict[str, Any], fresh: bool = False) -> "Session":
+        session = namespace.get(_SESSION_NAME)
+        if fresh or not isinstance(session, cls) or not session._is_current():
+            session = namespace[_SESSION_NAME] = cls(namespace)
+        return session
+
+    def sitting(self, part: Part, helpers: str = "") -> Sitting:
+        key = part.name, helpers
+        if key not in self._sittings:
+            self._sittings[key] = Sitting(self.bench, part, helpers)
+        return self._sittings[key]
+
+    def verdict(self, key: tuple[object, ...], make: Callable[[], Verdict]) -> Verdict:
+        if key not in self._verdicts:
+            self._verdicts[key] = make()
+            self._names = self._bound_names()
+        return self._verdicts[key]
+
+    def _bound_names(self) -> dict[str, Any]:
+        if BENCH_NAME in self._namespace:
+            return {BENCH_NAME: self._namespace[BENCH_NAME]}
+        names = list(self._namespace.items())
+        return {name: value for name, value in names if not _HISTORY.fullmatch(name)}
+
+    def _is_current(self) -> bool:
+        now = self._bound_names()
+        return now.keys() == self._names.keys() and all(now[n] is self._names[n] for n in now)
+
+
+def fairest(
+    helpers: list[Verdict], own: Callable[[], Verdict], helped: Callable[[], Verdict]
+) -> Verdict:
+    """The better of a part's verdicts with the student's own helpers and with working ones.
+
+    The student's own count too, since a part may make up for a fault in its helpers.
+    """
+    if any(not helper.attempted or helper.sitting.overruns for helper in helpers):
+        return helped()
+    verdict = own()
+    if not verdict.failed or not verdict.attempted:
+        return verdict
+    return min(helped(), verdict, key=lambda each: len(each.failed))

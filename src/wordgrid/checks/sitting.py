@@ -1,0 +1,54 @@
+"""Runs one part's cases on one version of a student's code, each of them once."""
+
+from collections.abc import Sequence
+
+from .bench import Bench, Outcome
+from .local import ends_batch
+from .model import Case, Part, Trial
+
+# Each overrun costs a whole time limit, so a part is given up after this many.
+MAX_OVERRUNS = 2
+
+
+class Sitting:
+    """`helpers` is source code that replaces the earlier parts on which this one builds."""
+
+    def __init__(self, bench: Bench, part: Part, helpers: str = "") -> None:
+        self.bench = bench
+        self.part = part
+        self.helpers = helpers
+        self.overruns = 0
+        self._trials: dict[Case, Trial] = {}
+        self._stopped: set[str] = set()
+
+    def trials(self, cases: Sequence[Case]) -> list[Trial]:
+        """The judged cases. After one that ends a batch, the rest of its concept is left out."""
+        while self.overruns < MAX_OVERRUNS and (waiting := self._waiting(cases)):
+            batch = self.run(waiting)
+            self._trials.update((trial.case, trial) for trial in batch)
+            if ends_batch(batch[-1].outcome):
+                self._stop_at(batch[-1])
+        return [self._trials[case] for case in cases if case in self._trials]
+
+    def run(self, cases: Sequence[Case]) -> list[Trial]:
+        # The first call is made twice, so that what it leaves behind shows in the second.
+        calls = [case.call for case in (cases[0], *cases)]
+        outcomes = self.bench.run(self.part.name, calls, helpers=self.helpers)
+        if len(outcomes) == 1:
+            outcomes = [Outcome(), *outcomes]
+        return [
+            self.part.judge(Trial(case, outcome, before.value))
+            for case, before, outcome in zip(cases, outcomes, outcomes[1:], strict=False)
+        ]
+
+    def _waiting(self, cases: Sequence[Case]) -> list[Case]:
+        return [c for c in cases if c not in self._trials and c.concept not in self._stopped]
+
+    def _stop_at(self, trial: Trial) -> None:
+        self._stopped.add(trial.case.concept)
+        problem = trial.outcome.problem
+        if problem and problem.kind == "missing":
+            self._stopped.update(self.part.concepts)
+        elif problem and problem.kind == "limit":
+            nothing_works = not any(done.right for done in self._trials.values())
+            self.overruns += MAX_OVERRUNS if nothing_works else 1

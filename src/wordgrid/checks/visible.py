@@ -1,0 +1,115 @@
+"""The checks that students run in their notebooks."""
+
+import sys
+from typing import Any
+
+from .causes import NOT_ATTEMPTED
+from .finding import Finding
+from .model import RULES, Part, raised
+from .parts import PARTS
+from .report import report_failure, report_pass
+from .rules import RULES_OF
+from .session import Session, fairest, named_part
+from .stand_ins import NOT_LISTED, stand_ins
+from .verdict import Verdict, call_text
+from .visible_cases import visible_cases
+
+
+def check(part: str, concept: str) -> None:
+    """Tests your code on one concept, as in `check("findHorizontal", "backwards")`.
+
+    Shows the calls that it tried, or the smallest one that went wrong, with a hint.
+    """
+    namespace = sys._getframe(1).f_globals
+    chosen = named_part(part, concept)
+    session = Session.of(namespace)
+    if (part, concept) in session.checked:
+        session = Session.of(namespace, fresh=True)
+    session.checked.add((part, concept))
+    if finding := visible_finding(session, chosen, concept):
+        under = session.explained.setdefault((part, finding.cause), concept)
+        report_failure(finding, "" if under == concept else under)
+    else:
+        report_pass(part, concept, _tried(_verdict(session, chosen), concept))
+
+
+def showProgress(*parts: str) -> None:
+    """Says which of these parts pass their visible checks, as in `showProgress("printGrid")`.
+
+    With no names, it covers every part that this notebook defines.
+    """
+    namespace: dict[str, Any] = sys._getframe(1).f_globals
+    session = Session.of(namespace, fresh=True)
+    for name in parts or [name for name in PARTS if name in namespace] or list(PARTS):
+        try:
+            part = named_part(name)
+        except ValueError as error:
+            print(f"? {error}")
+        else:
+            print(_progress(session, part))
+    print("\nMarking also uses hidden inputs. To hand in: save, then hand in this notebook's file.")
+
+
+def visible_finding(session: Session, part: Part, concept: str) -> Finding | None:
+    verdict = _verdict(session, part)
+    finding = verdict.finding(concept)
+    if not finding or not verdict.attempted or not part.helpers:
+        return finding
+    faulty = [PARTS[name] for name in part.helpers if _verdict(session, PARTS[name]).failed]
+    if not faulty or finding.cause in ("no-docstring", "not-defined"):
+        return finding
+    if session.autograding:
+        # The tables cannot answer for every way of using the helpers. The hidden cases, which
+        # include these, have real ones.
+        return None if any(raised(t, NOT_LISTED) for t in verdict.trials) else finding
+    titles = " and ".join(helper.title for helper in faulty)
+    hint = (
+        f"{part.name} builds on {' and '.join(helper.name for helper in faulty)}, so fix {titles} "
+        "first, and then run this check again. If you cannot, write this part all the same: it "
+        "is marked with working versions of the earlier parts."
+    )
+    return Finding(part.name, concept, "earlier-part", f"fix {titles} first", hint)
+
+
+def _verdict(session: Session, part: Part) -> Verdict:
+    autograding = session.autograding
+
+    def run(helpers: str = "") -> Verdict:
+        sitting = session.sitting(part, helpers)
+        return Verdict(sitting, session.written, visible_cases(part.name), discreet=autograding)
+
+    def best() -> Verdict:
+        if not (autograding and part.helpers):
+            return run()
+        helpers = [_verdict(session, PARTS[name]) for name in part.helpers]
+        if not any(helper.failed for helper in helpers) and (own := run()).sitting.overruns:
+            return own
+        return fairest(helpers, run, lambda: run(stand_ins(part.name)))
+
+    return session.verdict(("visible", part.name, autograding), best)
+
+
+def _tried(verdict: Verdict, concept: str) -> list[str]:
+    if concept == RULES:
+        kept = ["has its docstrings", *(rule.wording for rule in RULES_OF[verdict.part.name])]
+        return [f"your code {wording}" for wording in kept]
+    own = [trial for trial in verdict.marks.trials if trial.case.concept == concept]
+    lines = [call_text(trial.case.call) for trial in own if trial.right]
+    if waiting := len(own) - len(lines):
+        lines.insert(0, f"({waiting} of its calls go wrong for a reason that another check shows)")
+    return lines
+
+
+def _progress(session: Session, part: Part) -> str:
+    concepts = [*part.concepts, RULES]
+    findings = [found for c in concepts if (found := visible_finding(session, part, c))]
+    name = f"{part.title}, {part.name}"
+    if not findings:
+        return f"✓ {name}: all {len(concepts)} visible checks pass"
+    if len(findings) == len(concepts) and findings[0].cause in (NOT_ATTEMPTED.id, "not-defined"):
+        undefined = findings[0].cause == "not-defined"
+        return f"– {name}: {findings[0].hint if undefined else 'not attempted yet'}"
+    passed = f"{len(concepts) - len(findings)} of {len(concepts)} visible checks pass"
+    if findings[0].cause == "earlier-part":
+        return f"✗ {name}: {passed}; {findings[0].label}"
+    return f"✗ {name}: {passed}; still to do: {', '.join(found.concept for found in findings)}"

@@ -1,0 +1,113 @@
+"""Reads a student's source: what is still a stub, and which functions lack a docstring."""
+
+import ast
+import functools
+from collections.abc import Iterator, Sequence
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+@functools.lru_cache(maxsize=32)
+def _statements(source: str) -> list[ast.stmt]:
+    try:
+        return ast.parse(source).body
+    except (SyntaxError, ValueError, RecursionError):
+        return []
+
+
+def _functions(node: ast.AST) -> Iterator[Function]:
+    return (inner for inner in ast.walk(node) if isinstance(inner, Function))
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(value=ast.Constant()):
+            return True
+        case ast.Raise(exc=ast.Call(func=ast.Name(id=name)) | ast.Name(id=name)):
+            return name == "NotImplementedError"
+    return False
+
+
+def _is_stub(node: ast.stmt) -> bool:
+    if isinstance(node, ast.ClassDef | Function):
+        return all(_does_nothing(inner) or _is_stub(inner) for inner in node.body)
+    return False
+
+
+def _bindings(statements: Sequence[ast.stmt]) -> Iterator[tuple[str, ast.stmt]]:
+    for statement in statements:
+        if isinstance(statement, ast.ClassDef | Function):
+            yield statement.name, statement
+        elif isinstance(statement, ast.Assign):
+            yield from ((ast.unparse(target), statement) for target in statement.targets)
+        elif isinstance(statement, ast.If | ast.Try | ast.With):
+            yield from _bindings([*statement.body, *getattr(statement, "orelse", ())])
+
+
+class Written:
+    """The last real definition of each name in the cells."""
+
+    def __init__(self, sources: Sequence[str]) -> None:
+        self._definitions: dict[str, ast.stmt] = {}
+        self._cells: dict[str, int] = {}
+        for number, source in enumerate(sources):
+            for name, node in _bindings(_statements(source)):
+                if name not in self._definitions or not _is_stub(node):
+                    self._definitions[name], self._cells[name] = node, number
+
+    def is_stub(self, name: str) -> bool:
+        """Whether a function, a class, or a method of any class, is still as in the starter."""
+        if name in self._definitions:
+            return _is_stub(self._definitions[name]) and not self._patches(name)
+        classes = [node for node in self._definitions.values() if isinstance(node, ast.ClassDef)]
+        return any(_is_stub(f) for node in classes for f in _functions(node) if f.name == name)
+
+    def functions_of(self, part: str, parts: Sequence[str]) -> list[Function]:
+        """The part's functions and helpers. A shared helper belongs to the first part to use it."""
+        owners = {name: name for name in parts}
+        for name in parts:
+            self._claim(name, name, owners)
+        # A helper that nothing calls belongs to the part beside which it was written.
+        for name, cell in self._cells.items():
+            beside = (other for other in parts if self._cells.get(other) == cell)
+            owners.setdefault(name, next(beside, ""))
+        nodes = [node for name, node in self._definitions.items() if owners[name] == part]
+        return [function for node in nodes for function in _last_functions(node)]
+
+    def _patches(self, name: str) -> list[str]:
+        """Assignments such as `GameBoard.findPath = findPath`."""
+        return [other for other in self._definitions if other.startswith(f"{name}.")]
+
+    def _claim(self, name: str, part: str, owners: dict[str, str]) -> None:
+        if name not in self._definitions:
+            return
+        for used in [*_free_names(self._definitions[name]), *self._patches(name)]:
+            if used not in owners:
+                owners[used] = part
+                self._claim(used, part, owners)
+
+
+@functools.lru_cache(maxsize=64)
+def _free_names(node: ast.stmt) -> list[str]:
+    """The names that a definition reads, other than its own variables and parameters."""
+    read, local = [], set()
+    for inner in ast.walk(node):
+        if isinstance(inner, ast.Name):
+            if isinstance(inner.ctx, ast.Load):
+                read.append(inner.id)
+            else:
+                local.add(inner.id)
+        elif isinstance(inner, ast.arg):
+            local.add(inner.arg)
+    return [name for name in read if name not in local]
+
+
+def _last_functions(node: ast.stmt) -> list[Function]:
+    if not isinstance(node, ast.ClassDef):
+        return list(_functions(node))
+    members = dict(_bindings(node.body))
+    return [function for member in members.values() for function in _functions(member)]
+
+
+def lacks_docstring(function: Function) -> bool:
+    return not ast.get_docstring(function)

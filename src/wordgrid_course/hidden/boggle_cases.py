@@ -1,0 +1,178 @@
+"""Hidden cases for Parts E1 and E2.
+
+A pattern is written with the letters A to H, and rows apart by spaces. The seed renames its letters.
+"""
+
+import string
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from wordgrid import Board
+from wordgrid.checks.bench import Call, WordFile
+from wordgrid.checks.model import Case
+from wordgrid.checks.parts.path_hints import FREED_SQUARE, NEXT_NEIGHBOUR, NEXT_START, STEPS
+from wordgrid.paths import Square
+
+from .answers import answered
+from .grids import distinct_grid, every_grid, every_word, framed, random_grid, renaming, turned
+
+LETTERS = string.ascii_uppercase
+
+# A trap springs only if the wrong branch is tried first, so each has a word for either branch.
+# All are tried as they are, transposed, and inside a border. No word here has two paths.
+TRAPS = [
+    ("deadEnds", "CBABD", "ABC ABD", NEXT_NEIGHBOUR),
+    ("deadEnds", "DCBABCE", "ABCD ABCE ABCF", NEXT_NEIGHBOUR),
+    ("deadEnds", "-A-- CBBD", "ABBC ABBD", FREED_SQUARE),
+    ("deadEnds", "BA-AC", "AB AC", NEXT_START),
+    ("deadEnds", "CAAD", "AAC AAD", FREED_SQUARE),
+    ("noReuse", "AB", "ABA AA", ""),
+    ("noReuse", "AB DC", "ABCDA ABCDB ABCD", ""),
+    ("noReuse", "BAAC", "BAAC BAAA", ""),
+    ("noReuse", "ABCBD", "ABCBA", ""),
+    # Whichever C is tried first is a dead end; backing out of it must not free the A.
+    ("noReuse", "CBC -A-", "ABCA ABCBA", ""),
+]
+
+
+def _case(concept: str, board: list[str] | int, word: str, *tags: str, mixed: bool = False) -> Case:
+    return answered("GameBoard", concept, Call("isWord", (word,), board), *tags, mixed=mixed)
+
+
+def _spelt(rows: Sequence[Sequence[str]], *path: Square) -> str:
+    return "".join(rows[row][col] for row, col in path)
+
+
+def _walk(rng: Random, height: int, width: int, length: int) -> list[Square]:
+    """A random path of up to this many squares."""
+    path = [(rng.randrange(height), rng.randrange(width))]
+    while len(path) < length:
+        around = [(path[-1][0] + down, path[-1][1] + right) for down, right in STEPS]
+        free = [
+            (r, c) for r, c in around if 0 <= r < height and 0 <= c < width and (r, c) not in path
+        ]
+        if not free:
+            break
+        path.append(rng.choice(free))
+    return path
+
+
+def game_board(rng: Random) -> Iterator[Case]:
+    yield from _without_choices(rng)
+    yield from _edges(rng)
+    for concept, pattern, words, tag in TRAPS:
+        table = renaming(rng, "ABCDEFGH", LETTERS)
+        rows = pattern.translate(table).split()
+        for board in (rows, turned(rows), framed(rows)):
+            for word in words.translate(table).split():
+                yield _case(concept, board, word, tag)
+    yield from _mixed(rng)
+
+
+def _without_choices(rng: Random) -> Iterator[Case]:
+    """No letter is on these boards twice, so a search never has to back up."""
+    rows = distinct_grid(rng, 4, 4, LETTERS)
+    absent = next(letter for letter in LETTERS if letter not in "".join(rows))
+    inner = [(1, 1), (1, 2), (2, 2), (2, 1)]
+    for square in (*inner[::2], (0, 0), (0, 2), (2, 0), (3, 3)):
+        yield _case("oneLetter", rows, _spelt(rows, square))
+    yield _case("oneLetter", rows, absent)
+    for first in inner:
+        for second in (square for square in inner if square != first):
+            yield _case("twoLetters", rows, _spelt(rows, first, second))
+    for word in (_spelt(rows, (1, 1), (1, 3)), _spelt(rows, (2, 2), (0, 1))):
+        yield _case("twoLetters", rows, word)
+    yield _case("twoLetters", rows, rows[1][1] + absent)
+    yield _case("twoLetters", rows, absent + rows[1][1])
+
+    snake = [(row, col if row % 2 == 0 else 3 - col) for row in range(4) for col in range(4)]
+    crossing = [(1, 1), (2, 2), (1, 2), (2, 1)]
+    paths = [inner[:3], inner[::-1], inner[1:], crossing, snake[:3], snake[:9], snake]
+    for path in (*paths, *(_walk(rng, 4, 4, length) for length in (5, 7, 12))):
+        yield _case("longWords", rows, _spelt(rows, *path))
+    word = _spelt(rows, *inner)
+    for near in (word[:3] + absent, word[0] + absent + word[2:], word[:2] + rows[2][0]):
+        yield _case("longWords", rows, near)
+    yield _case("longWords", rows, _spelt(rows, *snake) + absent)
+
+    yield (first := _case("twoLetters", rows, word[:2]))
+    yield (second := _case("twoLetters", rows, word[1:3]))
+    yield first.after((word[:2],))
+    yield first.after((word[:3] + absent,))
+    yield second.after((word,), (absent,), (word[::-1],))
+    yield _case("anyCase", rows, word[:2].lower())
+    yield _case("anyCase", rows, word[1:3].capitalize())
+    yield _case("anyCase", rows, word[0].lower() + word[3])
+    yield _case("anyCase", [row.lower() for row in rows], word[2:].lower())
+    yield _case("anyCase", rows, (word[0] + absent).lower())
+    # Evidence for these concepts on a board of the usual size, clear of its edges.
+    for concept in ("noReuse", "deadEnds"):
+        yield _case(concept, rows, word[:3])
+        yield _case(concept, rows, word[:0:-1])
+        yield _case(concept, rows, word + (word[0] if concept == "noReuse" else absent))
+
+
+def _edges(rng: Random) -> Iterator[Case]:
+    rows = distinct_grid(rng, 4, 4, LETTERS)
+    for outer, inner in (((0, 1), (1, 1)), ((2, 0), (2, 1)), ((3, 2), (2, 2)), ((1, 3), (1, 2))):
+        yield _case("edges", rows, _spelt(rows, outer, inner))
+        yield _case("edges", rows, _spelt(rows, inner, outer))
+    for corner, inner in (((0, 0), (1, 1)), ((0, 3), (1, 2)), ((3, 0), (2, 1)), ((3, 3), (2, 2))):
+        yield _case("edges", rows, _spelt(rows, inner, corner))
+    for pair in (((1, 0), (1, 3)), ((0, 2), (3, 2)), ((1, 3), (2, 0)), ((0, 0), (3, 3))):
+        yield _case("edges", rows, _spelt(rows, *pair))
+        yield _case("edges", rows, _spelt(rows, *pair[::-1]))
+    for height, width in ((1, 2), (2, 1), (2, 3), (3, 2), (2, 7), (7, 2), (5, 5)):
+        rows = distinct_grid(rng, height, width, LETTERS)
+        last = (height - 1, width - 1)
+        before = (height - 1, width - 2) if width >= height else (height - 2, width - 1)
+        yield _case("edges", rows, _spelt(rows, before, last))
+        yield _case("edges", rows, _spelt(rows, last, before))
+    yield _case("edges", [letter := rng.choice(LETTERS)], letter)
+
+
+def _mixed(rng: Random) -> Iterator[Case]:
+    for rows in every_grid("AB", (2, 2), (1, 4)):
+        for word in every_word("AB", 3):
+            yield _case("deadEnds", rows, word, mixed=True)
+    # Two or three letters make a board full of dead ends; its size keeps a slow search quick.
+    for height, width, letters in [(2, 3, "AB"), (3, 2, "AB"), (3, 3, "ABC"), (3, 4, "ABC")] * 5:
+        rows = random_grid(rng, height, width, letters)
+        word = _spelt(rows, *_walk(rng, height, width, 6))
+        yield _case("deadEnds", rows, word, mixed=True)
+        yield _case("deadEnds", rows, word[:4] + rng.choice(letters), mixed=True)
+    for length in (4, 6, 8):
+        seed = rng.randrange(10_000)
+        word = _spelt(Board(seed).board, *_walk(rng, 4, 4, length))
+        yield _case("deadEnds", seed, word, mixed=True)
+
+
+def find_all_words(rng: Random) -> Iterator[Case]:
+    # In a file, a digit stands for a word of that length on the board, and x for one that is not.
+    files = {
+        "board": ["", "x\n"],
+        "words": ["5\n", "4\n5\n6\n", "x\n4\n", "4\nx\nx\n5\n", "3\n", "2\n", "1\n", "9\n"],
+        "fileLines": ["4", "5", "\n4\n", "4\n\n\n5\n\n", "4\n5"],
+    }
+    for concept, layouts in files.items():
+        for layout in layouts:
+            yield _file_case(rng, concept, layout)
+    for spelling in (str.lower, str.title):
+        yield _file_case(rng, "fileLines", "5\n", spelling)
+    yield _file_case(rng, "words", "4\n5\nx\n6\n4\n5\n3\n")
+
+
+def _file_case(rng: Random, concept: str, layout: str, spelling: object = None) -> Case:
+    seed = rng.randrange(10_000)
+    rows = Board(seed).board
+    absent = [letter for letter in LETTERS if not any(letter in row for row in rows)]
+    lines: list[str] = []
+    for item in layout.split("\n"):
+        word = ""
+        while item and (not word or word in lines or word in ("NONE", "NOT", "FALSE")):
+            word = _spelt(rows, *_walk(rng, 4, 4, 4 if item == "x" else int(item)))
+            word += rng.choice(absent) * (item == "x")
+        lines.append(word)
+    text = "\n".join(lines)
+    text = spelling(text) if callable(spelling) else text
+    return answered("findAllWords", concept, Call("findAllWords", (seed, WordFile(text))))
