@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from .causes import KEEPS_RESULTS, cause_of
 from .local import ends_batch
 from .marks import Marks
-from .model import Cause, Part, Trial, raised
+from .model import Cause, Part, Trial, raised, varied
 
 
 @dataclass(frozen=True)
