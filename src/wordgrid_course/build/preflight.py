@@ -3,15 +3,18 @@
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from textwrap import indent
 
 from ..course import ASSIGNMENT, Course
 from ..errors import UserError
+from ..feedback.findings import cell_findings, finding_text
+from ..grade import Grader
 from ..notebook_files import read_notebook
 from .generate import generate_release
 from .leaks import leaks
 from .structure import changes_after_grading, structure_faults
 
-_MOST_SHOWN = 8
+_MOST_SHOWN = 5
 
 
 def preflight(course: Course) -> None:
@@ -36,4 +39,16 @@ def _refuse(faults: Iterable[str]) -> None:
 
 def _marking_faults(course: Course, draft: Path) -> Iterator[str]:
     """The masters must earn every point, and the untouched release none."""
-    return iter(())
+    with Grader(course.master_notebooks(), course.settings, jobs=1) as grader:
+        marked = dict(grader.grade([course.source, draft]))
+    for master in marked[course.source]:
+        findings = cell_findings(master.notebook)
+        for cell, points in master.points.items():
+            if points is not None and points < master.max_points[cell]:
+                why = (
+                    f"\n{indent(finding_text(findings[cell]), '    ')}" if cell in findings else ""
+                )
+                yield f"The master solution fails {cell}. Mend the solution or the test.{why}"
+    for blank in marked[draft]:
+        for cell in (cell for cell, points in blank.points.items() if points):
+            yield f"An untouched notebook passes {cell}. Make that test call the student's code."
