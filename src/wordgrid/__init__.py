@@ -24,14 +24,15 @@ _LAZY = {
     "wordSearchControls": ".widgets",
     "boggleControls": ".widgets",
 }
+_MODULES = ("further", "wordPuzzle")
 
-__all__ = ["LONG_WORDS", "TEST_PUZZLE", "TEST_WORDS", "Board", "formatPath", "wordPuzzle"]
-__all__ += list(_LAZY)
+__all__ = ["LONG_WORDS", "TEST_PUZZLE", "TEST_WORDS", "Board", "formatPath"]
+__all__ += [*_MODULES, *_LAZY]
 
 
 def __getattr__(name: str) -> Any:
-    if name == "wordPuzzle":
-        return import_module(".wordPuzzle", __name__)
+    if name in _MODULES:
+        return import_module(f".{name}", __name__)
     if name in _LAZY:
         return getattr(import_module(_LAZY[name], __name__), name)
     raise AttributeError(f"module 'wordgrid' has no attribute {name!r}")

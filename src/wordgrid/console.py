@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .board import Board
+from .checks.guard import Guard, Overrun
 from .typed import typed_seed
 from .validation import describe
 
@@ -26,7 +27,8 @@ def playGame(GameBoard: Callable[[int], Any], seed: int | None = None) -> None:
         print("This class has no isWord method yet. Write it, run its cell, and play again.")
         return
     try:
-        play_on(game, game.isWord)
+        with Guard() as guard:
+            play_on(game, lambda word: guard.call(game.isWord, word))
     except KeyboardInterrupt:
         print("\nThe game was interrupted.")
 
@@ -52,6 +54,8 @@ def play_on(board: Board, is_word: Callable[[str], object]) -> None:
                 "isWord is not finished yet. Write it and findPath, run their cell, and play again."
             )
             return
+        except Overrun as reason:
+            print(f'isWord("{word}") was stopped because it {reason}. Is there an endless loop?')
         except Exception as error:
             print(_trouble(f'isWord("{word}")', error))
         else:

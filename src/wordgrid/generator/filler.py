@@ -54,10 +54,13 @@ def _try(canvas: Canvas, cell: int, letter: str) -> bool:
 
 def _spare_letters(model: str, taken: set[str]) -> list[str]:
     """Letters that no word holds, of the model's script and case where there are any."""
-    nearby = range(max(ord(model) - 26, 0), ord(model) + 27)
-    alike = [x for x in map(chr, nearby) if x not in taken and _kind(x) == _kind(model)]
+    for size in (16, 128):
+        first = ord(model) // size * size
+        block = map(chr, range(first, first + size))
+        if alike := [x for x in block if x not in taken and _kind(x) == _kind(model)]:
+            return alike
     others = (x for x in map(chr, count(ord("a"))) if x not in taken and _kind(x)[0][0] == "L")
-    return alike or list(islice(others, SPARE_LETTERS))
+    return list(islice(others, SPARE_LETTERS))
 
 
 def _kind(letter: str) -> tuple[str, str]:

@@ -1,0 +1,20 @@
+"""Directions, words and boards to work with."""
+
+from ..dice import SIDE, roll
+from ..examples import LONG_WORDS
+from ..generator import Direction
+from ..textfile import read_text
+
+DIRECTIONS = {direction.label: direction.value for direction in Direction}
+
+
+def loadWords(longest: int = 8) -> set[str]:
+    """The words of LONG_WORDS, in capitals, that have at most `longest` letters."""
+    return {word for word in read_text(LONG_WORDS).split() if len(word) <= longest}
+
+
+def randomBoard(seed: int, numRows: int = SIDE, numCols: int = SIDE) -> list[str]:
+    """The top-left corner of the Boggle board for this seed, as a list of rows."""
+    if not (1 <= numRows <= SIDE and 1 <= numCols <= SIDE):
+        raise ValueError(f"The dice make 1 to {SIDE} rows and columns, not {numRows} by {numCols}.")
+    return [row[:numCols] for row in roll(seed)[:numRows]]

@@ -1,0 +1,83 @@
+import codecs
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wordgrid import textfile
+from wordgrid.generator.build import puzzle_ready
+from wordgrid.typed import labelled_words, puzzle_words, typed_board, typed_seed
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("tea pot  cup\n", "tea pot cup"),
+        ("Earl Grey, TEA,tea;\r\n\r\n pot ", "earlgrey tea pot"),
+        ("earl grey\ngreen\u00a0tea", "earlgrey greentea"),
+        ("tea pot cup mug\nurn jug tin lid", "tea pot cup mug urn jug tin lid"),
+        ("1. tea\n2) pot\n- cup\n• mug", "tea pot cup mug"),
+        ("1. green tea 2. cs111", "greentea cs111"),
+        ("[\"x-ray\", 'don’t', “tea”]", "xray dont tea"),
+        ("cafe\u0301\tCAFÉ\tNiño\tЧай\tStraße", "café niño чай straße"),
+        ("\ufeffﬁsh, te\u200ba, İzmir, tea☕\ufe0f", "fish tea izmir"),
+        (" ,\n--", ""),
+    ],
+)
+def test_words_as_people_type_them(text, words):
+    assert puzzle_words(text) == words.split()
+
+
+def test_a_label_keeps_its_spaces_and_capitals():
+    assert labelled_words('- Earl  Grey\n"X-ray"') == {"earlgrey": "Earl Grey", "xray": "X-ray"}
+
+
+@given(st.text())
+def test_whatever_is_typed_can_go_into_a_puzzle(text):
+    assert puzzle_ready(puzzle_words(text)) == puzzle_words(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["ab/cd", " ab cd ", "ab, cd,", "a b\r\nc d\r\n", "a\tb\nc\td", '["ab", "cd"]']
+)
+def test_boards_as_people_type_them(text):
+    assert typed_board(text) == ["ab", "cd"]
+
+
+def test_seeds_as_people_type_them():
+    assert list(map(typed_seed, [" 7 ", "-1", "−1", "1.5", "", "x"])) == [
+        7,
+        -1,
+        -1,
+        None,
+        None,
+        None,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        *((b"", name) for name in ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-32"]),
+        (b"", "utf-16-le"),
+        (b"", "utf-16-be"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+    ],
+)
+def test_files_as_people_save_them(tmp_path, mark, encoding):
+    (tmp_path / "words").write_bytes(mark + "café\r\nœuf\r\n".encode(encoding))
+    assert textfile.read_text(tmp_path / "words") == "café\r\nœuf\r\n"
+
+
+@pytest.mark.parametrize("data", [b"PK\x03\x04word/", b"{\\rtf1 tea}", b"%PDF-1.7", b"\0" * 8])
+def test_a_document_is_refused_with_the_remedy(tmp_path, data):
+    (tmp_path / "words").write_bytes(data)
+    with pytest.raises(ValueError, match=r"not plain text\. Save the words as a \.txt"):
+        textfile.read_text(tmp_path / "words")
+
+
+def test_a_huge_file_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(textfile, "MAX_MEGABYTES", 1)
+    (tmp_path / "words").write_bytes(b"tea\n" * 250_001)
+    with pytest.raises(ValueError, match="over 1 MB"):
+        textfile.read_text(tmp_path / "words")
