@@ -1,0 +1,73 @@
+"""Marks a solution in this process, as its test cells would. Only for code that you trust."""
+
+import functools
+from dataclasses import dataclass
+
+from wordgrid.checks.bench import BENCH_NAME
+from wordgrid.checks.finding import Finding
+from wordgrid.checks.guard import Guard
+from wordgrid.checks.local import LocalBench, bench_from_cells
+from wordgrid.checks.model import RULES
+from wordgrid.checks.parts import PARTS
+from wordgrid.checks.session import Session
+from wordgrid.checks.visible import visible_finding
+
+from ..hidden.checking import hidden_finding
+from ..settings import DEFAULT_SEED
+from .reading import Entry, entries
+
+# Far less than a student gets, so that right solutions are shown to have a margin.
+SECONDS_PER_CALL = 0.25
+GENERAL_CAUSES = {part.general.id for part in PARTS.values()} | {"exception", "ends-python"}
+
+
+@dataclass(frozen=True)
+class Result:
+    """The findings by concept: all that cost points, and those that the student can see."""
+
+    findings: dict[str, Finding]
+    visible: dict[str, Finding]
+
+    @property
+    def lost(self) -> set[str]:
+        return set(self.findings)
+
+
+def session_for(*cells: str) -> Session:
+    namespace = bench_from_cells(cells).namespace
+    namespace[BENCH_NAME] = LocalBench(namespace, functools.partial(Guard, SECONDS_PER_CALL))
+    session = Session(namespace)
+    session.autograding = True
+    return session
+
+
+def mark_part(session: Session, name: str, seed: int = DEFAULT_SEED) -> Result:
+    part, findings, visible = PARTS[name], {}, {}
+    for concept in (*part.concepts, RULES):
+        if seen := visible_finding(session, part, concept):
+            visible[concept] = seen
+        if finding := hidden_finding(session, part, concept, seed) or seen:
+            findings[concept] = finding
+    return Result(findings, visible)
+
+
+def plain_solution(part: str) -> str:
+    return next(entry.source for entry in entries() if entry.part == part)
+
+
+def score(entry: Entry, seed: int = DEFAULT_SEED) -> Result:
+    """The entry's result, in a notebook whose earlier parts are right."""
+    helpers = map(plain_solution, PARTS[entry.part].helpers)
+    return mark_part(session_for(*helpers, entry.source), entry.part, seed)
+
+
+def hint_quality(entry: Entry, findings: dict[str, Finding]) -> str:
+    """ "right" if the first hint names a true cause, and "misleading" if any names another."""
+    ranked = sorted(findings.values(), key=lambda finding: finding.rank)
+    # What the rules report was seen directly, and a wrong solution may well break them too.
+    causes = [f.cause for f in ranked if f.concept != RULES or entry.breaks_only_rules]
+    if any(cause not in (*entry.causes, *GENERAL_CAUSES) for cause in causes):
+        return "misleading"
+    if not causes:
+        return "none"
+    return "right" if causes[0] in entry.causes and causes[0] not in GENERAL_CAUSES else "general"
