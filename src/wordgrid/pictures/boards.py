@@ -8,7 +8,7 @@ from ..board import upper_letters
 from ..paths import PathFault, Square, path_fault
 from .lattice import Lattice, shortened, square_name
 from .scene import Point, Scene, towards
-from .style import ACTIVE, INK, RIGHT, RULE, TILE, WHITE, WRAPPED, WRONG, Tone
+from .style import ACTIVE, INK, MUTED, PAPER, RIGHT, RULE, TILE, WHITE, WRAPPED, WRONG, Tone
 
 _FAR = 10**9
 _MOST_LISTED = 40
@@ -58,6 +58,12 @@ class TileBoard(Lattice):
     def tint(self, scene: Scene, square: Square, tone: Tone) -> None:
         """A pale tile: one that is talked about, but is not on the path."""
         self._face(scene, square, tone.tint, tone.tint, INK)
+
+    def fade(self, scene: Scene, square: Square) -> None:
+        """A struck-out tile: one that was tried and given up."""
+        (x, y), reach = self.spot(square), self.side * 0.3
+        self._face(scene, square, PAPER, RULE, MUTED)
+        scene.line([(x - reach, y + reach), (x + reach, y - reach)], MUTED, 1)
 
     def ring(self, scene: Scene, square: Square, tone: Tone, low: bool = False) -> None:
         """The tone's outline and badge; the badge is at the top right, or `low` on the left."""

@@ -39,6 +39,7 @@ class Canvas:
     def paint(self, shapes: list[Shape], right_of: float = 0) -> None:
         scale, pen = self._scale, self._renderer.new_gc()
         pen.set_snap(False)
+        placing = Affine2D()
         if right_of:
             pen.set_clip_rectangle(Bbox([(right_of * scale, 0), self.pixels]))
         for path, (x, y), size, fill, edge, weight, dashes, opacity in shapes:
@@ -49,7 +50,8 @@ class Canvas:
             zoom = size * scale
             matrix = [[zoom, 0, x * scale], [0, -zoom, self.pixels[1] - y * scale], [0, 0, 1.0]]
             face = _rgba(fill, opacity) if fill else None
-            self._renderer.draw_path(pen, path, Affine2D(np.array(matrix)), face)
+            placing.set_matrix(np.array(matrix))
+            self._renderer.draw_path(pen, path, placing, face)
 
     def keep(self) -> None:
         """Makes what is painted now the background that `restore` returns to."""

@@ -35,6 +35,12 @@ class Review:
         self._sharing: dict[int, list[Visit]] = defaultdict(list)
         for visit in recording.visits:
             self._sharing[id(visit.path_object)].append(visit)
+        # Judged on the first calls that go on, before a missing pop can have left anything behind.
+        self._caller_pushes = any(
+            visit.square and _spare(visit.square, visit.path_before, visit.route[:-1])
+            for first in [v for v in recording.visits if v.children][:1]
+            for visit in (first, first.children[0])
+        )
         solved_at = self._solved_at()
         self.on_entry = {v: f for v in recording.visits if (f := self._bad_step(v))}
         self.on_return = {
@@ -130,21 +136,33 @@ class Review:
         square = visit.square
         if square is None or not _spare(square, visit.path_after, visit.route[:-1]):
             return None
-        # The caller may do the popping, so it only counts if later calls still see the square.
+        if not self._caller_pushes and not _spare(
+            square, visit.path_after, visit.path_before or ()
+        ):
+            return None  # An earlier call left it there.
+        # The caller may do the popping, or the next call the trimming, so it only counts if later
+        # calls still see the square.
         sharing = self._sharing[id(visit.path_object)]
         later = sharing[bisect(sharing, visit.ended or 0, key=lambda other: other.started) :]
-        if not later or not _spare(square, later[0].path_before, later[0].route):
+        if not later or not self._finds_spare(later[0], square):
             return None
         witness = next(filter(self.takes, later), later[-1])
-        inner = witness.children[0] if witness.children else witness
-        path = inner.path_before if witness.children else witness.path_after or witness.path_before
-        if not _spare(square, path, inner.route):
+        if witness.children:
+            if not self._finds_spare(witness.children[0], square):
+                return None
+        elif witness.ended and not _spare(
+            square, witness.path_after, witness.route if self.takes(witness) else witness.route[:-1]
+        ):
             return None
         sentence = (
             f"A missing pop: the call at {square_name(square)} returns {visit.result}, "
             "but its square is still in pathSoFar when the next call starts."
         )
         return Fault("no pop", square, sentence)
+
+    def _finds_spare(self, visit: Visit, square: Square) -> bool:
+        rightful = visit.route if self._caller_pushes else visit.route[:-1]
+        return _spare(square, visit.path_before, rightful)
 
     def _untried(self, visit: Visit) -> Fault | None:
         if not (self.target and visit.square and self.fits(visit)):

@@ -6,7 +6,7 @@ from ..paths import Square, path_fault
 from ..pictures.boards import TileBoard
 from ..pictures.canvas import Canvas
 from ..pictures.scene import Scene
-from ..pictures.style import ACTIVE, RIGHT, SPENT, WRAPPED, WRONG
+from ..pictures.style import ACTIVE, RIGHT, WRAPPED, WRONG
 from .calls import Path, Recording, Visit
 from .faults import Review
 from .story import Step, answer_squares, tell
@@ -23,7 +23,7 @@ class SearchFilm:
         named = [visit.square for visit in recording.visits if visit.square] + self._answer
         rim = not all(map(review.letter, named))
         longest = max(len(review.rows), len(review.rows[0]))
-        self.board = TileBoard(review.rows, rim, pitch=max(30, min(54, 400 // longest)))
+        self.board = TileBoard(review.rows, rim, pitch=max(30, min(60, 400 // longest)))
         plain = self.board.scene()
         self._tree = Tree(review, max(plain.height, 240), brief)
 
@@ -58,7 +58,7 @@ class SearchFilm:
     def _draw_call(self, scene: Scene, step: Step, visit: Visit, square: Square) -> None:
         board, before, fault = self.board, visit.route[:-1], step.fault
         for tried in self._turned_down(step, visit):
-            board.tint(scene, tried, SPENT)
+            board.fade(scene, tried)
         if visit.outcome == "yes" and step.kind != "enter" and not fault:
             board.path(scene, self._winning_route(visit), RIGHT)
             if not self.review.is_extra(visit):

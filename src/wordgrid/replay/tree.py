@@ -10,7 +10,7 @@ from .calls import Visit
 from .faults import Review
 from .story import Step, is_refusal
 
-WIDTH = 400
+WIDTH = 390
 _MARGIN = 20
 _TOP = 24
 _NODE_ROOM = 30
@@ -63,7 +63,9 @@ class Tree:
             x = self._x[visit] - left
             if visit in chain:
                 x = max(_MARGIN, min(x, WIDTH - _MARGIN))
-            spots[visit] = x, _TOP + len(visit.chain) * self._level - top
+            # A small letter hangs below the end of its branch.
+            lift = 7 if visit in self._refusals else 0
+            spots[visit] = x, _TOP + len(visit.chain) * self._level - top - lift
         shown = [visit for visit in made if 0 < spots[visit][0] < WIDTH]
 
         scene = Scene(WIDTH, self.height)
@@ -91,8 +93,8 @@ class Tree:
             letter = "✓"
         if visit in self._refusals:
             if visit is step.visit:
-                scene.box((x, y - 2), (17, 19), PAPER, INK, radius=5, weight=1.5)
-            scene.text((x, y - 2), letter, 11, INK if visit is step.visit else MUTED, "code")
+                scene.box((x, y + 7), (16, 18), PAPER, INK, radius=5, weight=1.5)
+            scene.text((x, y + 7), letter, 11, INK if visit is step.visit else MUTED, "code")
             return
         tone = ACTIVE if not over else RIGHT if visit.outcome == "yes" else SPENT
         size, solid = (self._radius * 2, self._radius * 2), tone is not SPENT

@@ -20,7 +20,7 @@ from .player import Player
 _MOST_IN_STACK = 10
 _MOST_IN_PATH = 24
 _KEY = (
-    "Numbered tiles are the calls in progress, and grey ones were tried and given up. In the "
+    "Numbered tiles are the calls in progress, and struck-out ones were tried in vain. In the "
     "tree, each call hangs under its caller: solid while it runs, ✓ once it succeeds, dotted for "
     "a dead end, and a small letter if it turned its square down at once (· is off the board)."
 )
@@ -98,8 +98,8 @@ def stack_lines(word: str, step: Step) -> list[str]:
 def _stack_html(film: SearchFilm, step: Step) -> str:
     *outer, now = map(escape, stack_lines(film.review.recording.word, step))
     html = "<b>Call stack, with the letters left</b>"
-    html += "".join(f"<div><code>{call}</code></div>" for call in outer)
-    html += f'<div class="wg-now"><code>{now}</code></div>'
+    html += "".join(f'<div class="wg-call"><code>{call}</code></div>' for call in outer)
+    html += f'<div class="wg-call wg-now"><code>{now}</code></div>'
     if (path := path_at(step)) is not None:
         stale = film.left_behind(step)
         names = [square_name(square) + " ✕" * (square in stale) for square in path[:_MOST_IN_PATH]]

@@ -49,13 +49,12 @@ class Screen(widgets.Image):
         self.as_text = widgets.HTML()
 
     def show(self, canvas: Canvas) -> None:
-        with self.hold_sync():
-            self.value, self.width = canvas.jpeg(), str(canvas.width)
+        self.value, self.width = canvas.jpeg(), str(canvas.width)
+        self.layout.max_width = f"min(100%, {canvas.width}px)"
         self.layout.display = None
 
     def describe(self, text: str) -> None:
-        # An Image has no alt text; screen readers fall back on its tooltip.
-        self.tooltip = text.partition("\n")[0]
+        # An Image widget takes no alt text, and a tooltip on it breaks JupyterLab's view of it.
         summary = "<summary>The picture as text</summary>"
         self.as_text.value = f"<details>{summary}<pre>{escape(text)}</pre></details>"
 

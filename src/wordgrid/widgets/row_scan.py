@@ -72,9 +72,9 @@ class ScanReplay(Player):
         step = self.steps[number]
         self.screen.show(self.film.paint(step))
         self.message.say(step.sentence, step.tone)
-        html = f"<b>Your line</b><div><code>{escape(step.line)}</code></div><p></p>" * bool(
-            step.line
-        )
+        html = ""
+        if step.line:
+            html += f'<b>Your line</b><p class="wg-call"><code>{escape(step.line)}</code></p>'
         if step.marks:
             names = [square_name(m.first) + " ✕" * (m.status == "false") for m in step.marks]
             more = ", …" * (len(names) > _MOST_LISTED)

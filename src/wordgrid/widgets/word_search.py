@@ -57,7 +57,7 @@ class WordSearchControls(Panel):
         self.words = widgets.Textarea(
             description="Words",
             placeholder="Type or paste words, with commas or new lines between them",
-            rows=2,
+            rows=3,
             continuous_update=False,
             style=LABEL,
             layout={"flex": "1 1 300px", "width": "auto", "max_width": "570px"},

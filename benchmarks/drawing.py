@@ -1,0 +1,116 @@
+"""Times the widgets' frames beside redrawing a matplotlib figure of the same grid.
+
+    python benchmarks/drawing.py
+
+A frame is timed from the slider's move to the encoded image, sentence and call stack. The baseline
+is the usual way to animate: clear the axes, add a patch and a text for each square, and save a
+PNG, here with as many pixels as the frame. Times are medians of CPU time.
+"""
+
+import io
+import random
+import statistics
+import string
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from PIL import Image
+
+from wordgrid.checks.local import bench_from_cells
+from wordgrid.pictures.show import board_rows
+from wordgrid.replay.running import Code
+from wordgrid.widgets.backtracking import BacktrackingReplay
+from wordgrid.widgets.parts import Screen
+from wordgrid.widgets.player import Player
+from wordgrid.widgets.row_scan import ScanReplay
+from wordgrid.widgets.word_search import WordSearchControls
+from wordgrid_course import reference
+from wordgrid_course.course import Course
+from wordgrid_course.demo.submissions import master_answers
+
+ROUNDS = 7
+# Several runs make one sample, because Windows counts CPU time in steps of 16 ms.
+BATCH = 10
+
+
+def redraw(rows: Sequence[str], screen: Screen) -> Callable[[], None]:
+    width, height = Image.open(io.BytesIO(screen.value)).size
+    figure = Figure(figsize=(width / 200, height / 200), dpi=200)
+    axes = figure.add_subplot()
+
+    def run() -> None:
+        axes.clear()
+        for row, letters in enumerate(rows):
+            for col, letter in enumerate(letters):
+                axes.add_patch(Rectangle((col - 0.45, row - 0.45), 0.9, 0.9, color="0.9"))
+                axes.text(col, row, letter, ha="center", va="center")
+        axes.set(xlim=(-0.5, len(rows[0]) - 0.5), ylim=(len(rows) - 0.5, -0.5), aspect="equal")
+        axes.set(xticks=range(len(rows[0])), yticks=range(len(rows)))
+        figure.savefig(io.BytesIO(), format="png")
+
+    return run
+
+
+def next_frame(player: Player) -> Callable[[], None]:
+    # A long stride samples the whole replay, late and crowded frames included.
+    def run() -> None:
+        count = player.slider.max + 1
+        player.slider.value = (player.slider.value + count * 10 // 37 + 1) % count
+
+    return run
+
+
+def new_puzzle(controls: WordSearchControls) -> Callable[[], None]:
+    def run() -> None:
+        controls.seed.value = str(int(controls.seed.value) + 1)
+
+    return run
+
+
+def milliseconds(run: Callable[[], None], times: int) -> float:
+    start = time.process_time()
+    for _ in range(times):
+        run()
+    return (time.process_time() - start) * 1000 / times
+
+
+def main() -> int:
+    chance = random.Random(1)
+    small = board_rows(4005)
+    large = ["".join(chance.choices(string.ascii_uppercase, k=20)) for _ in range(10)]
+    # The master's solution calls findPath on all nine squares, so its tree is the most crowded.
+    master = master_answers(Course(Path(__file__).resolve().parent.parent))["GameBoard"]
+    game = Code("GameBoard", bench_from_cells([master]).namespace)
+    search = BacktrackingReplay(game, small, "LINTSEED")
+    wide_search = BacktrackingReplay(game, large, large[9][10:16])
+    scan = ScanReplay(Code("findHorizontal", {}, reference.findHorizontal), large, large[0][:4])
+    puzzle = WordSearchControls(Code("findWords", {}))
+    cases = [
+        ("backtracking frame, 4x4", next_frame(search), redraw(small, search.screen), 10),
+        (
+            "backtracking frame, 10x20",
+            next_frame(wide_search),
+            redraw(large, wide_search.screen),
+            10,
+        ),
+        ("row scan frame, 10x20", next_frame(scan), redraw(large, scan.screen), 10),
+        ("new puzzle, 10x20", new_puzzle(puzzle), redraw(large, puzzle.screen), 3),
+    ]
+    print(f"{'':27}{'ours':>9}{'redraw':>10}{'ratio':>8}{'target':>8}")
+    missed = False
+    for name, ours, baseline, target in cases:
+        ours()
+        baseline()
+        pairs = [(milliseconds(ours, BATCH), milliseconds(baseline, 1)) for _ in range(ROUNDS)]
+        fast, slow = map(statistics.median, zip(*pairs, strict=True))
+        missed |= slow / fast < target
+        print(f"{name:27}{fast:6.1f} ms{slow:7.0f} ms{slow / fast:7.1f}x{target:7}x")
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

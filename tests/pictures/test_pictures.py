@@ -1,0 +1,173 @@
+import io
+import itertools
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from PIL import Image
+
+from wordgrid import TEST_PUZZLE, TEST_WORDS, Board, showBoard, showColumns, showGrid
+from wordgrid.pictures import render, style
+from wordgrid.pictures.axes import draw_grid
+from wordgrid.pictures.boards import TileBoard
+from wordgrid.pictures.grids import LetterGrid
+from wordgrid_course import reference
+
+ROWS = ["lite", "rnhs", "yjed", "iaye"]
+WILD = st.integers(-2, 5) | st.sampled_from([10**400, -(10**400)])
+
+
+@pytest.fixture
+def told(capsys):
+    """Outside IPython, a picture is printed as its text equivalent."""
+    return lambda show, *args: show(*args) or capsys.readouterr().out
+
+
+def colour_at(picture, x, y):
+    image = Image.open(io.BytesIO(picture.png)).convert("RGB")
+    scale = image.width / picture.width
+    return "#{:02x}{:02x}{:02x}".format(*image.getpixel((x * scale, y * scale)))
+
+
+def test_matches_get_their_direction_and_false_ones_are_marked(told):
+    matches = [*reference.findWords(TEST_PUZZLE, TEST_WORDS), ("python", 0, 2), ("x", -1, 0)]
+    lines = told(showGrid, TEST_PUZZLE, matches).splitlines()
+    assert lines[:2] == ["A 10 by 12 grid.", "Row 0: ----s-------"]
+    assert lines[11:13] == ["python (0,2): not there", "x (-1,0): off the grid"]
+    assert {"wellesley (3,0) across", "computer (2,7) down"} < set(lines)
+
+
+def test_a_corner_reported_twice_is_drawn_both_ways(told):
+    assert told(showGrid, ["ab", "b-"], [("ab", 0, 0)] * 2).endswith("across\nab (0,0) down\n")
+
+
+def test_find_horizontal_matches_count_only_across(told):
+    assert "ab (0,0) across: not there" in told(showGrid, ["a-", "b-"], [(0, 0)], "ab")
+
+
+@pytest.mark.parametrize(
+    ("path", "word", "verdict"),
+    [
+        ("[(0,0), (0,1), (0,2)]", "lit", "The path spells LIT."),
+        ([(0, 0), (0, 1), (0, 3)], None, "Step 3: (0,3) is not next to (0,1)."),
+        ([(0, 0), (0, 1), (0, 0)], None, "Step 3: (0,0) is used twice."),
+        ([(0, 0), (0, -1)], "le", "so Python reads (0,3)."),
+        ([(0, 0), (1, 1)], "li", "Step 2: (1,1) holds N, not I."),
+        ([(0, 0)], "li", "The path stops after 1 of the 2 letters of LI."),
+        (None, "zoo", "No path is given for ZOO."),
+    ],
+)
+def test_a_path_comes_with_its_verdict(told, path, word, verdict):
+    assert told(showBoard, Board(4005), path, word).endswith(verdict + "\n")
+
+
+def test_a_column_is_traced_into_its_row(told):
+    assert 'becomes row 1: "bfj"' in told(showColumns, ["abcd", "efgh", "ijkl"], 1)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: showGrid(["ab", "c"]), "equally long"),
+        (lambda: showGrid("abc"), "one string per row"),
+        (lambda: showGrid(["ab"], None), "without a return"),
+        (lambda: showGrid(["ab"], [(0, 0)]), "Name the word too"),
+        (lambda: showGrid(["ab"], [(0, 0, "ab")]), r"\(word, row, col\)"),
+        (lambda: showGrid(["a" * 101]), "room for 100"),
+        (lambda: showBoard(ROWS, "lite"), "A path looks like"),
+        (lambda: showBoard(ROWS, False), "A path is text"),
+        (lambda: showColumns(["ab"], 2), "no column 2"),
+    ],
+)
+def test_bad_arguments_are_explained(call, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        call()
+
+
+def test_the_pixels_show_the_path_on_the_right_tiles():
+    picture = render({"kind": "board", "rows": ROWS, "word": "LR", "squares": [[0, 0], [1, 0]]})
+    board = TileBoard(ROWS)
+    colours = {}
+    for square in board.squares():
+        x, y = board.centre(square)
+        colours[square] = colour_at(picture, x + 14, y + 14)
+    assert {square for square in colours if colours[square] == style.BLUE} == {(0, 0), (1, 0)}
+    assert set(colours.values()) == {style.BLUE, style.TILE}
+
+
+def test_the_pixels_show_a_capsule_on_the_right_squares():
+    rows = ["-a-", "-b-", "---"]
+    mark = {"word": "ab", "row": 0, "col": 1, "direction": None, "status": "missed"}
+    picture, grid = render({"kind": "grid", "rows": rows, "marks": [mark]}), LetterGrid(rows)
+    spots = {square: np.add(grid.centre(square), (10, 0)) for square in grid.squares()}
+    tinted = [square for square, at in spots.items() if colour_at(picture, *at) != style.WHITE]
+    assert tinted == [(0, 1), (1, 1)]
+    assert len(picture.png) < 10_000
+
+
+@settings(max_examples=30)
+@given(st.lists(st.tuples(WILD, WILD), max_size=5), st.text(max_size=4), st.sampled_from([1, 3000]))
+def test_any_student_value_can_be_drawn(squares, word, times):
+    marks = [
+        {"word": word * times, "row": row, "col": col, "direction": direction, "status": status}
+        for (row, col), (direction, status) in zip(
+            squares, itertools.cycle([("down", "false"), (None, "missed"), ("across", "right")])
+        )
+    ]
+    for spec in (
+        {"kind": "grid", "rows": ROWS, "marks": marks * times},
+        {"kind": "board", "rows": ROWS, "word": word * times, "squares": squares * times},
+    ):
+        picture = render(spec)
+        assert max(Image.open(io.BytesIO(picture.png)).size) < 1400
+        assert len(picture.text) < 1000
+
+
+@pytest.mark.parametrize("size", [(1, 1), (1, 40), (40, 1), (40, 40)])
+def test_letters_stay_legible_at_every_size(size):
+    rows = ["é" * size[1]] * size[0]
+    assert LetterGrid(rows).pitch >= 20
+    assert TileBoard(rows).side >= 20
+    assert render({"kind": "grid", "rows": rows}).width < 900
+
+
+def test_letters_are_text_in_html():
+    html = render({"kind": "grid", "rows": ['"><b>$x$']}).html()
+    assert "&quot;&gt;&lt;b&gt;$x$" in html
+    assert html.count("<") == 1
+
+
+def test_each_meaning_has_a_symbol_or_line_of_its_own_and_enough_contrast():
+    def luminance(colour):
+        linear = [((c + 0.055) / 1.055) ** 2.4 for c in to_rgb(colour)]
+        return np.dot(linear, (0.2126, 0.7152, 0.0722)) + 0.05
+
+    tones = [style.ACTIVE, style.RIGHT, style.WRONG, style.OPEN, style.SPENT]
+    assert len({(tone.symbol, tone.dashes) for tone in tones}) == len(tones)
+    assert min(luminance(style.PAPER) / luminance(tone.colour) for tone in tones) >= 4.5
+
+
+def test_a_grid_on_axes_has_its_diagonal_capsule():
+    axes = Figure().add_subplot()
+    draw_grid(axes, ["ab", "cd"], [((1, 0), (0, 1))])
+    capsule, grid = axes.patches[-1], LetterGrid(["ab", "cd"])
+    inside = [
+        s
+        for s in grid.squares()
+        if capsule.contains_point(axes.transData.transform(grid.centre(s)))
+    ]
+    assert inside == [(0, 1), (1, 0)]
+
+
+def test_no_figure_is_made_and_nothing_of_the_course_is_imported():
+    program = (
+        "import sys, wordgrid; wordgrid.wordSearchControls(); wordgrid.showGrid(['a']);"
+        "print([m for m in ('matplotlib.pyplot', 'wordgrid_course') if m in sys.modules])"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert done.stdout.endswith("[]\n"), done.stderr

@@ -1,0 +1,240 @@
+import pytest
+from searchers import PLAIN, code_of, edited
+
+import wordgrid
+from wordgrid import Board, widgets
+from wordgrid.replay.running import Code
+from wordgrid.widgets.backtracking import BacktrackingReplay
+from wordgrid.widgets.boggle import BoggleControls
+from wordgrid.widgets.row_scan import ScanReplay
+from wordgrid.widgets.word_search import OWN_WORDS, WordSearchControls
+from wordgrid_course import reference
+from wordgrid_course.studio import Studio
+
+TRAP = ["XAXX", "CBBD"]
+STARTER = """
+class GameBoard(Board):
+    def isWord(self, word):
+        raise NotImplementedError()
+def findWords(rows, words):
+    raise NotImplementedError()
+findHorizontal = findWords
+"""
+CALLS = [
+    'replayScan(["me"], "me")',
+    'replayBacktracking(4005, "lit")',
+    "wordSearchControls()",
+    "boggleControls()",
+]
+
+
+def run_cell(source, monkeypatch, namespace):
+    shown = []
+    monkeypatch.setattr(widgets, "display", shown.append)
+    namespace.update({name: getattr(wordgrid, name) for name in widgets.__all__})
+    exec(source, namespace)
+    return shown
+
+
+def click(panel, *squares):
+    for row, col in squares:
+        panel.tiles.children[row * panel.board.num_cols + col].click()
+
+
+def puzzle_with(find_words):
+    return WordSearchControls(Code("findWords", {}, find_words))
+
+
+@pytest.mark.parametrize("call", CALLS)
+@pytest.mark.parametrize("mode", ["validate", "autograde"])
+def test_nothing_is_built_or_run_under_nbgrader(call, mode, monkeypatch, capsys):
+    monkeypatch.setenv("NBGRADER_EXECUTION", mode)
+    assert run_cell(call, monkeypatch, {}) == []
+    assert capsys.readouterr() == ("This widget is not shown during validation or grading.\n", "")
+
+
+@pytest.mark.parametrize("source", ["", STARTER])
+def test_unfinished_code_gets_a_friendly_line(source, monkeypatch):
+    namespace = code_of(source).namespace
+    scan, replay, puzzle, boggle = run_cell("\n".join(CALLS), monkeypatch, namespace)
+    puzzle.solve.click()
+    boggle.word.value = "lit"
+    for line in (scan.note.value, replay.message.text, puzzle.message.text, boggle.message.text):
+        assert "is not attempted yet" in line
+    scan.forward.click()
+    assert scan.message.text == 'Read forwards, the window at (0,0) is "me": a match.'
+
+
+def test_a_redefined_class_is_picked_up(monkeypatch):
+    namespace = code_of(STARTER).namespace
+    [replay] = run_cell(CALLS[1], monkeypatch, namespace)
+    assert replay.controls.layout.display == "none"
+    exec(PLAIN, namespace)
+    replay.again.click()
+    assert replay.controls.layout.display is None
+    assert replay.message.text.startswith('isWord("lit") starts.')
+
+
+def test_stepping_changes_the_picture_the_sentence_and_the_stack():
+    replay = BacktrackingReplay(code_of(PLAIN), Board(TRAP), "ABBC")
+    start = replay.screen.value
+    replay.back.click()
+    replay.forward.click()
+    replay.forward.click()
+    assert replay.message.text == "Steps onto (0,1), so the path spells A."
+    assert "findPath(&quot;ABBC&quot;, …, 0, 1)" in replay.stack.value
+    assert replay.screen.value != start
+    replay.slider.value = 0
+    assert replay.screen.value == start
+    replay.speed.label = "fast"
+    assert replay.play.interval == 250
+
+
+def test_next_problem_goes_to_the_missing_pop():
+    replay = BacktrackingReplay(code_of(edited("path.pop()", "pass")), TRAP, "ABBC")
+    replay.next_problem.click()
+    assert replay.message.text.startswith("A missing pop: the call at (1,2)")
+    assert "[(0,1), (1,1), (1,2) ✕]" in replay.stack.value
+
+
+@pytest.mark.parametrize(
+    ("board", "word", "line"),
+    [
+        ("ab/c", "ab", "equally long"),
+        ("", "ab", "Type a whole number"),
+        ("4.5", "ab", "Type a whole number"),
+        ("a" * 41, "ab", "room for 40"),
+        ("123", " ", "Type a word"),
+        ("123", "ego, list", "one word at a time"),
+        ("123", "a" * 41, "the most here is 40"),
+        (" 123 ", ' "Ego" ', 'isWord("Ego") starts'),
+        ("C A F É", "cafe\u0301", 'isWord("café") starts'),
+    ],
+)
+def test_typed_boards_and_words(board, word, line):
+    replay = BacktrackingReplay(code_of(PLAIN), TRAP, "ABBC")
+    replay.board.value, replay.word.value = board, word
+    assert line in replay.message.text
+
+
+@pytest.mark.parametrize(
+    ("replay", "grid", "word", "line"),
+    [
+        (BacktrackingReplay, ["ab", "c"], "a", "equally long"),
+        (BacktrackingReplay, None, "a", "A board is made from"),
+        (BacktrackingReplay, ["ab"], 7, "A word is a string"),
+        (ScanReplay, "abc", "a", "one string per row"),
+        (ScanReplay, ["abc"], "", "at least one letter"),
+    ],
+)
+def test_bad_arguments_are_explained_inside_the_widget(replay, grid, word, line):
+    assert line in replay(code_of(PLAIN), grid, word).message.text
+
+
+def test_a_scan_that_cannot_be_observed_says_so():
+    def findHorizontal(rows, word):
+        return reference.findHorizontal([row.strip() + "" for row in map(str, rows)], word)
+
+    scan = ScanReplay(Code("findHorizontal", {}, findHorizontal), ["-me"], "me")
+    assert "only the last step is your code's own" in scan.note.value
+    scan.slider.value = scan.slider.max
+    assert scan.message.text == "findHorizontal returns [(0, 1)]."
+
+
+def test_pasted_words_make_a_puzzle_and_unplaced_ones_are_listed():
+    panel = puzzle_with(reference.findWords)
+    panel.words.value = "Earl Grey,\n CAFÉ ; <b>chai\n" + "x" * 21
+    assert panel.theme.value == OWN_WORDS
+    assert {"earlgrey", "café"} < {placement.word for placement in panel.puzzle.placements}
+    assert panel.message.text.startswith("3 of 4 words hidden in a 10 by 20 grid.")
+    assert "Earl Grey" in panel.word_list.value
+    assert "<b>chai" not in panel.word_list.value
+    assert "x" * 21 in panel.word_list.value.partition("No room for")[2]
+
+
+def test_the_seed_decides_the_puzzle_and_answers_only_add_to_it():
+    panel = puzzle_with(reference.findWords)
+    rows, picture = panel.puzzle.rows, panel.screen.value
+    panel.answers.value = True
+    assert panel.puzzle.rows == rows
+    assert panel.screen.value != picture
+    panel.new.click()
+    assert str(panel.puzzle.seed) == panel.seed.value
+    panel.seed.value = "soon"
+    assert "A seed is a whole number" in panel.message.text
+    panel.seed.value = "1"
+    assert panel.puzzle.rows == rows
+    panel.theme.value = OWN_WORDS
+    assert "Type or paste some words" in panel.message.text
+
+
+def test_diagonal_words_are_labelled_and_not_held_against_the_code():
+    panel = puzzle_with(reference.findWords)
+    panel.directions.value = "all eight, with diagonals"
+    panel.solve.click()
+    straight = sum(not placement.direction.diagonal for placement in panel.puzzle.placements)
+    assert f"found {straight} of the {straight} words" in panel.message.text
+    assert "beyond the assignment" in panel.word_list.value
+
+
+@pytest.mark.parametrize(
+    ("find_words", "line"),
+    [
+        (lambda rows, words: reference.findWords(rows, words[1:]), "It missed assam."),
+        (lambda rows, words: [("<i>", 50, 0)], "not there: <i> at (50,0)."),
+        (lambda rows, words: None, "should return a list"),
+        (lambda rows, words: [(0, 0)], "should return a list"),
+        (lambda rows, words: rows[99], "raised IndexError"),
+    ],
+)
+def test_wrong_solutions_are_told_why(find_words, line):
+    panel = puzzle_with(find_words)
+    panel.solve.click()
+    assert line in panel.message.text
+    assert "<i>" not in panel.message.value + panel.screen.as_text.value
+
+
+def test_playing_by_clicks():
+    panel = BoggleControls(code_of(PLAIN))
+    click(panel, (0, 2), (1, 2), (3, 3))
+    assert panel.message.text.startswith("(3,3) is not next to (1,2).")
+    click(panel, (0, 2))
+    assert panel.message.text.startswith("(0,2) is used twice.")
+    click(panel, (1, 3), (1, 3), (2, 2))
+    assert panel.word.value == "THE"
+    panel.find.click()
+    assert panel.message.text == 'isWord returns "[(0,2), (1,2), (0,3)]", which spells THE.'
+    click(panel, (3, 3))
+    assert panel.word.value == "E"
+
+
+def test_a_clicked_word_that_the_code_misses_is_a_bug():
+    panel = BoggleControls(code_of(edited(", col + 1)", ")")))
+    panel.letters.value = "ab"
+    click(panel, (0, 0), (0, 1))
+    panel.find.click()
+    assert panel.message.text == "isWord returns None, but your clicks show that AB is here."
+
+
+def test_a_large_board_is_played_by_typing():
+    panel = BoggleControls(code_of(PLAIN))
+    panel.letters.value = "/".join(["ab" * 7] * 14)
+    assert panel.tiles.children == ()
+    panel.word.value = "Ba"
+    assert panel.message.text.endswith("which spells BA.")
+
+
+def test_the_studio_saves_a_worksheet_and_never_overwrites_one(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    studio = Studio()
+    studio.save.click()
+    assert "Saved worksheet.pdf" in studio.message.text
+    saved = (tmp_path / "worksheet.pdf").read_bytes()
+    assert saved.startswith(b"%PDF")
+    studio.new.click()
+    studio.save.click()
+    assert "is already there" in studio.message.text
+    assert (tmp_path / "worksheet.pdf").read_bytes() == saved
+    studio.file_name.value = "sheet.doc"
+    studio.save.click()
+    assert ".pdf" in studio.message.text
