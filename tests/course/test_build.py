@@ -79,10 +79,15 @@ def test_a_faulty_master_is_refused(course, cell_id, old, new, cause):
 
 
 def test_a_solution_outside_its_markers_is_refused(course):
+    replace(course, "getColumns", "    ### END SOLUTION", "")
+    replace(course, "getColumns", "    columns = []", "    ### END SOLUTION\n    columns = []")
+    assert "The starter code of getColumns holds most of its solution" in refusal(course)
+
+
+def test_a_test_that_passes_on_a_blank_notebook_is_refused(course):
     with editing(course.source / WORD_SEARCH) as cells:
-        answer = master_answers(course)["getColumns"]
-        cells["getColumns"]["source"] = f"{answer}\n### BEGIN SOLUTION\n### END SOLUTION"
-    assert "cell getColumns, holds a solution to getColumns" in refusal(course)
+        cells["getColumns_wide"]["source"] = "assert TEST_PUZZLE"
+    assert "An untouched notebook passes getColumns_wide" in refusal(course)
 
 
 @pytest.mark.parametrize("where", ["prose", "comment", "file", "utf-16 file", "zip", "one-liner"])
