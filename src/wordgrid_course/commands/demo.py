@@ -1,0 +1,67 @@
+"""Run a whole term on a sample class: build, grade, write feedback and export the marks.
+
+It all happens in a scratch course of its own, which the next demo replaces. The sample work is
+model-written: right, partly right, blank, and right but damaged on the way in.
+"""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ..marks import StudentMarks
+    from ..rubric import Part
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--to", type=Path, default=Path("demo"), metavar="DIR", help="where (default: demo)"
+    )
+
+
+def run(options: argparse.Namespace) -> None:
+    from ..demo.scratch import scratch_course, seal
+
+    course = scratch_course(options.to)
+    print("1. wordgrid build: checking the masters, and making the students' zip", flush=True)
+    from ..build import build_course
+    from ..demo.sample_class import hand_in_sample_class
+    from ..export import export_marks, pack_feedback
+    from ..feedback.pages import write_feedback
+    from ..grade import grade_course
+    from ..marks import read_marks
+    from ..rubric import read_rubric
+
+    build_course(course)
+    students = hand_in_sample_class(course)
+    seal(course)
+    print(f"2. wordgrid grade: marking {len(students)} sample submissions\n", flush=True)
+    print(grade_course(course).text())
+    print("\n3. wordgrid feedback, and wordgrid export\n", flush=True)
+    write_feedback(course)
+    pack_feedback(course)
+    export_marks(course, course.root / "grades.csv")
+
+    marks = sorted(read_marks(course), key=lambda each: students.index(each.id))
+    print(_table(read_rubric(course), marks), end="\n\n")
+    for what, path in {
+        "What students get": course.students_zip.name,
+        "A feedback page": "returns/feedback/never-pops.html",
+        "The marks": "grades.csv",
+        "The class report": "notebooks/class_report.ipynb",
+    }.items():
+        print(f"{what + ':':<20}{options.to / path}")
+    print("\nFor a course of your own: wordgrid init DIR")
+
+
+def _table(parts: Sequence["Part"], marks: Sequence["StudentMarks"]) -> str:
+    labels = [part.label.removeprefix("Part ") or part.id for part in parts]
+    rows = [["student", *labels, "total"]]
+    rows.append(["(out of)", *(f"{p.points:g}" for p in parts), f"{marks[0].maximum:g}"])
+    rows += [[m.id, *(f"{p.points:g}" for p in m.parts), f"{m.total:g}"] for m in marks]
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join(
+        row[0].ljust(first) + "".join(x.rjust(w + 3) for x, w in zip(row[1:], others, strict=True))
+        for row in rows
+    )
