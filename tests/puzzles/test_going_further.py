@@ -53,12 +53,13 @@ def test_with_answers_the_checks_pass_and_the_prose_is_true(capsys, monkeypatch)
     assert "○" not in "".join(printed.values())
     assert printed["counting_predict"] == "64 10305\n"
     assert printed["pruned_rule"] == "['ALPIST', 'COLOVE', 'EGOIST', 'PLOSIVE', 'VOLAGE']\n"
+    assert "ZK" not in names["PREFIXES"]
     assert 300 < names["pruned"][16] < 3000
     best_roll = int(printed["score_dice"].split()[-1])
     assert max(history[-1] for _, history in names["climbs"]) > 2 * best_roll
 
     found, generated, calls, climbs = pictures
-    assert "cs111 (9,7)" in found.text
+    assert "cs111 (9,7) up-right" in found.text
     assert "not there" not in found.text + generated.text
     assert "12,029,640 for 16 squares" in calls.text
     assert "climb 3" in climbs.text

@@ -8,35 +8,50 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..paths import Square
 from ..pictures.canvas import Picture
-from ..pictures.grids import Mark, grid_scene
-from ..pictures.style import BLUE, GREEN, PAPER, PURPLE, RED, RULE
+from ..pictures.grids import LetterGrid, word_tone
+from ..pictures.style import BLUE, GREEN, PAPER, PURPLE, RED, RIGHT, RULE, WRONG
 from ..validation import checked_grid, describe
 from .given import DIRECTIONS
 
 _WIDTH = 640
+_MOST_CAPTIONS = 8
 _LINES = [(BLUE, "-"), (RED, "--"), (GREEN, "-."), (PURPLE, ":")]
 
 
 def showFound(rows: Sequence[str], found: Mapping[str, Iterable[tuple[int, int, str]]]) -> None:
     """Draws each word's (row, col, direction) matches. One that is not there gets a cross."""
-    grid = checked_grid(rows)
-    marks = [_mark(grid, word, match) for word in found for match in found[word] or []]
-    display(Picture.of(*grid_scene(grid, marks)))
+    grid = LetterGrid(checked_grid(rows))
+    scene = grid.scene()
+    lines = [grid.in_words("grid")]
+    captions = []
+    for number, word in enumerate(found):
+        for match in found[word] or []:
+            squares, label = _followed(word, match)
+            letters = [grid.rows[row][col] for row, col in filter(grid.holds, squares)]
+            right = letters == list(word)
+            grid.loop(scene, squares[0], squares[-1], word_tone(number) if right else WRONG)
+            lines.append(label if right else f"{label}: not there")
+            if not right:
+                captions.append(lines[-1])
+        if not found[word]:
+            lines.append(f"{word}: not found")
+            captions.append(lines[-1])
+    for caption in captions[:_MOST_CAPTIONS]:
+        scene.caption(caption, WRONG)
+    if not captions:
+        scene.caption("Found: " + ", ".join(found), RIGHT)
+    display(Picture.of(scene, "\n".join(lines)))
 
 
-def _mark(grid: list[str], word: str, match: object) -> Mark:
+def _followed(word: str, match: object) -> tuple[list[Square], str]:
     match match:
         case (int(row), int(col), str(name)) if name in DIRECTIONS:
             down, across = DIRECTIONS[name]
-        case _:
-            raise ValueError(f'A match looks like (9, 7, "up-right"), not {describe(match)}.')
-    squares = [(row + i * down, col + i * across) for i in range(len(word))]
-    right = all(
-        0 <= r < len(grid) and 0 <= c < len(grid[0]) and grid[r][c] == letter
-        for (r, c), letter in zip(squares, word, strict=True)
-    )
-    return Mark(word, squares[0], squares[-1], "right" if right else "false")
+            squares = [(row + i * down, col + i * across) for i in range(len(word))]
+            return squares, f"{word} ({row},{col}) {name}"
+    raise ValueError(f'A match looks like (9, 7, "up-right"), not {describe(match)}.')
 
 
 def plotCalls(unpruned: Mapping[int, int], pruned: Mapping[int, int]) -> None:
