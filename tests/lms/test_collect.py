@@ -4,6 +4,8 @@ import os
 import zipfile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from lms_support import download, with_settings, zipped
 from support import BOGGLE, WORD_SEARCH, wordgrid
 
@@ -61,7 +63,7 @@ def test_whatever_students_upload_is_assigned_or_explained(course, work):
     assert placed(course, "pdf-5") == {"answers.pdf": b"%PDF-1.7"}
     assert placed(course, "cut-6") == {WORD_SEARCH: work.search[:500]}
     for said in (
-        "There is only: pdf_5_50_answers.pdf",
+        "Instead there is pdf_5_50_answers.pdf",
         "damaged or cut short",
         "the zip is damaged",
         "Several copies of 1_word_search",
@@ -122,6 +124,7 @@ def test_collecting_again_or_out_of_order_loses_nothing(course, work):
     first = {"one_1_10_a.ipynb": work.first_part, "two_2_11_a.ipynb": work.search}
     collect(course, first)
     assert "0 new, 0 changed, 2 as before" in collect(course, first)
+    (course.submitted("one-1") / ".DS_Store").touch()
     late = {"renamed_LATE_1_30_a.ipynb": work.search, "three_LATE_3_31_a.ipynb": work.search}
     text = collect(course, late)
     assert "1 new, 1 changed" in text
@@ -245,3 +248,14 @@ def test_a_wrong_download_is_named(small, content, message):
 
 def test_the_course_itself_is_not_a_download(small):
     assert "course's own files" in wordgrid(small.root, "collect", ".")[1]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(st.integers(0, 400), st.integers(0, 255)), min_size=1, max_size=6))
+def test_a_damaged_zip_is_always_accounted_for(damage):
+    data = bytearray(zipped({"é.ipynb": '{"cells": []}', "z.zip": zipped({"a": "b"})}))
+    for place, byte in damage:
+        data[place % len(data)] = byte
+    found = contents.Contents([])
+    found.add("a.zip", bytes(data))
+    assert "a.zip" in [*found.zips, *dict(found.passed_over + found.refused)]

@@ -142,7 +142,6 @@ def test_a_time_zone_set_after_collecting_is_used_without_a_regrade(small):
     enrol(small, "Canvas", "7", "Sample One", 1)
     Path("times.csv").write_text("student,submitted_at\n7,2027-02-05 17:30\n")
     wordgrid(small.root, "collect", "--times", "times.csv")
-    give_marks(small, "student-7", at="2027-02-05 17:30")
     for zone in ("America/New_York", "Asia/Tokyo"):
         rules = f'[deadline]\ndue = "2027-02-05 17:00"\ntimezone = "{zone}"\npercent_per_day = 10'
         wordgrid(with_settings(small, rules).root, "export")

@@ -21,6 +21,7 @@ from .archives import (
 from .clutter import clutter
 from .systems import lms_of
 
+NOT_A_NOTEBOOK = "not a notebook"
 _NOT_ZIP = (".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2")
 _OFFICE = (".docx", ".xlsx", ".pptx", ".odt", ".pages")
 
@@ -58,6 +59,7 @@ class Contents:
     copies: list[Copy] = field(default_factory=list)
     passed_over: list[tuple[str, str]] = field(default_factory=list)  # with the reason
     refused: list[tuple[str, str]] = field(default_factory=list)
+    zips: list[str] = field(default_factory=list)
     _bytes: int = 0
     _files: int = 0
 
@@ -73,7 +75,7 @@ class Contents:
         elif ".ipynb" in name.rpartition("/")[2] or b"{" in data[:64]:
             self._add_notebook(path, data)
         else:
-            self.passed_over.append((path, "not a notebook"))
+            self.passed_over.append((path, NOT_A_NOTEBOOK))
 
     def _add_notebook(self, path: str, data: bytes) -> None:
         try:
@@ -82,7 +84,7 @@ class Contents:
             name = path.rpartition("/")[2].lower()
             meant = [master.name for master in self.masters if master.name.lower() in name]
             if not name.endswith((".ipynb", ".ipynb.json", ".ipynb.txt")):
-                self.passed_over.append((path, "not a notebook"))
+                self.passed_over.append((path, NOT_A_NOTEBOOK))
             elif meant:
                 self.copies.append(Copy(path, max(meant, key=len), data, 0, str(cause)))
             else:
@@ -108,7 +110,7 @@ class Contents:
         entries = list(zip_entries(archive))
         if len({e.name.partition("/")[0] for e in entries if lms_of(e.name)}) > max(4, files / 2):
             raise Refused("it looks like a whole class's download: collect it by itself")
-        self.passed_over.append((path, "a zip, whose files are listed here"))
+        self.zips.append(path)
         # The smallest go first, so that a huge file cannot use up the notebooks' share.
         for entry in sorted(entries, key=lambda entry: entry.size):
             self._add_member(f"{path}/{entry.name}", entry, depth)

@@ -12,7 +12,8 @@ from ..lateness.times import with_zone
 from ..lateness.timestamps import read_timestamp, write_timestamp
 from ..roster import TIMESTAMP, Attempt, Record, collected, save_record
 from .attempts import Received, digest, files_in, keep, receive
-from .contents import Contents, Copy
+from .clutter import clutter
+from .contents import NOT_A_NOTEBOOK, Contents, Copy
 from .report import Report
 from .systems import RECEIPT, Upload
 
@@ -63,12 +64,16 @@ class Collector:
     def _keep_what_was_put_there(self, record: Record) -> None:
         """Work that was copied or edited in submitted/ becomes an attempt like any other."""
         folder = self.course.submitted(record.id)
-        files = files_in(folder)
+        files = {name: data for name, data in files_in(folder).items() if not clutter(name)}
         if files and digest(files) != record.placed:
             received = Received()
             for name, data in files.items():
                 received.add(f"submitted/{name}", name, data)
             time = read_timestamp(folder)
+            if time and time.replace(tzinfo=None).isoformat() == record.time:
+                time = time.replace(
+                    tzinfo=None
+                )  # Still on the course's clocks, as the LMS gave it.
             record.placed = digest(files)
             attempt = Attempt("", record.placed, {}, time.isoformat() if time else None)
             keep(collected(self.course) / record.id, record, attempt, received, self.course_zone)
@@ -77,7 +82,11 @@ class Collector:
     def _open(self, record: Record, attempt: Attempt, paths: dict[str, str] | None) -> Contents:
         contents = Contents(self.masters)
         for name, data in files_in(collected(self.course) / record.id / attempt.folder).items():
-            contents.add((paths or {}).get(name, f"{attempt.folder}/{name}"), data)
+            path = (paths or {}).get(name, f"{attempt.folder}/{name}")
+            if name == RECEIPT:
+                contents.passed_over.append((path, "Blackboard's receipt"))
+            else:
+                contents.add(path, data)
         return contents
 
     def _choose(
@@ -133,6 +142,7 @@ class Collector:
                     "" if source is attempt else ", being later"
                 )
             self.report.files.append((copy.path, student, fate))
+        self.report.files += [(path, student, "opened") for path in contents.zips]
         for path, reason in contents.passed_over:
             self.report.files.append((path, student, f"not used: {reason}"))
         for path, reason in contents.refused:
@@ -159,15 +169,15 @@ def _notes(
 ) -> list[str]:
     latest, latest_contents = opened[-1]
     if not chosen:
-        paths = [path for path, _ in latest_contents.passed_over + latest_contents.refused]
-        instead = (
-            f" There is only: {', '.join(paths[:3])}{', …' * (len(paths) > 3)}" if paths else ""
-        )
-        return [f"No notebook of this assignment was handed in.{instead}"]
+        others = [path for path, reason in latest_contents.passed_over if reason == NOT_A_NOTEBOOK]
+        instead = f" Instead there is {', '.join(others[:3])}" if others else ""
+        return [f"No notebook of this assignment was found.{instead}"]
     notes = [f"No {m.name}.ipynb was handed in." for m in masters if m.name not in chosen]
     for master, (attempt, copy) in chosen.items():
         if copy.unreadable:
             notes.append(f"{copy.path} cannot be read: {copy.unreadable.rstrip('.')}.")
+        if not copy.is_work:
+            notes.append(f"{master} was handed in untouched.")
         if attempt is not latest and copy.is_work:
             notes.append(f"{master} comes from {attempt.folder}: nothing later has work on it.")
         rivals = next(contents.copies for other, contents in opened if other is attempt)

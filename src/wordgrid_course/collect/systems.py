@@ -47,6 +47,7 @@ class Sorted:
 
 
 def lms_of(name: str) -> str | None:
+    name = name[:500]  # Bounds the time that matching takes.
     return next((system for system, pattern in _NAMES.items() if pattern.fullmatch(name)), None)
 
 

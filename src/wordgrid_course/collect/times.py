@@ -3,10 +3,10 @@
 from datetime import datetime, tzinfo
 from pathlib import Path
 
-from ..course import Course
+from ..course import ASSIGNMENT, Course
 from ..errors import UserError
 from ..lateness import read_policy
-from ..lateness.times import read_time, with_zone
+from ..lateness.times import in_utc, read_time, with_zone
 from ..lateness.timestamps import write_timestamp
 from ..marks import read_marks
 from ..roster import FOLDERS, Record, collected, private_folder, read_roster, save_record
@@ -40,6 +40,12 @@ def collect_times(course: Course, path: Path, zone: tzinfo | None = None) -> lis
             record.attempts[-1].time = record.time
         write_timestamp(course.submitted(who), record.time, course_zone)
         save_record(course, record)
+    with course.gradebook() as gradebook:
+        for submission in gradebook.find_assignment(ASSIGNMENT).submissions:
+            if submission.student_id in times:
+                time = in_utc(times[submission.student_id], zone or course_zone)
+                submission.timestamp = time.replace(tzinfo=None)
+        gradebook.db.commit()
 
     lines = [f"Took the hand-in times of {count(len(times))} from {path}."]
     if any(time.tzinfo is None for time in times.values()):

@@ -40,6 +40,7 @@ def current_marks(course: Course) -> tuple[list[StudentMarks], list[str]]:
         raise UserError(f"Nobody has been graded yet. Run `wordgrid {step}` first.")
     waiting = [student.label for student in marks if student.submitted and not student.graded]
     return marks, [
+        *listed("Handed in, but scored 0", [s.label for s in marks if s.graded and not s.points]),
         *warnings,
         *listed("Left blank until you run `wordgrid grade`", waiting),
         *listed(

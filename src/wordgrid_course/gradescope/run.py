@@ -28,7 +28,7 @@ def results(root: Path, visibility: str) -> dict[str, Any]:
     tests = list(_tests(course, marked, visibility))
     score = sum(test["score"] for test in tests)
     notes = [
-        f"{notebook.name}.ipynb: {note}"
+        note if f"{notebook.name}.ipynb" in note else f"{notebook.name}.ipynb: {note}"
         for notebook in marked
         for note in [*notebook.flags, *notebook.repairs] or ["received."]
     ]

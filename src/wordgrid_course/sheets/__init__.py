@@ -1,6 +1,7 @@
 """An LMS's grade sheet: reading it, finding each student's row, and changing single cells."""
 
-from .layouts import Sheet, read_sheet
+from .headings import read_sheet
+from .layouts import Sheet
 from .matching import match_rows
 from .text import Row
 

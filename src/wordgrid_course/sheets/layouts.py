@@ -1,20 +1,15 @@
-"""Which LMS a sheet is from, and which of its columns hold what."""
+"""Which of a sheet's columns hold what."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
-from pathlib import Path
 
 from ..errors import UserError
 from ..lateness.times import read_time
 from ..roster import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
-from .text import Row, Text, read_text
+from .text import Row, Text
 
-_DELIMITERS = ",;\t|"
-_MOST_TITLE_ROWS = 30
-_IDS = (
+ID_HEADINGS = (
     "id", "sisuserid", "sisloginid", "username", "orgdefinedid", "idnumber", "studentid",
     "student", "login", "userid", "email", "emailaddress", "lmsid",
 )  # fmt: skip
@@ -60,21 +55,21 @@ class Sheet:
         """Where the LMS repeats what its download calls each student."""
         # Moodle and Blackboard translate their headings, but keep their order.
         if self.system == MOODLE:
-            return (self.columns("identifier") or [_first_filled(self.header)])[0]
+            return (self.columns("identifier") or [first_filled(self.header)])[0]
         if self.system == BLACKBOARD:
-            return (self.columns("username") or [_first_filled(self.header) + 2])[0]
+            return (self.columns("username") or [first_filled(self.header) + 2])[0]
         return self.columns("id")[0] if self.system == CANVAS else None
 
     @cached_property
     def id_columns(self) -> list[int]:
-        columns = self.columns(*_IDS)
+        columns = self.columns(*ID_HEADINGS)
         if self.system == BLACKBOARD and self.key_column not in columns:
             columns.append(self.key_column or 0)
         return columns
 
     @cached_property
     def name_columns(self) -> list[int]:
-        first = _first_filled(self.header)
+        first = first_filled(self.header)
         by_place = {MOODLE: [first + 1], BLACKBOARD: [first, first + 1]}
         places = by_place.get(self.system or "", [])
         return self.columns(*_NAMES) or [c for c in places if c not in self.id_columns]
@@ -172,7 +167,7 @@ class Sheet:
         columns = self.columns(*_TIMES)
         if not columns and self.system == MOODLE and self._moodle_maximum_column is not None:
             after = range(self._moodle_maximum_column, len(self.header.cells))
-            columns = [c for c in after if any(_is_time(row[c]) for row in self.rows)]
+            columns = [c for c in after if any(is_time(row[c]) for row in self.rows)]
         if not columns:
             raise UserError(
                 f"{self.file.path} has no hand-in times. Head their column submitted_at."
@@ -187,79 +182,11 @@ class Sheet:
         return commas > len(marks) / 2 if marks else self.delimiter == ";"
 
 
-def read_sheet(path: Path) -> Sheet:
-    file = read_text(path)
-    found = []
-    for delimiter in _DELIMITERS:
-        top = list(islice(file.rows(delimiter), _MOST_TITLE_ROWS + 3))
-        for index, row in enumerate(top[:_MOST_TITLE_ROWS]):
-            system = _system(row, top[index + 1 : index + 4])
-            is_header = len(row.cells) > 1 and any(squeezed(cell) in _IDS for cell in row.cells)
-            if system or is_header:
-                found.append((system is None, -sum(map(bool, row.cells)), index, delimiter, system))
-    if not found:
-        raise UserError(
-            f"{path} has no row of headings that says who each student is (such as ID, Username, "
-            "Identifier or OrgDefinedId). Use the sheet as your LMS exports it."
-        )
-    _, _, index, delimiter, system = min(found, key=lambda option: option[:3])
-    header, *rows = list(file.rows(delimiter))[index:]
-    sheet = Sheet(file, delimiter, system, header, [], has_title=index > 0)
-    for row in rows:
-        if any(row.cells[len(header.cells) :]):
-            raise UserError(
-                f"{path}, line {row.line} has more cells than there are headings, so its columns "
-                f"cannot be trusted. Put quotes around any cell with {delimiter!r} in it."
-            )
-        if system == CANVAS and "pointspossible" in map(squeezed, row.cells):
-            sheet.points_row = row
-        elif row.cells != header.cells and _is_a_students(sheet, row):
-            sheet.rows.append(row)
-    if not sheet.rows:
-        raise UserError(f"{path} lists no students. Export it again, with everyone selected.")
-    return sheet
-
-
-def _is_a_students(sheet: Sheet, row: Row) -> bool:
-    if sheet.system == MOODLE:
-        return bool(PARTICIPANT.fullmatch(row[sheet.key_column or 0]))
-    return any(row[column] for column in (*sheet.id_columns, *sheet.name_columns))
-
-
-def _system(header: Row, below: Sequence[Row]) -> str | None:
-    headings = set(map(squeezed, header.cells))
-    if len(headings - {""}) < 2:
-        return None
-    if (
-        "id" in headings
-        and headings & {"student", "lastname"}
-        and headings & {"section", "sisuserid"}
-    ):
-        return CANVAS
-    if headings & {"endoflineindicator", "orgdefinedid"} or any(
-        "pointsgrade" in h for h in headings
-    ):
-        return BRIGHTSPACE
-    if any(re.search(r"\] ?\| ?\d+$", cell) for cell in header.cells):
-        return BLACKBOARD
-    first = _first_filled(header)
-    is_worksheet = (
-        len(headings) > 5
-        and below
-        and not headings & {"student", "submittedat"}
-        and (squeezed(header[first]) == "id" or squeezed(header[first]) not in _IDS)
-        and not PARTICIPANT.fullmatch(header[first])
-        and re.fullmatch(r"(\D{5,}|[^\x00-\x7f]+ ?)\d+", below[0][first])
-        and any(cell == "-" or _is_time(cell) for cell in below[0].cells)
-    )
-    return MOODLE if "identifier" in headings or is_worksheet else None
-
-
-def _first_filled(row: Row) -> int:
+def first_filled(row: Row) -> int:
     return next(index for index, cell in enumerate(row.cells) if cell)
 
 
-def _is_time(text: str) -> bool:
+def is_time(text: str) -> bool:
     try:
         read_time(text)
     except ValueError:
