@@ -10,8 +10,10 @@ from wordgrid.replay.faults import Review
 from wordgrid.replay.search_film import SearchFilm, path_at
 from wordgrid.replay.story import tell
 from wordgrid_course import reference
+from wordgrid_course.catalogue import entries
 
 TRAP = ["XAXX", "CBBD"]
+CATALOGUED = {e.name: e.source for e in entries() if e.part == "GameBoard" and e.right}
 
 
 def steps_of(source, rows, word, brief=False):
@@ -57,12 +59,12 @@ def test_each_refusal_says_what_was_on_the_square():
     assert "Tries (0,1), which is already on the path, and returns False." in sentences
 
 
-@pytest.mark.parametrize("way", RIGHT)
-@settings(max_examples=40)
+@pytest.mark.parametrize("way", RIGHT | CATALOGUED)
+@settings(max_examples=25)
 @given(searches())
 def test_right_code_is_never_accused(way, search):
     rows, word = search
-    steps = steps_of(RIGHT[way], rows, word)
+    steps = steps_of((RIGHT | CATALOGUED)[way], rows, word)
     assert [step.sentence for step in steps if step.fault or step.tone is style.WRONG] == []
     assert (steps[-1].tone is style.RIGHT) == bool(reference.GameBoard(rows).isWord(word))
 
@@ -179,6 +181,7 @@ def test_a_long_search_is_capped_and_still_gives_its_result():
             "TypeError",
         ),
         (("path = []", "path = [input()]"), "input() cannot be used here"),
+        (("return formatPath(path)", "raise NotImplementedError()"), "Delete that starter line"),
         (("path = []", "raise SystemExit"), "SystemExit"),
         (("formatPath(path)", "'[(99999,-99999)]'"), "off the board"),
     ],

@@ -13,7 +13,7 @@ from PIL import Image
 
 from wordgrid import TEST_PUZZLE, TEST_WORDS, Board, showBoard, showColumns, showGrid
 from wordgrid.pictures import render, style
-from wordgrid.pictures.axes import draw_grid
+from wordgrid.pictures.axes import draw_scene
 from wordgrid.pictures.boards import TileBoard
 from wordgrid.pictures.grids import LetterGrid
 from wordgrid_course import reference
@@ -154,8 +154,11 @@ def test_each_meaning_has_a_symbol_or_line_of_its_own_and_enough_contrast():
 
 def test_a_grid_on_axes_has_its_diagonal_capsule():
     axes = Figure().add_subplot()
-    draw_grid(axes, ["ab", "cd"], [((1, 0), (0, 1))])
-    capsule, grid = axes.patches[-1], LetterGrid(["ab", "cd"])
+    grid = LetterGrid(["ab", "cd"])
+    scene = grid.scene()
+    grid.loop(scene, (1, 0), (0, 1), style.RIGHT)
+    draw_scene(axes, scene)
+    capsule = axes.patches[-3]  # Under the badge's disc and tick.
     inside = [
         s
         for s in grid.squares()

@@ -1,26 +1,11 @@
 """Puts scenes on matplotlib Axes, for pages that are printed or saved as PDF or SVG."""
 
-from collections.abc import Iterable, Sequence
-
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import PathPatch
 from matplotlib.transforms import Affine2D
 
-from ..paths import Square
-from .grids import LetterGrid, word_tone
 from .scene import Scene
-
-
-def draw_grid(
-    axes: Axes, rows: Sequence[str], capsules: Iterable[tuple[Square, Square]] = ()
-) -> None:
-    """Fills the Axes with a numbered grid, and a capsule from each first square to its last."""
-    grid = LetterGrid(rows)
-    scene = grid.scene()
-    for number, (first, last) in enumerate(capsules):
-        grid.loop(scene, first, last, word_tone(number))
-    draw_scene(axes, scene)
 
 
 def draw_scene(axes: Axes, scene: Scene) -> None:

@@ -41,15 +41,20 @@ class TileBoard(Lattice):
     def _side_of(self, square: Square) -> float:
         return self.side if self.holds(square) else self.side * 0.55
 
-    def _face(self, scene: Scene, square: Square, fill: str, edge: str, ink: str) -> None:
+    def _face(
+        self, scene: Scene, square: Square, fill: str, edge: str, ink: str, nudge: float = 0
+    ) -> None:
         centre, side = self.spot(square), self._side_of(square)
         scene.box(centre, (side, side), fill, edge, radius=side * 0.2)
         if self.holds(square):
-            scene.text(centre, self.rows[square[0]][square[1]], side * 0.52, ink, "letter")
+            at = centre[0] + nudge, centre[1] + nudge
+            scene.text(at, self.rows[square[0]][square[1]], side * 0.52, ink, "letter")
 
     def fill(self, scene: Scene, square: Square, tone: Tone, number: int | None = None) -> None:
         """A solid tile: one that is on the path."""
-        self._face(scene, square, tone.colour, tone.colour, WHITE)
+        # On a small tile, the letter makes way for the number.
+        nudge = 2.5 if number is not None and self.side < 32 else 0
+        self._face(scene, square, tone.colour, tone.colour, WHITE, nudge)
         if number is not None and self.holds(square):
             x, y = self.spot(square)
             at = x - self.side * 0.42, y - self.side * 0.31

@@ -64,6 +64,11 @@ class Recording:
     # Why recording stopped before the search did.
     capped: str = ""
 
+    @property
+    def begun(self) -> bool:
+        """Whether findPath did anything but raise at once, as the starter code does."""
+        return any(visit.children or visit.outcome != "raised" for visit in self.visits)
+
 
 def record(code: Code, rows: Sequence[str], word: str) -> Recording:
     recorder = _Recorder(Recording(rows, word))

@@ -168,6 +168,9 @@ class Review:
         if not (self.target and visit.square and self.fits(visit)):
             return None
         name, wanted = square_name(visit.square), self.target[len(visit.chain) :][:1]
+        if not visit.children and self._finds_spare(visit, visit.square):
+            sentence = f"{name} holds the right letter but is turned down, and it is still in"
+            return Fault("untried", visit.square, f"{sentence} pathSoFar from an earlier call.")
         if not wanted:
             sentence = f"The path spells all of {self.target}, yet the call at {name} returns"
             return Fault("untried", visit.square, f"{sentence} {visit.result}.")

@@ -54,7 +54,10 @@ def is_unattempted(problem: Problem | None) -> bool:
     return problem is not None and problem.kind in ("missing", "unattempted")
 
 
-def explain(problem: Problem) -> str:
+def explain(problem: Problem, begun: bool = False) -> str:
+    """`begun` says that the code was seen to do some work before the problem."""
+    if begun and problem.kind == "unattempted":
+        return f"{problem.function} reaches raise NotImplementedError(). Delete that starter line."
     if is_unattempted(problem):
         return problem.message
     where = f" It was at line {problem.line_number}: {problem.line}" if problem.line else ""

@@ -122,7 +122,8 @@ def own_steps(code: Code, rows: Sequence[str], word: str) -> tuple[list[ScanStep
         marks = steps[-1].marks
         steps.append(ScanStep(sentence, tone, look.row, look.cols, sighting.line, marks))
         previous = look
-    ending = ScanStep(explain(problem), WRONG) if problem else _returned(rows, word, result)
+    begun = len(steps) > 1
+    ending = ScanStep(explain(problem, begun), WRONG) if problem else _returned(rows, word, result)
     if watcher.capped:
         note = f"Only the first {MOST_LOOKS:,} looks at the rows were recorded."
         ending = replace(ending, sentence=f"{note} {ending.sentence}")

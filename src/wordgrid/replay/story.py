@@ -121,7 +121,7 @@ def _returned(visit: Visit) -> tuple[str, Tone]:
 def _ending(review: Review, steps: list[Step]) -> Step:
     recording = review.recording
     if recording.problem:
-        sentence, tone = explain(recording.problem), WRONG
+        sentence, tone = explain(recording.problem, recording.begun), WRONG
     else:
         sentence, tone = verdict(review.rows, review.word, recording.result)
         if recording.result is None and any(

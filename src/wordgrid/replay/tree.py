@@ -82,7 +82,7 @@ class Tree:
         scene.text(spots[None], "isWord", 12, WHITE, "code")
         for visit in shown:
             self._node(scene, visit, spots[visit], step)
-        if left:
+        if left and not top:
             scene.text((8, 14), "← earlier calls", 11, MUTED, align="left")
         return scene
 

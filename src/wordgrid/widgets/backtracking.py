@@ -57,7 +57,7 @@ class BacktrackingReplay(Player):
         if self.word.value == as_typed(self._given_word):
             checked_word(self._given_word)
         recording = record(self._code, rows, word_from(self.word.value))
-        if recording.problem and is_unattempted(recording.problem):
+        if recording.problem and is_unattempted(recording.problem) and not recording.begun:
             self.refuse(f"{explain(recording.problem)} Its search will be replayed here.", OPEN)
             return
         self.film = film = SearchFilm(recording, self.brief.value)

@@ -51,6 +51,7 @@ class Screen(widgets.Image):
     def show(self, canvas: Canvas) -> None:
         self.value, self.width = canvas.jpeg(), str(canvas.width)
         self.layout.max_width = f"min(100%, {canvas.width}px)"
+        self.layout.min_width = f"min(100%, {canvas.width * 3 // 4}px)"
         self.layout.display = None
 
     def describe(self, text: str) -> None:

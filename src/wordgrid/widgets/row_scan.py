@@ -55,7 +55,7 @@ class ScanReplay(Player):
         if self.watch.value != "my code":
             return window_steps(rows, word)
         steps, problem = own_steps(self._code, rows, word)
-        if problem and is_unattempted(problem):
+        if problem and is_unattempted(problem) and len(steps) == 2:
             self.note.value = escape(
                 f"{explain(problem)} Meanwhile, here is every window that a scan compares."
             )
