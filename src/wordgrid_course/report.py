@@ -108,7 +108,7 @@ class ClassReport:
 
 
 def _reasons(each: Review) -> list[str]:
-    reasons = [f"{notebook}: {flag}" for notebook, flag in each.flags]
+    reasons = list(each.flags)
     zeros = [p.marks.id for p in each.parts if p.attempted and p.faults and not p.marks.points]
     if zeros:
         reasons.append(f"Attempted, but earned nothing: {', '.join(zeros)}.")

@@ -1,5 +1,6 @@
 """Takes from a marked notebook only what a student may see: never source, tracebacks or prints."""
 
+from wordgrid.checks.causes import NOT_ATTEMPTED
 from wordgrid.checks.finding import FINDING_MIME, Finding
 from wordgrid.checks.model import shorten
 from wordgrid.checks.report import full_text as finding_text
@@ -31,9 +32,11 @@ def _finding(cell: Cell) -> Finding | None:
 
 def _from_error(cell_id: str, exception: str, message: str) -> Finding:
     """For a test that the instructor added, such as a plain `assert`."""
+    part, _, concept = cell_id.partition("_")
+    if exception == "NotMarked":  # the grader found no notebook to mark, and its flag says why
+        return Finding(part, concept, NOT_ATTEMPTED.id, "not marked", message)
     if exception == "AssertionError":
-        hint = message or "Read the task again, and try inputs of your own for this idea."
+        hint = message or f"It is in the check {cell_id}. Try inputs of your own for that idea."
     else:
         hint = f"The test stopped with {exception}" + (f": {message}" if message else ".")
-    part, _, concept = cell_id.partition("_")
-    return Finding(part, concept, f"test {cell_id}", f"a test in {cell_id} failed", hint, _LAST)
+    return Finding(part, concept, hint, "an extra test failed", hint, _LAST)

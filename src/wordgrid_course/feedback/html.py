@@ -16,6 +16,11 @@ def _counted(value: float, noun: str) -> str:
     return f"{_number(value)} {noun}{'' if value == 1 else 's'}"
 
 
+def _sentence(label: str) -> str:
+    """Starts with a capital, unless it starts with a name such as isWord."""
+    return label[0].upper() + label[1:] if label.partition(" ")[0].islower() else label
+
+
 def _picture(spec: dict[str, Any]) -> Markup:
     return _drawn(json.dumps(spec, sort_keys=True))
 
@@ -36,4 +41,4 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.filters.update(number=_number, counted=_counted, picture=_picture)
+TEMPLATES.filters.update(number=_number, counted=_counted, sentence=_sentence, picture=_picture)

@@ -36,28 +36,27 @@ class PartReview:
 
 @dataclass(frozen=True)
 class Review:
-    """`repairs` and `flags` are the grader's notes on the files, each with its notebook's name."""
+    """`repairs` and `flags` are the grader's notes on the files."""
 
     marks: StudentMarks
     parts: list[PartReview]
-    repairs: list[tuple[str, str]]
-    flags: list[tuple[str, str]]
+    repairs: list[str]
+    flags: list[str]
 
 
 def review(course: Course, marks: StudentMarks) -> Review:
     findings: dict[str, Finding] = {}
-    notes: dict[str, list[tuple[str, str]]] = {"repairs": [], "flags": []}
+    notes: dict[str, list[str]] = {"repairs": [], "flags": []}
     for name in dict.fromkeys(f"{part.notebook}.ipynb" for part in marks.parts):
         path = course.autograded(marks.id) / name
         if not path.exists():
-            notes["flags"].append((name, "No marked copy of this notebook was found."))
+            notes["flags"].append(f"No marked copy of {name} was found.")
             continue
         notebook = read_notebook(path)
         findings |= cell_findings(notebook)
         for kind, found in notes.items():
-            found += [
-                (name, note) for note in notebook["metadata"].get("wordgrid", {}).get(kind, [])
-            ]
+            for note in notebook["metadata"].get("wordgrid", {}).get(kind, []):
+                found.append(note if name in note else f"{name}: {note}")
     parts = [PartReview(part, _faults(part, findings)) for part in marks.parts]
     return Review(marks, parts, notes["repairs"], notes["flags"])
 

@@ -1,0 +1,76 @@
+"""`wordgrid demo`, from a built wheel and outside the checkout."""
+
+import csv
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from support import REPOSITORY, copy_course, wordgrid
+
+from wordgrid_course.course import Course
+from wordgrid_course.demo.scratch import scratch_course
+from wordgrid_course.report import ClassReport
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(build, cwd=REPOSITORY, check=True, capture_output=True)
+    zipfile.ZipFile(next(folder.glob("*.whl"))).extractall(folder / "installed")
+    start = "import wordgrid_course.cli as cli; print(cli.__file__); exit(cli.main(['demo']))"
+    done = subprocess.run(
+        [sys.executable, "-c", start],
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": str(folder / "installed")},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith(str(folder / "installed"))
+    return Course(folder / "demo"), done.stdout
+
+
+def test_the_sample_class_gets_its_marks(demo):
+    course, printed = demo
+    with open(course.root / "grades.csv", encoding="utf-8-sig", newline="") as file:
+        totals = {row["student"]: float(row["total"]) for row in csv.DictReader(file)}
+    assert {name: total for name, total in totals.items() if "sample" not in name} == {
+        "all-right": 100,
+        "blank": 0,
+        "half-done": 60,
+        "no-last-space": 99,
+        "assumes-square": 96,
+        "forwards-only": 97,
+        "endless-loop": 80,
+        "row-col-swapped": 96,
+        "reuses-squares": 96,
+        "never-pops": 96,
+        "newline-kept": 97,
+        "duplicated-cell": 100,
+        "stripped-metadata": 100,
+        "renamed-file": 100,
+        "stray-input": 100,
+        "truncated-file": 60,
+    }
+    assert "half-done 10 0 20 0 30 0 60" in " ".join(printed.split())
+
+
+def test_every_file_that_the_demo_names_is_there(demo):
+    course, printed = demo
+    named = [word for word in printed.split() if word.startswith(f"demo{os.sep}")]
+    assert len(named) == 4
+    assert all((course.root.parent / name).is_file() for name in named)
+    assert (course.root / "docs" / "instructor.md").is_file()
+    assert "24 submissions" in ClassReport(course.root).marks().data
+
+
+def test_a_demo_is_replaced_unless_someone_worked_in_it(demo, tmp_path):
+    course = copy_course(demo[0], tmp_path / "demo")
+    (course.submitted("blank") / "essay.txt").write_text("real work")
+    code, text = wordgrid(tmp_path, "demo")
+    assert (code, "Move or delete it" in text) == (1, True)
+    (course.submitted("blank") / "essay.txt").unlink()
+    assert not scratch_course(course.root).submitted("blank").exists()
