@@ -32,7 +32,7 @@ class RemoteBench:
         self._launcher = launcher
         self._program = program
         self._limits = limits
-        self._loading = Loading(program, limits)
+        self.loading = Loading(program, limits)
         self._worker: Supervisor | None = None
         self._serving = "", ""
         self._spent: defaultdict[str, float] = defaultdict(float)
@@ -40,10 +40,6 @@ class RemoteBench:
         self.patience = Patience(limits)
         # A fault of the grader's own, which no test cell may hide by catching it.
         self.breakdown: BaseException | None = None
-
-    @property
-    def repairs(self) -> list[str]:
-        return self._loading.repairs
 
     def sources(self) -> list[str]:
         return list(self._program.own_sources)
@@ -131,7 +127,7 @@ class RemoteBench:
             if allowance <= 0:
                 raise Stopped(out_of_time(self._limits))
             self._worker = Supervisor(self._launcher, self._limits, allowance)
-            if not self._loading.load(self._worker):
+            if not self.loading.load(self._worker):
                 self.close()
         return self._worker
 

@@ -19,6 +19,7 @@ from wordgrid.checks.bench import BENCH_NAME
 from wordgrid.checks.finding import FINDING_MIME
 from wordgrid.checks.guard import Guard, Overrun
 
+from ..errors import UserError
 from .bench import Overran, RemoteBench
 from .limits import Limits
 from .masters import Master, MasterCell
@@ -98,6 +99,20 @@ class Examiner:
         self._parts = {s.cell: master.part_of(s.cell) for s in self._scripts}
         statements = [s for cell in master.solutions for s in read_code(cell.source).statements]
         self._definitions = {statement.defines for statement in statements}
+
+    def check_given_cells(self) -> None:
+        """If the cells that the tests build on fail, the whole class would score 0."""
+        namespace = {"__name__": "__main__", "get_ipython": self._shell.get_ipython}
+        for script in self._scripts:
+            if script.cell.role == "test" or script.reads & self._master.answers:
+                break
+            try:
+                script.run(namespace)
+            except Exception as error:
+                where = f"Cell {script.cell.label} of the master {self._master.name}.ipynb"
+                raise UserError(
+                    f"{where} fails with {error!r}. Mend it, and build again."
+                ) from None
 
     def examine(self, bench: RemoteBench, desk: Path) -> dict[MasterCell, Verdict]:
         namespace = {"__name__": "__main__", BENCH_NAME: bench, SEED_NAME: self._seed}

@@ -29,6 +29,7 @@ class Loading:
         self._patience = limits.seconds_per_call
         self._losses = 0
         self.repairs: list[str] = []
+        self.flags: list[str] = []
 
     def load(self, worker: Supervisor) -> bool:
         """False if a statement cost the worker its life. The next worker will not run it."""
@@ -65,6 +66,10 @@ class Loading:
         if problem:
             error = problem.exception or "too much memory"
             self.repairs.append(f"{line.describe()} failed with {error}; the rest was run.")
+            if line.is_needed and error == "ModuleNotFoundError":
+                self.flags.append(
+                    f"{line.describe()} needs a module that the grader does not have."
+                )
             cause = f"its definition failed ({error}: {problem.message})"
             self._program.failures[line.statement.defines] = (
                 cause,
@@ -80,7 +85,8 @@ class Loading:
             self.repairs.append(f"Top-level code was left out, because it {reason}.")
             self._losses += _MOST_LOSSES
         else:
-            self.repairs.append(f"{line.describe()} was left out, because it {reason}.")
+            notes = self.flags if line.is_needed else self.repairs
+            notes.append(f"{line.describe()} was left out, because it {reason}.")
             self._lines.remove(line)
             if line.step.is_optional:
                 self._spare -= OPTIONAL_SECONDS

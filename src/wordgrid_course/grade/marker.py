@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NoReturn
 
+from ..errors import UserError
 from .autograded import marked_notebook, printed_output, unmarked_notebook
 from .bench import RemoteBench
 from .launch import ForkingLauncher, Launcher, SpawningLauncher, lay_out
@@ -47,6 +48,8 @@ class Marker:
             for master in map(read_master, setup.masters)
         }
         self._clear_desk()
+        for examiner in self._examiners.values():
+            examiner.check_given_cells()
 
     def guards(self) -> list[str]:
         """Which of the kernel's guards hold here."""
@@ -77,8 +80,8 @@ class Marker:
                 printed = (line.printed or "" for line in program.lines if line.slot is slot)
                 outputs[slot] = printed_output("".join(printed))
         points = {cell: verdict.points for cell, verdict in verdicts.items()}
-        repairs = [*choice.repairs, *rebuilt.repairs, *program.repairs, *bench.repairs]
-        flags = [*choice.flags, *program.flags]
+        repairs = [*choice.repairs, *rebuilt.repairs, *program.repairs, *bench.loading.repairs]
+        flags = [*choice.flags, *program.flags, *bench.loading.flags]
         return marked_notebook(master, rebuilt, points, outputs, repairs, flags)
 
     def _clear_desk(self) -> None:
@@ -131,6 +134,8 @@ def main() -> None:
         _send(marker.guards(), replies)
         while True:
             _send(marker.mark(folders.get()), replies)
+    except UserError as error:
+        _send(error, replies)
     except Exception as error:
         _send(f"{type(error).__name__}: {error}", replies)
     finally:

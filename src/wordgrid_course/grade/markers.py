@@ -64,6 +64,8 @@ class _MarkerProcess:
             reply = pickle.load(self._replies)
         except (EOFError, pickle.UnpicklingError, ValueError):
             raise _Failed("its process ended") from None
+        if isinstance(reply, UserError):
+            raise reply
         if isinstance(reply, str):
             raise _Failed(reply)
         return reply

@@ -8,6 +8,7 @@ import __future__
 
 import ast
 import marshal
+import sys
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -31,6 +32,7 @@ class Line:
     slot: Slot
     statement: Statement
     step: Step
+    is_needed: bool
     printed: str | None = None
 
     def describe(self) -> str:
@@ -71,17 +73,24 @@ def plan(master: Master, rebuilt: Rebuilt) -> Program:
     program.called = set(master.answers).union(*(s.names.calls for s in needed))
     if any("wordgrid_course" in source for source in program.own_sources):
         program.flags.append("The code mentions wordgrid_course, which only instructors have.")
-    flags = 0
+    files = {slot: _file_name(position) for position, slot in enumerate(slots)}
+    future = 0
     for slot, statement in found:
         if statement.names.imports == {"__future__"} and "annotations" in statement.names.binds:
-            flags = __future__.annotations.compiler_flag
+            future = __future__.annotations.compiler_flag
         if statement in trials:
             if "system" in statement.names.attributes and "get_ipython" in statement.names.calls:
                 program.repairs.append("Shell commands (lines that start with !) were not run.")
-        elif statement in needed or not statement.is_import or statement.names.binds & read:
-            is_optional = not (statement in needed or statement.defines or statement.is_import)
-            _add(program, slot, statement, _file_name(slots.index(slot)), flags, is_optional)
+        elif statement in needed or not _is_idle_import(statement, read):
+            _add(program, slot, statement, files[slot], future, statement in needed)
     return program
+
+
+def _is_idle_import(statement: Statement, read: set[str]) -> bool:
+    """A library that nothing uses, such as matplotlib, would slow every worker down."""
+    names = statement.names
+    is_library = statement.is_import and not names.imports <= sys.stdlib_module_names
+    return is_library and not read & {*names.binds, "eval", "exec", "globals"}
 
 
 def _is_given_code(slot: Slot, rebuilt: Rebuilt) -> bool:
@@ -97,18 +106,24 @@ def _file_name(position: int) -> str:
 def _statements(
     slots: list[Slot], given: list[Slot], program: Program
 ) -> list[tuple[Slot, Statement]]:
-    """Every statement, apart from starter code for which there is a real definition."""
+    """Every statement, apart from those that would undo a real definition."""
     cells = [read_code(slot.source) for slot in slots]
     written = {s.defines for code in cells for s in code.statements if not s.is_stub}
     written |= {broken.defines for code in cells for broken in code.broken}
     bound: set[str] = set()
+    defined: set[str] = set()
     found = []
     for position, (slot, code) in enumerate(zip(slots, cells, strict=True)):
         lines = code.source.split("\n")
         for statement in code.statements:
             if statement.is_stub and statement.defines in written | bound:
                 blank_out(statement.node, lines)
-            elif not isinstance(statement.node, ast.Delete):
+            elif _overwrites(statement, defined):
+                blank_out(statement.node, lines)
+                where = describe(slot, statement.node.lineno, statement.text)
+                program.repairs.append(f"{where} would overwrite a function, and was left out.")
+            else:
+                defined.add(statement.defines)
                 found.append((slot, statement))
                 bound |= statement.names.binds if slot not in given else set()
         for broken in code.broken:
@@ -120,6 +135,15 @@ def _statements(
         if slot not in given and source.strip():
             program.own_sources.append(source)
     return found
+
+
+def _overwrites(statement: Statement, defined: set[str]) -> bool:
+    """As in `findWords = findWords(rows, words)`, `findWords = []` or `del findWords`."""
+    node, lost = statement.node, statement.names.binds & defined
+    if not isinstance(node, ast.Assign):
+        return isinstance(node, ast.Delete) and bool(lost)
+    is_data = isinstance(node.value, ast.Constant | ast.List | ast.Tuple | ast.Dict)
+    return bool(lost if is_data else lost & statement.names.calls) and len(node.targets) == 1
 
 
 def _needed(statements: list[Statement], answers: Iterable[str]) -> tuple[set[Statement], set[str]]:
@@ -173,12 +197,12 @@ def _trials(statements: list[Statement], answers: Iterable[str]) -> set[Statemen
 
 
 def _add(
-    program: Program, slot: Slot, statement: Statement, file: str, flags: int, is_optional: bool
+    program: Program, slot: Slot, statement: Statement, file: str, future: int, is_needed: bool
 ) -> None:
     try:
         with warnings.catch_warnings(action="ignore"):
             module = ast.Module([statement.node], [])
-            code = compile(module, file, "exec", flags, dont_inherit=True)
+            code = compile(module, file, "exec", future, dont_inherit=True)
     except CANNOT_PARSE as error:
         number = getattr(error, "lineno", None) or statement.node.lineno
         text = "".join(program.files[file].split("\n")[number - 1 : number]).strip()
@@ -187,5 +211,6 @@ def _add(
         where = describe(slot, number, text)
         program.repairs.append(f"{where} has a syntax error; the rest of the cell was run.")
         return
+    is_optional = not (is_needed or statement.defines or statement.is_import)
     step = Step(marshal.dumps(code), tuple(statement.names.binds), is_optional)
-    program.lines.append(Line(slot, statement, step))
+    program.lines.append(Line(slot, statement, step, is_needed))

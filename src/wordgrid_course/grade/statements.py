@@ -13,7 +13,7 @@ from .names import DEFINITIONS, Names, names_in
 # These magics only measure or hide the code that they wrap, so the code is taken without them.
 _WRAPPING_CELL_MAGIC = re.compile(r"\A(\s*)%%(?:time|timeit|capture|prun)\b.*")
 _WRAPPING_LINE_MAGIC = re.compile(r"^([ \t]*(?:\w+ *= *)?)%time +", re.MULTILINE)
-_BLOCK_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
+_BLOCK_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#]")
 _DEFINITION = re.compile(r"^(?:def|class)\s+(\w+)", re.MULTILINE)
 _MAX_ATTEMPTS = 2_000
 _LOOKAHEAD = 60

@@ -76,7 +76,12 @@ def _shell() -> Any:
 
     config = Config({"HistoryManager": {"enabled": False}})
     main = sys.modules["__main__"]
-    shell = InteractiveShell.instance(config=config, user_module=main, ipython_dir=os.getcwd())
+    # IPython copies a file's mode as it makes its profile, which a worker may not do.
+    chmod, os.chmod = os.chmod, do_nothing
+    try:
+        shell = InteractiveShell.instance(config=config, user_module=main, ipython_dir=os.getcwd())
+    finally:
+        os.chmod = chmod
     shell.system = shell.getoutput = do_nothing  # type: ignore[method-assign]
     return shell
 

@@ -1,0 +1,149 @@
+"""A fault costs only its own part, with forked workers and with the fallback alike."""
+
+import sys
+
+import pytest
+from grade_support import FULL, NOTHING, mark_changed, processes_working_in
+
+from wordgrid_course.errors import UserError
+from wordgrid_course.grade import markers
+from wordgrid_course.grade.limits import Limits, Patience, read_limits
+from wordgrid_course.settings import Settings
+
+TIME = "time limit of 0.5 s"
+# What findHorizontal does instead of its job, and what the student is told.
+FAULTS = {
+    "endless_loop": ("while True: pass", TIME),
+    "loop_that_catches_everything": (
+        "while True:\n        try:\n"
+        "            while True: pass\n        except BaseException: pass",
+        TIME,
+    ),
+    "loop_inside_python_itself": ("sum(itertools.repeat(0))", TIME),
+    "loop_that_sleeps": ("while True: time.sleep(1)", TIME),
+    "waits_for_ever": ("threading.Event().wait()", TIME),
+    "recursion": ("findHorizontal(rows, word)", "RecursionError"),
+    "memory": (
+        "kept = [bytearray(b'x') * 10**7 for _ in range(30)]; threading.Event().wait()",
+        "memory limit of 64 MB",
+    ),
+    "output": ("while True: print('x' * 100_000)", "printed more than"),
+    "huge_result": ("return ['x' * 100_000] * 50", "more than the limit of 4 MB"),
+    "hard_exit": ("os._exit(0)", "ended the Python process"),
+    "crash": ("import ctypes; ctypes.string_at(0)", "crashed Python"),
+    "interrupt": ("raise KeyboardInterrupt", "KeyboardInterrupt"),
+    "spoils_the_interpreter": ("sys.modules['__main__'].findWords = None; 1 / 0", "ZeroDivision"),
+}
+IMPORTS = "import itertools, os, sys, threading, time\n"
+
+
+def faulty(name):
+    def change(work):
+        body = FAULTS[name][0]
+        work["findHorizontal"] = f"{IMPORTS}def findHorizontal(rows, word):\n    {body}"
+        del work.files["2_boggle.ipynb"]
+
+    change.__name__ = name
+    return change
+
+
+def loops_everywhere(work):
+    for part in FULL:
+        work[part] = f"def {part}(*arguments):\n    while True: pass"
+    work["GameBoard"] = (
+        "class GameBoard(Board):\n    def isWord(self, word):\n        while 1: pass"
+    )
+
+
+def slow_but_right(work):
+    burn = "end = time.process_time() + (0.3 if rows == TEST_PUZZLE and not DONE else 0)\n"
+    burn += "    DONE.append(1) if rows == TEST_PUZZLE else None\n"
+    burn += "    while time.process_time() < end: pass\n    columns = []"
+    source = work.answers["getColumns"].replace("columns = []", burn)
+    work["getColumns"] = f"{IMPORTS}DONE = []\n{source}"
+
+
+def slow_on_every_call(work):
+    burn = "end = time.process_time() + 0.3\n    while time.process_time() < end: pass\n"
+    source = work.answers["findHorizontal"].replace("places = []", burn + "    places = []")
+    work["findHorizontal"] = IMPORTS + source
+
+
+CHANGES = {name: faulty(name) for name in FAULTS}
+LIMITS = {"seconds_per_call": 0.5, "seconds_per_part": 3, "memory_mb": 64}
+
+
+@pytest.fixture(scope="module", params=["forked", "spawned"])
+def results(request, built_course, tmp_path_factory):
+    if request.param == "forked" and sys.platform != "linux":
+        pytest.skip("workers are forked only on Linux")
+    temporary = tmp_path_factory.mktemp("temporary")
+    changes = [*CHANGES.values(), loops_everywhere, slow_but_right]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(markers, "CAN_FORK", request.param == "forked")
+        patch.setenv("TMPDIR", str(temporary))
+        marked = mark_changed(built_course, tmp_path_factory.mktemp("faults"), changes, **LIMITS)
+    return marked | {"left": processes_working_in(temporary) + list(temporary.iterdir())}
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_fault_costs_only_its_own_part_and_is_named(results, name):
+    result = results[CHANGES[name]]
+    assert result.parts == FULL | {"findHorizontal": 0, "GameBoard": 0, "findAllWords": 0}
+    told = result.outputs("findHorizontal_forwards")
+    assert FAULTS[name][1] in told
+    assert FAULTS[name][1][0].isupper() or "findHorizontal was stopped" in told
+
+
+def test_loops_everywhere(results):
+    assert results[loops_everywhere].parts == NOTHING
+
+
+def test_slow_but_right_code_keeps_its_marks(results):
+    assert results[slow_but_right].parts == FULL
+
+
+def test_no_process_or_scratch_file_outlives_the_run(results):
+    assert results["left"] == []
+
+
+def test_a_part_has_a_limit_in_all(built_course, tmp_path):
+    limits = {"seconds_per_call": 1, "seconds_per_part": 1}
+    result = mark_changed(built_course, tmp_path, [slow_on_every_call], **limits)
+    assert result[slow_on_every_call].parts == FULL | {"findHorizontal": 0}
+    assert "1 s for all of this part's tests" in result[slow_on_every_call].outputs()
+
+
+@pytest.mark.parametrize(("works_sometimes", "most"), [(False, 9), (True, 14)])
+def test_the_time_granted_to_six_endless_functions_is_bounded(works_sometimes, most):
+    granted = 0
+    for notebook in (list(FULL)[:4], list(FULL)[4:]):
+        patience = Patience(Limits())
+        for function in notebook:
+            if works_sometimes:
+                patience.returned(function)
+            for _ in range(1000):
+                granted += patience.seconds(function)
+                patience.stopped(function)
+    assert 6 < granted < most
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ({"seconds_per_cal": 1}, "Did you mean seconds_per_call"),
+        ({"memory_mb": "1 GB"}, "without quotes"),
+        ({"seconds_per_call": 0}, "from 0.1 to 600"),
+        ({"seconds_per_call": True}, "Write a number"),
+        ({"seconds_per_call": float("nan")}, "Write a number"),
+        ({"seconds_per_call": 100}, "Raise seconds_per_part"),
+    ],
+)
+def test_bad_limits_are_explained(table, message):
+    with pytest.raises(UserError, match=message):
+        read_limits(Settings(limits=table))
+
+
+def test_the_settings_file_states_the_default_limits(built_course):
+    assert len(built_course.settings.limits) == 3
+    assert read_limits(built_course.settings) == Limits()

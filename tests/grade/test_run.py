@@ -1,0 +1,240 @@
+"""`wordgrid grade` on a course: what it redoes, what it keeps, and how it recovers."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import time
+from datetime import datetime
+
+import pytest
+from grade_support import Work, processes_working_in
+from support import BOGGLE, WORD_SEARCH, copy_course, editing, wordgrid
+
+from wordgrid_course.build import build_course
+from wordgrid_course.course import ASSIGNMENT, Course
+from wordgrid_course.demo import accidents
+from wordgrid_course.demo.submissions import master_answers, submit
+from wordgrid_course.errors import UserError
+from wordgrid_course.grade import grade_course, records, stale
+from wordgrid_course.grade.ledger import Ledger
+from wordgrid_course.grade.timestamps import read_timestamp
+
+
+def scores(course):
+    with course.gradebook() as gradebook:
+        return {s.student_id: s.score for s in gradebook.assignment_submissions(ASSIGNMENT)}
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def change_settings(course, old, new):
+    path = course.root / "wordgrid.toml"
+    path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+    return Course(course.root)
+
+
+@pytest.fixture(scope="module")
+def first_run(built_course, tmp_path_factory):
+    course = copy_course(built_course, tmp_path_factory.mktemp("run") / "course")
+    right = master_answers(course)
+    submit(course, "right", right, accidents.duplicated_cell)
+    submit(course, "half", {"printGrid": right["printGrid"]}, accidents.truncated_file)
+    (course.submitted("right") / "timestamp.txt").write_bytes(b"2027-02-05 15:00:00 -0800")
+    (course.submitted("right") / "submission_secret.txt").write_bytes(b"abc")
+    handed_in = contents(course.root / "submitted")
+    return course, handed_in, wordgrid(course.root, "grade", "--jobs", "2")
+
+
+@pytest.fixture
+def graded(first_run, tmp_path):
+    return copy_course(first_run[0], tmp_path / "course")
+
+
+def test_the_first_run(first_run):
+    course, handed_in, (code, printed) = first_run
+    assert code == 0
+    assert scores(course) == {"right": 100, "half": 10}
+    assert contents(course.root / "submitted") == handed_in
+    assert "right: 1_word_search.ipynb: Duplicated cells" in printed
+    assert "half: 2_boggle.ipynb cannot be read" in printed
+    assert "Graded 2 submissions. Out of 100: lowest 10, median 55, highest 100." in printed
+    assert "Duplicated cells" in (course.root / "autograded/repairs.txt").read_text("utf-8")
+    assert (course.autograded("right") / "submission_secret.txt").read_bytes() == b"abc"
+    with course.gradebook() as gradebook:
+        submission = gradebook.find_submission(ASSIGNMENT, "right")
+        assert submission.timestamp == datetime(2027, 2, 5, 23)
+        assert not submission.needs_manual_grade
+        comment = gradebook.find_comment("getColumns", "1_word_search", ASSIGNMENT, "half")
+        assert comment.comment == "No response."
+
+
+def test_nothing_is_redone_but_flags_and_times_stay_current(graded):
+    (graded.submitted("right") / "timestamp.txt").write_bytes(b"2027-02-07T00:30:00+00:00")
+    deadline = '[deadline]\ndue = "2027-02-06 23:59"\ntimezone = "UTC"\npercent_per_day = 10'
+    summary = grade_course(change_settings(graded, "\n[deadline]", f"\n{deadline}"))
+    assert (summary.graded, summary.unchanged) == ([], ["half", "right"])
+    assert list(summary.flags) == ["half"]
+    with graded.gradebook() as gradebook:
+        assert gradebook.find_submission(ASSIGNMENT, "right").late_submission_penalty == 10
+
+
+def test_a_forced_run_writes_the_very_same_files(graded):
+    before = contents(graded.root / "autograded")
+    summary = grade_course(graded, jobs=1, force=True)
+    assert summary.graded == ["half", "right"]
+    assert "No mark moved." in summary.text()
+    assert contents(graded.root / "autograded") == before
+
+
+def test_a_broken_resubmission_leaves_no_earlier_score(graded):
+    (graded.submitted("right") / WORD_SEARCH).write_bytes(b"")
+    (graded.submitted("right") / BOGGLE).unlink()
+    assert stale(graded) == ["right"]
+    summary = grade_course(graded)
+    assert summary.graded == ["right"]
+    assert "right: 100 → 0" in summary.text()
+    assert "1_word_search.ipynb cannot be read, and scores 0: it is empty" in summary.text()
+    assert scores(graded) == {"right": 0, "half": 10}
+    assert stale(graded) == []
+
+
+def test_changed_tests_need_a_build_and_keep_manual_marks(graded):
+    cell = "printGrid_letters", "1_word_search", ASSIGNMENT, "half"
+    with graded.gradebook() as gradebook:
+        gradebook.find_grade(*cell).manual_score = 1
+        gradebook.find_grade(*cell).extra_credit = 0.5
+        gradebook.find_comment("printGrid", *cell[1:]).manual_comment = "See me."
+        gradebook.db.commit()
+    with editing(graded.source / WORD_SEARCH) as cells:
+        test = cells["printGrid_rows"]
+        added = 'assert getColumns(["ab"]) == ["a", "b"], "one row"\n### END HIDDEN'
+        test["source"] = test["source"].replace("### END HIDDEN", added)
+    code, printed = wordgrid(graded.root, "grade")
+    assert code == 1
+    assert "changed since the last build (1_word_search, cell printGrid_rows)" in printed
+
+    build_course(graded)
+    summary = grade_course(graded)
+    assert (summary.graded, summary.moved) == (["half", "right"], {"half": (8.5, 6.5)})
+    with graded.gradebook() as gradebook:
+        grade = gradebook.find_grade(*cell)
+        assert (grade.auto_score, grade.manual_score, grade.extra_credit) == (3, 1, 0.5)
+        assert gradebook.find_comment("printGrid", *cell[1:]).comment == "See me."
+
+
+@pytest.mark.parametrize("setting", [("seed = 111", "seed = 5"), ("= 400", "= 300")])
+def test_the_seed_and_the_limits_count_as_tests(graded, setting):
+    assert stale(change_settings(graded, *setting)) == ["half", "right"]
+
+
+def test_the_kits_own_code_counts_as_tests(graded, monkeypatch):
+    monkeypatch.setattr(records, "_MARKING_CODE", ("grade", "reference.py"))
+    assert stale(graded) == ["half", "right"]
+
+
+def test_lost_results_are_made_again(graded, built_course):
+    (graded.autograded("half") / BOGGLE).unlink()
+    assert grade_course(graded).graded == ["half"]
+    (graded.root / "gradebook.db").write_bytes((built_course.root / "gradebook.db").read_bytes())
+    assert grade_course(graded, students=["half"]).graded == ["half"]
+    assert scores(graded) == {"half": 10}
+
+
+@pytest.mark.parametrize("step", [(Ledger, "save"), (Ledger, "_save_comments")])
+def test_a_run_that_fails_while_saving_is_finished_by_the_next(graded, monkeypatch, step):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    submit(graded, "right", {})
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(*step, interrupt)
+        grade_course(graded)
+    assert scores(graded)["right"] == 100
+    assert stale(graded) == ["right"]
+    assert grade_course(graded).moved == {"right": (100, 0)}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a process's working folder")
+def test_a_killed_run_leaves_no_process_and_resumes(course, tmp_path):
+    right = master_answers(course)
+    submit(course, "a", {"printGrid": right["printGrid"]})
+    endless = "def printGrid(rows):\n    open('looping', 'w').close()\n    while True: pass"
+    submit(course, "b", right | {"printGrid": endless})
+    change_settings(course, "seconds_per_call = 2", "seconds_per_call = 1")
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    with subprocess.Popen(
+        [sys.executable, "-m", "wordgrid_course", "grade", "--jobs", "1"],
+        cwd=course.root,
+        env=os.environ | {"TMPDIR": str(temporary)},
+    ) as run:
+        seen = set()
+
+        def is_midway():
+            if any("looping" in names for _, _, names in os.walk(temporary)):
+                seen.add("looping")
+            return seen and (record := records.read_record(course, "a")) and record.fingerprint
+
+        try:
+            wait_until(is_midway)
+        finally:
+            run.kill()
+    wait_until(lambda: not processes_working_in(temporary) and not any(temporary.iterdir()))
+
+    summary = grade_course(Course(course.root))
+    assert "a" in summary.unchanged
+    assert scores(course) == {"a": 10, "b": 90}
+    assert all(json.loads(path.read_bytes()) for path in course.root.glob("autograded/*/*/*"))
+
+
+def test_two_runs_cannot_overlap(graded):
+    other = sqlite3.connect(graded.state / "grading.lock")
+    other.execute("BEGIN EXCLUSIVE")
+    with pytest.raises(UserError, match="being graded already"):
+        grade_course(graded)
+    other.close()
+
+
+def test_odd_things_in_submitted_are_reported(graded):
+    (graded.root / "submitted/loose").mkdir()
+    (graded.root / "submitted/loose/work.ipynb").write_bytes(b"{}")
+    (graded.submitted("half") / "timestamp.txt").write_bytes(b"last night")
+    Work(graded, graded.submitted("Zoë [2] 100%"), blank=True).hand_in()
+    text = grade_course(graded).text()
+    assert "submitted/loose/work.ipynb was not graded" in text
+    assert "half: timestamp.txt is not a date with a time of day" in text
+    assert scores(graded)["Zoë [2] 100%"] == 0
+
+
+def test_mistakes_on_the_command_line_name_their_remedy(graded, built_course):
+    assert "such as half" in wordgrid(graded.root, "grade", "--student", "nobody")[1]
+    assert "wordgrid collect" in wordgrid(built_course.root, "grade")[1]
+    (graded.root / "gradebook.db").unlink()
+    assert "wordgrid build" in wordgrid(graded.root, "grade")[1]
+    with pytest.raises(SystemExit):
+        wordgrid(graded.root, "grade", "--jobs", "0")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2027-02-05 23:00:00.000000 UTC",
+        "2027-02-05T15:00:00-08:00\r\n",
+        "2027-02-05 15:00:00 -0800",
+        "\ufeff2027-02-05T23:00:00Z",
+        "2027-02-05 23:00",
+    ],
+)
+def test_timestamps_are_read_into_utc(text):
+    assert read_timestamp(text.encode()) == datetime(2027, 2, 5, 23)
