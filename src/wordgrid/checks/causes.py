@@ -62,7 +62,7 @@ MISSING_SELF = Cause(
 )
 
 _ASK = " Paste the call into a new cell, and look at the values on that line."
-_EXCEPTIONS = {
+EXCEPTIONS = {
     "IndexError": "An index is outside its list or string: one of length n has indices 0 to n - 1.",
     "KeyError": "A dictionary or set is asked for something that is not in it.",
     "NameError": "Python does not know this name. Check its spelling and capitals, and that the "
@@ -93,9 +93,9 @@ def cause_of(problem: Problem) -> Cause:
         return ENDLESS_RECURSION
     if _lacks_self(problem):
         return MISSING_SELF
-    if problem.exception in _EXCEPTIONS:
-        hint = _EXCEPTIONS[problem.exception] + _ASK
-        return Cause(problem.exception, f"raises {problem.exception}", hint)
+    if problem.exception in EXCEPTIONS:
+        hint = EXCEPTIONS[problem.exception] + _ASK
+        return Cause(problem.exception, f"raises {problem.exception}", hint, specific=False)
     return Cause("exception", "raises an exception", "The call stops with an error." + _ASK, False)
 
 

@@ -4,11 +4,15 @@ import dataclasses
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from .causes import KEEPS_RESULTS, cause_of
 from .local import ends_batch
 from .marks import Marks
-from .model import Cause, Part, Trial, raised, varied
+from .model import Cause, Part, Symptom, Trial, raised, varied
+
+# Among this many wrong answers, a symptom need fit only this share: tiny inputs blur it.
+MANY, MOST = 12, 0.8
 
 
 @dataclass(frozen=True)
@@ -23,33 +27,37 @@ class Diagnosis:
 
 def diagnose(part: Part, marks: Marks) -> dict[str, Diagnosis]:
     """A concept that was never shown to work gets the diagnosis of the most basic that failed."""
-    found = {}
+    found: dict[str, Diagnosis] = {}
     for concept in part.concepts:
-        if concept in marks.wrong:
-            found[concept] = _wrong_answers(part, marks, concept)
+        is_habit = marks.habit is not None and concept in marks.habit.concepts
+        if concept in marks.wrong and not is_habit:
+            # A fault that nothing explains could be behind later failures too.
+            in_doubt = any(not earlier.cause.specific for earlier in found.values())
+            found[concept] = _wrong_answers(part, marks, concept, in_doubt)
         elif concept in marks.slips and (not found or _says_something(marks, concept)):
-            found[concept] = _slips(marks, concept)
+            found[concept] = _slips(part, marks, concept)
     if not found and marks.failed:
         failed = next(concept for concept in part.concepts if concept in marks.failed)
-        found[failed] = _diagnosis(failed, part.general, [t for t in marks.trials if not t.right])
+        wrong = [trial for trial in marks.trials if not trial.right]
+        found[failed] = _problem_or_general(part, failed, wrong or marks.trials)
     first = next(iter(found.values()), None)
     return {c: found.get(c, first) for c in part.concepts if c in marks.failed and first}
 
 
-def size(trial: Trial) -> int:
-    call = trial.case.call
-    return len(call.code()) + (30 if isinstance(call.board, int) else 0)
-
-
 def _diagnosis(
+    part: Part,
     concept: str,
     cause: Cause,
     trials: Sequence[Trial],
     fits: Callable[[Trial], object] = lambda trial: True,
 ) -> Diagnosis:
-    # Only a case with earlier calls shows kept results when it is pasted into a new notebook.
-    best = min(trials, key=lambda t: (bool(t.case.alone) != (cause is KEEPS_RESULTS), size(t)))
-    return Diagnosis(concept, cause, best, fits)
+    def difficulty(trial: Trial) -> tuple[bool, int]:
+        # Only a case with earlier calls shows kept results when it is pasted into a new notebook.
+        is_unsuited = bool(trial.case.alone) != (cause is KEEPS_RESULTS)
+        is_foreign = trial.case.concept != concept and concept not in part.aspects
+        return is_unsuited, part.size(trial) + 8 * trial.case.hidden + 30 * is_foreign
+
+    return Diagnosis(concept, cause, min(trials, key=difficulty), fits)
 
 
 def _says_something(marks: Marks, concept: str) -> bool:
@@ -58,34 +66,43 @@ def _says_something(marks: Marks, concept: str) -> bool:
     return varied(answers) or any(trial.expected for _, trial in marks.slips[concept])
 
 
-def _slips(marks: Marks, concept: str) -> Diagnosis:
+def _slips(part: Part, marks: Marks, concept: str) -> Diagnosis:
     slips = marks.slips[concept]
     if marks.habit and concept in marks.habit.concepts:
         cause = marks.habit.cause
     else:
         cause = Counter(cause for cause, _ in slips).most_common(1)[0][0]
     trials = [trial for each, trial in slips if each == cause]
-    return _diagnosis(concept, cause, trials, lambda trial: trial.slips.get(concept) == cause)
+    return _diagnosis(part, concept, cause, trials, lambda trial: trial.slips.get(concept) == cause)
 
 
-def _wrong_answers(part: Part, marks: Marks, concept: str) -> Diagnosis:
+def _wrong_answers(part: Part, marks: Marks, concept: str, in_doubt: bool) -> Diagnosis:
     own = marks.wrong[concept]
     everywhere = [trial for trials in marks.wrong.values() for trial in trials]
     # An IndexError is often a symptom of something else; other exceptions speak for themselves.
     if crashed := [t for t in own if t.outcome.problem and not raised(t, "IndexError")]:
-        return _problem(concept, [t for t in crashed if ends_batch(t.outcome)] or crashed)
+        return _problem(part, concept, [t for t in crashed if ends_batch(t.outcome)] or crashed)
     if _is_unsteady(marks):
-        return _diagnosis(concept, KEEPS_RESULTS, own, lambda trial: False)
+        wrong = [trial for trial in marks.trials if not trial.right]
+        return _diagnosis(part, concept, KEEPS_RESULTS, wrong, lambda trial: False)
     for symptom in part.symptoms:
         if symptom.always and all(map(symptom.fits, marks.trials)):
-            return _diagnosis(concept, symptom.cause, own, symptom.fits)
-    return (
-        _by_symptom(part, concept, own, everywhere)
-        or _by_skill(marks, concept)
-        or (_by_symptom(part, concept, own, own) if _mostly_works(marks) else None)
-        or _by_symptom(part, concept, own, [t for t in everywhere if not t.outcome.problem])
-        or _problem_or_general(part, concept, own)
-    )
+            return _diagnosis(part, concept, symptom.cause, own, symptom.fits)
+    right = [trial for trial in marks.trials if trial.right]
+    symptoms = [
+        symptom
+        for symptom in part.symptoms
+        if not symptom.always and (not symptom.predicts or all(map(symptom.fits, right)))
+    ]
+    found = _by_symptom(part, symptoms, concept, own, everywhere)
+    if not found and not in_doubt:
+        found = _by_skill(part, marks, concept)
+        # Among many wrong answers, one concept's few will fit some symptom by chance.
+        if not found and 2 * len(right) >= len(marks.trials):
+            found = _by_symptom(part, symptoms, concept, own, own)
+    if not found and len(everywhere) >= MANY:
+        found = _by_symptom(part, symptoms, concept, own, everywhere, share=MOST)
+    return found or _problem_or_general(part, concept, own)
 
 
 def _is_unsteady(marks: Marks) -> bool:
@@ -94,30 +111,35 @@ def _is_unsteady(marks: Marks) -> bool:
     return not first.right and not first.outcome.problem and first.previous != first.outcome.value
 
 
-def _mostly_works(marks: Marks) -> bool:
-    """Among many wrong answers, a few will fit some symptom by chance."""
-    return 2 * sum(trial.right for trial in marks.trials) >= len(marks.trials)
-
-
 def _by_symptom(
-    part: Part, concept: str, own: Sequence[Trial], evidence: Sequence[Trial]
+    part: Part,
+    symptoms: Sequence[Symptom],
+    concept: str,
+    own: Sequence[Trial],
+    evidence: Sequence[Trial],
+    share: float = 1,
 ) -> Diagnosis | None:
-    for symptom in (each for each in part.symptoms if evidence and not each.always):
-        if all(map(symptom.fits, evidence)) and (fitting := list(filter(symptom.fits, own))):
-            return _diagnosis(concept, symptom.cause, fitting, symptom.fits)
+    excused = int((1 - share) * len(evidence))
+    for symptom in symptoms:
+        misfits = (t for t in evidence if not (symptom.fits(t) or symptom.allow(t)))
+        if not next(islice(misfits, excused, None), None) and any(map(symptom.fits, own)):
+            return _diagnosis(
+                part, concept, symptom.cause, list(filter(symptom.fits, own)), symptom.fits
+            )
     return None
 
 
-def _by_skill(marks: Marks, concept: str) -> Diagnosis | None:
+def _by_skill(part: Part, marks: Marks, concept: str) -> Diagnosis | None:
     # Several skills that fail at once are more likely one fault that none of them describes.
     if len({skill.cause.id for skill in marks.broken}) > 2:
         return None
     for skill in (skill for skill in marks.broken if skill.concept == concept):
         trials = [trial for trial in marks.wrong[concept] if skill.name in trial.case.skills]
-        if len(trials) > 1 and all(map(skill.fits, trials)):
+        if skill.cause.specific and len(trials) > 1 and all(map(skill.fits, trials)):
             names = [other.name for other in marks.broken if other.cause == skill.cause]
             hint = skill.cause.hint.replace("{}", _listed(names))
             return _diagnosis(
+                part,
                 concept,
                 dataclasses.replace(skill.cause, hint=hint),
                 trials,
@@ -132,12 +154,12 @@ def _listed(names: Sequence[str]) -> str:
 
 def _problem_or_general(part: Part, concept: str, own: Sequence[Trial]) -> Diagnosis:
     if crashed := [trial for trial in own if trial.outcome.problem]:
-        return _problem(concept, crashed)
-    return _diagnosis(concept, part.general, own)
+        return _problem(part, concept, crashed)
+    return _diagnosis(part, concept, part.general, own)
 
 
-def _problem(concept: str, trials: Sequence[Trial]) -> Diagnosis:
-    trial = min(trials, key=size)
+def _problem(part: Part, concept: str, trials: Sequence[Trial]) -> Diagnosis:
+    trial = min(trials, key=part.size)
     problem = trial.outcome.problem
     assert problem is not None
     return Diagnosis(concept, cause_of(problem), trial, lambda t: raised(t, problem.exception))

@@ -24,36 +24,37 @@ class Marks:
     failed: set[str] = field(default_factory=set)
 
 
-def mark(part: Part, trials: Sequence[Trial]) -> Marks:
-    """The marks as the answers stand, or better ones if a single habit spoilt them."""
-    best = _marks(part, trials)
+def mark(part: Part, trials: Sequence[Trial], hidden: bool) -> Marks:
+    """The marks as the answers stand, or better ones if a single habit spoilt them.
+
+    With `hidden`, only hidden cases, which cannot be memorised, can show that a concept works.
+    """
+    best = _marks(part, Marks(trials), hidden)
     wrong = [trial for trial in trials if not trial.right]
     for habit in part.habits if wrong else ():
         mended = [trial for trial in wrong if part.judge(trial, habit).right]
-        if 2 * len(mended) > len(wrong) and varied(mended):
-            marks = _marks(part, [part.judge(trial, habit) for trial in trials], habit, mended)
-            if _cost(marks) < _cost(best):
+        if 4 * len(mended) > len(wrong) and varied(mended):
+            marks = Marks([part.judge(trial, habit) for trial in trials], habit)
+            for concept in habit.concepts:
+                marks.slips[concept] = [(habit.cause, trial) for trial in mended]
+            if _cost(_marks(part, marks, hidden)) < _cost(best):
                 best = marks
     return best
 
 
-def _cost(marks: Marks) -> tuple[int, int]:
-    return len(marks.failed), sum(not trial.right for trial in marks.trials)
+def _cost(marks: Marks) -> tuple[int, bool]:
+    return len(marks.failed), bool(marks.wrong)
 
 
-def _marks(
-    part: Part, trials: Sequence[Trial], habit: Habit | None = None, mended: Sequence[Trial] = ()
-) -> Marks:
-    marks = Marks(trials, habit)
-    for concept in habit.concepts if habit else ():
-        marks.slips[concept] += [(habit.cause, trial) for trial in mended if habit]
+def _marks(part: Part, marks: Marks, hidden: bool) -> Marks:
+    trials = marks.trials
     all_right = all(trial.right for trial in trials)
     for trial in (trial for trial in trials if all_right or not trial.case.mixed):
         for concept, cause in trial.slips.items():
             marks.slips[concept].append((cause, trial))
     _charge_wrong_answers(part, marks)
     marks.failed = {*marks.wrong, *marks.slips}
-    _require_evidence(part, marks)
+    _require_evidence(part, marks, [trial for trial in trials if trial.case.hidden == hidden])
     return marks
 
 
@@ -91,9 +92,8 @@ def _broken_skills(part: Part, trials: Sequence[Trial]) -> list[Skill]:
     return broken
 
 
-def _require_evidence(part: Part, marks: Marks) -> None:
-    """Not being charged is not enough: a concept must be seen to work, on unseen cases if any."""
-    seen = [trial for trial in marks.trials if trial.case.hidden] or marks.trials
+def _require_evidence(part: Part, marks: Marks, seen: Sequence[Trial]) -> None:
+    """Not being charged is not enough: a concept must be seen to work."""
     right = defaultdict(list)
     for trial in seen:
         if trial.right and not trial.case.mixed:

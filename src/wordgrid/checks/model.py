@@ -70,17 +70,23 @@ class Cause:
 
 @dataclass(frozen=True)
 class Symptom:
-    """Points to its cause when it fits every wrong answer in question, or `always`, every call."""
+    """Points to its cause when it fits every wrong answer in question that it does not `allow`.
+
+    One that `predicts` an exact answer has to fit the right answers too, and one that holds
+    `always` has to fit every call, without exception.
+    """
 
     cause: Cause
     fits: Callable[[Trial], object]
     always: bool = False
+    predicts: bool = False
+    allow: Callable[[Trial], object] = lambda trial: False
 
 
 def symptom(
-    name: str, label: str, hint: str, fits: Callable[[Trial], object], always: bool = False
+    name: str, label: str, hint: str, fits: Callable[[Trial], object], **how: Any
 ) -> Symptom:
-    return Symptom(Cause(name, label, hint), fits, always)
+    return Symptom(Cause(name, label, hint), fits, **how)
 
 
 @dataclass(frozen=True)
@@ -123,6 +129,8 @@ class Part:
     habits: Sequence[Habit] = ()
     symptoms: Sequence[Symptom] = ()
     general: Cause
+    # What makes an example harder to follow than its length suggests.
+    confusing: frozenset[str] = frozenset()
 
     def case(self, concept: str, call: Call, expected: Any, *tags: str, **flags: bool) -> Case:
         skills = frozenset([*self.skills_of(call, expected), *tags])
@@ -158,6 +166,11 @@ class Part:
 
     def picture(self, trial: Trial) -> dict[str, Any] | None:
         return None
+
+    def size(self, trial: Trial) -> int:
+        """How hard the trial is to take in, as an example."""
+        case = trial.case
+        return len(case.call.code()) + 40 * len(case.skills & self.confusing)
 
     def judge(self, trial: Trial, habit: Habit | None = None) -> Trial:
         """A new trial with the answer read and judged, as if without the habit."""

@@ -8,16 +8,17 @@ from .model import Cause, Trial
 from .sitting import Sitting
 from .written import Written, lacks_docstring
 
-TRACED_CALLS = 3
+TRACED_CALLS = 30
 
 
 @dataclass(frozen=True)
 class Rule:
-    """`wording` completes "the code …"."""
+    """`wording` completes "your code …", and `call` is the (caller, callee) that is asked for."""
 
     wording: str
     holds: Callable[[Trace], bool]
     cause: Cause
+    call: tuple[str, str] | None = None
 
 
 _NESTED_LOOP = Rule(
@@ -39,6 +40,7 @@ def _calls(caller: str, callee: str, least: int, why: str) -> Rule:
         f"calls {callee}{often} from {caller}",
         lambda trace: trace.count(callee, under=caller) >= least,
         Cause(f"no-call-{callee}", f"{caller} does not call {callee}{often}", hint),
+        (caller, callee),
     )
 
 
@@ -53,7 +55,7 @@ RULES_OF = {
     "GameBoard": [
         _calls("isWord", "findPath", 1, "isWord picks the start, and findPath does the search."),
         Rule(
-            "has findPath call itself",
+            "calls findPath from findPath",
             lambda trace: trace.count("findPath", under="findPath") > 0,
             Cause(
                 "no-recursion",
@@ -61,6 +63,7 @@ RULES_OF = {
                 "findPath itself must be recursive, and it was never called again while it was "
                 "running. Let it handle one square, and hand the rest of the word to itself.",
             ),
+            ("findPath", "findPath"),
         ),
     ],
     "findAllWords": [_calls("findAllWords", "isWord", 1, "The search is already written there.")],
@@ -83,26 +86,19 @@ def docstring_fault(written: Written, part: str) -> Cause | None:
 
 
 def broken_rule(sitting: Sitting, trials: Sequence[Trial]) -> Rule | None:
-    """The first rule that none of a few calls is seen to keep.
+    """The first rule that no call is seen to keep.
 
-    The calls are those that got furthest before: a word that is absent may rightly be turned
-    away by a quick test, before any loop or call.
+    One call is enough, since a quick test may rightly turn a word away before any loop or call.
+    The most promising is traced first, and nearly always settles it.
     """
     rules = RULES_OF[sitting.part.name]
-    ranked = sorted(trials, key=_promise, reverse=True)
-    for trial in ranked[:TRACED_CALLS]:
-        if not rules:
-            break
-        calls = [trial.case.call]
-        outcome = sitting.bench.run(sitting.part.name, calls, helpers=sitting.helpers, trace=True)[
-            0
-        ]
-        rules = [rule for rule in rules if not (outcome.trace and rule.holds(outcome.trace))]
-        if outcome.problem and outcome.problem.kind == "limit":
-            break
+    cases = [trial.case for trial in sorted(trials, key=_promise, reverse=True)]
+    for batch in (cases[:1], cases[1:TRACED_CALLS]):
+        traces = sitting.traces(batch) if rules else []
+        rules = [rule for rule in rules if not any(map(rule.holds, traces))]
     return rules[0] if rules else None
 
 
 def _promise(trial: Trial) -> tuple[bool, bool, bool, int]:
     finished = trial.outcome.problem is None
-    return finished, bool(trial.expected), trial.right, len(trial.case.call.code())
+    return finished, bool(trial.expected), trial.right, len(str(trial.expected))

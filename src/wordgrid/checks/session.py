@@ -10,7 +10,7 @@ from .bench import BENCH_NAME
 from .local import bench_for
 from .model import RULES, Part
 from .parts import PARTS
-from .sitting import Sitting
+from .sitting import OVERRUNS_IN_MARKING, OVERRUNS_IN_NOTEBOOK, Sitting
 from .verdict import Verdict
 from .written import Written
 
@@ -60,7 +60,8 @@ class Session:
     def sitting(self, part: Part, helpers: str = "") -> Sitting:
         key = part.name, helpers
         if key not in self._sittings:
-            self._sittings[key] = Sitting(self.bench, part, helpers)
+            overruns = OVERRUNS_IN_MARKING if self.autograding else OVERRUNS_IN_NOTEBOOK
+            self._sittings[key] = Sitting(self.bench, part, helpers, overruns)
         return self._sittings[key]
 
     def verdict(self, key: tuple[object, ...], make: Callable[[], Verdict]) -> Verdict:
@@ -83,13 +84,16 @@ class Session:
 def fairest(
     helpers: list[Verdict], own: Callable[[], Verdict], helped: Callable[[], Verdict]
 ) -> Verdict:
-    """The better of a part's verdicts with the student's own helpers and with working ones.
+    """A part's verdict with working helpers, unless the student's own do better on every count.
 
-    The student's own count too, since a part may make up for a fault in its helpers.
+    They can, since a part may make up for a fault in its helpers.
     """
     if any(not helper.attempted or helper.sitting.overruns for helper in helpers):
         return helped()
     verdict = own()
     if not verdict.failed or not verdict.attempted:
         return verdict
-    return min(helped(), verdict, key=lambda each: len(each.failed))
+    other = helped()
+    # When it makes no difference, the findings should be what the student's own notebook gives.
+    is_same = verdict.failed == other.failed and not any(helper.failed for helper in helpers)
+    return verdict if is_same or verdict.failed < other.failed else other

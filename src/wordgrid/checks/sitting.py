@@ -2,28 +2,31 @@
 
 from collections.abc import Sequence
 
-from .bench import Bench, Outcome
+from .bench import Bench, Outcome, Trace
 from .local import ends_batch
 from .model import Case, Part, Trial
 
-# Each overrun costs a whole time limit, so a part is given up after this many.
-MAX_OVERRUNS = 2
+# Each overrun costs a whole time limit, so a part is given up after a few: sooner when a student
+# is waiting than when marks depend on it.
+OVERRUNS_IN_NOTEBOOK, OVERRUNS_IN_MARKING = 2, 4
 
 
 class Sitting:
     """`helpers` is source code that replaces the earlier parts on which this one builds."""
 
-    def __init__(self, bench: Bench, part: Part, helpers: str = "") -> None:
+    def __init__(self, bench: Bench, part: Part, helpers: str, max_overruns: int) -> None:
         self.bench = bench
         self.part = part
         self.helpers = helpers
         self.overruns = 0
+        self._max_overruns = max_overruns
+        self._traces: dict[tuple[Case, ...], list[Trace]] = {}
         self._trials: dict[Case, Trial] = {}
         self._stopped: set[str] = set()
 
     def trials(self, cases: Sequence[Case]) -> list[Trial]:
         """The judged cases. After one that ends a batch, the rest of its concept is left out."""
-        while self.overruns < MAX_OVERRUNS and (waiting := self._waiting(cases)):
+        while self.overruns < self._max_overruns and (waiting := self._waiting(cases)):
             batch = self.run(waiting)
             self._trials.update((trial.case, trial) for trial in batch)
             if ends_batch(batch[-1].outcome):
@@ -41,6 +44,13 @@ class Sitting:
             for case, before, outcome in zip(cases, outcomes, outcomes[1:], strict=False)
         ]
 
+    def traces(self, cases: Sequence[Case]) -> list[Trace]:
+        if cases and tuple(cases) not in self._traces:
+            calls = [case.call for case in cases]
+            outcomes = self.bench.run(self.part.name, calls, helpers=self.helpers, trace=True)
+            self._traces[tuple(cases)] = [outcome.trace for outcome in outcomes if outcome.trace]
+        return self._traces.get(tuple(cases), [])
+
     def _waiting(self, cases: Sequence[Case]) -> list[Case]:
         return [c for c in cases if c not in self._trials and c.concept not in self._stopped]
 
@@ -51,4 +61,4 @@ class Sitting:
             self._stopped.update(self.part.concepts)
         elif problem and problem.kind == "limit":
             nothing_works = not any(done.right for done in self._trials.values())
-            self.overruns += MAX_OVERRUNS if nothing_works else 1
+            self.overruns += self._max_overruns if nothing_works else 1

@@ -16,9 +16,10 @@ class _NotListed(Exception):
     pass
 
 def _listed(table, key):
-    if key not in table:
-        raise _NotListed
-    return list(table[key])
+    try:
+        return list(table[key])
+    except (KeyError, TypeError):
+        raise _NotListed from None
 
 def getColumns(rows):
     return _listed(_COLUMNS, tuple(rows))

@@ -11,7 +11,7 @@ from .diagnosis import Diagnosis, diagnose
 from .finding import Finding
 from .marks import mark
 from .model import RULES, Case, Cause, Trial, shorten
-from .rules import broken_rule, docstring_fault
+from .rules import Rule, broken_rule, docstring_fault
 from .sitting import Sitting
 from .written import Written
 
@@ -36,7 +36,7 @@ class Verdict:
         self._findings: dict[str, Finding] = {}
         self.attempted = not written.is_stub(self.part.name)
         self.trials = sitting.trials(cases) if self.attempted else []
-        self.marks = mark(self.part, self.trials)
+        self.marks = mark(self.part, self.trials, hidden=cases[-1].hidden)
         self.failed = self.marks.failed
 
     def finding(self, concept: str) -> Finding | None:
@@ -59,18 +59,24 @@ class Verdict:
 
     @cached_property
     def _rules(self) -> Finding | None:
-        usable = [t for t in self.trials if not t.case.hidden and _kind(t) in ("", "raised")]
+        usable = [t for t in self.trials if not t.case.hidden and _kind(t) != "limit"]
         rule = broken_rule(self.sitting, usable)
         cause = docstring_fault(self._written, self.part.name)
-        unfinished = not any(t.expected and not t.outcome.problem for t in usable)
-        if unfinished and self.failed and (rule or _kind(self.trials[0]) == "missing"):
-            # The code stopped before it could show what it does.
+        if self.failed and (_kind(self.trials[0]) == "missing" or self._is_cut_short(rule)):
             finding = self.finding(next(iter(self._diagnoses)))
             return finding and dataclasses.replace(finding, concept=RULES)
         if rule and cause:
             cause = dataclasses.replace(rule.cause, hint=f"{rule.cause.hint} Also: {cause.hint}")
         cause = cause or (rule.cause if rule else None)
         return cause and self._plain(RULES, cause, rank=len(self.part.concepts))
+
+    def _is_cut_short(self, rule: Rule | None) -> bool:
+        """Whether another fault keeps the code from getting to where it would keep the rule."""
+        if rule is None or not self.marks.wrong:
+            return False
+        if rule.call and self._written.has_call(*rule.call):
+            return True
+        return not any(t.expected and not t.outcome.problem for t in self.trials)
 
     def _plain(self, concept: str, cause: Cause, rank: int = 0) -> Finding:
         return Finding(self.part.name, concept, cause.id, cause.label, cause.hint, rank)
@@ -87,11 +93,15 @@ class Verdict:
         trial = self._shrink(self, diagnosis) if self._shrink else diagnosis.trial
         trial = part.judge(trial)
         problem = trial.outcome.problem
+        actual = _stopped(problem) if problem else part.actual_text(trial, self._discreet)
+        if trial.outcome.changed and cause.id.startswith("changes-"):
+            changed = "a list that it was given" if trial.case.call.board is None else "the board"
+            actual += f"\n(and it changed {changed})"
         return dataclasses.replace(
             self._plain(diagnosis.concept, cause, rank),
             call=call_text(trial.case.call),
             expected=part.expected_text(trial),
-            actual=_stopped(problem) if problem else part.actual_text(trial, self._discreet),
+            actual=actual,
             where=_where(problem) if problem else "",
             picture=None if problem else part.picture(trial),
         )

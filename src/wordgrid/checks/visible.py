@@ -61,7 +61,7 @@ def visible_finding(session: Session, part: Part, concept: str) -> Finding | Non
     if session.autograding:
         # The tables cannot answer for every way of using the helpers. The hidden cases, which
         # include these, have real ones.
-        return None if any(raised(t, NOT_LISTED) for t in verdict.trials) else finding
+        return None if _is_unlisted(verdict) else finding
     titles = " and ".join(helper.title for helper in faulty)
     hint = (
         f"{part.name} builds on {' and '.join(helper.name for helper in faulty)}, so fix {titles} "
@@ -82,11 +82,17 @@ def _verdict(session: Session, part: Part) -> Verdict:
         if not (autograding and part.helpers):
             return run()
         helpers = [_verdict(session, PARTS[name]) for name in part.helpers]
-        if not any(helper.failed for helper in helpers) and (own := run()).sitting.overruns:
-            return own
+        if not any(helper.failed for helper in helpers):
+            own = run()
+            if not own.failed or own.sitting.overruns or _is_unlisted(run(stand_ins(part.name))):
+                return own
         return fairest(helpers, run, lambda: run(stand_ins(part.name)))
 
     return session.verdict(("visible", part.name, autograding), best)
+
+
+def _is_unlisted(verdict: Verdict) -> bool:
+    return any(raised(trial, NOT_LISTED) for trial in verdict.trials)
 
 
 def _tried(verdict: Verdict, concept: str) -> list[str]:

@@ -25,6 +25,7 @@ def _maker(part: str) -> Callable[..., Case]:
 def _print_grid() -> Iterator[Case]:
     case = _maker("printGrid")
     yield case("letters", ["ab", "cd"], "a b \n\nc d \n\n")
+    yield case("letters", ["abc", "def", "ghi"], "a b c \n\nd e f \n\ng h i \n\n")
     yield case("letters", ["abc", "def"], "a b c \n\nd e f \n\n")
     yield case("letters", ["A1", "-b", "cc"], "A 1 \n\n- b \n\nc c \n\n")
     yield case("rows", ["aba", "aba"], "a b a \n\na b a \n\n")
@@ -43,6 +44,7 @@ def _get_columns() -> Iterator[Case]:
     yield (tall := case("tall", ["ab", "cd", "ef"], ["ace", "bdf"]))
     yield case("tall", ["a", "b"], ["ab"])
     yield case("repeats", ["aa", "bb"], ["ab", "ab"])
+    yield case("repeats", ["aab", "ccd"], ["ac", "ac", "bd"])
     yield case("repeats", ["ab", "ab"], ["aa", "bb"])
     yield case("repeats", ["-a-", "b--", "-c-"], ["-b-", "a-c", "---"])
     yield small.after((["xy", "zw"],))
@@ -70,7 +72,7 @@ def _find_horizontal() -> Iterator[Case]:
     yield case("everyMatch", ["---------", "-abcabca-", "---------"], "abca", [(1, 1), (1, 4)])
     yield case("everyMatch", ["-meme", "me---"], "me", [(0, 1), (0, 2), (0, 3), (1, 0)])
     yield case("palindromes", ["-noon"], "noon", [(0, 1)])
-    yield case("palindromes", ["-pop-"], "pop", [(0, 1)])
+    yield case("palindromes", ["--pop-"], "pop", [(0, 2)])
     yield case("palindromes", ["-----", "-eye-", "-----"], "eye", [(1, 1)])
     yield case("palindromes", ["----", "--a-", "----"], "a", [(1, 2)])
     yield case("nearMisses", ["--ca", "t---"], "cat", [])
@@ -145,6 +147,7 @@ def _game_board() -> Iterator[Case]:
     yield case("oneLetter", plain, "G", "[(1,2)]")
     yield case("oneLetter", ["ab", "cd"], "D", "[(1,1)]")
     yield case("oneLetter", ["ab", "cd"], "A", "[(0,0)]")
+    yield case("oneLetter", ["A"], "A", "[(0,0)]")
     yield case("oneLetter", plain, "Z", None)
 
     yield (fg := case("twoLetters", plain, "FG", "[(1,1), (1,2)]"))
@@ -165,8 +168,8 @@ def _game_board() -> Iterator[Case]:
     yield case("edges", plain, "DE", None)
     yield case("edges", plain, "PZ", None)
     yield case("edges", ["ABCDEF"], "EF", "[(0,4), (0,5)]")
+    yield case("edges", ["ABCDEF"], "FE", "[(0,5), (0,4)]")
     yield case("edges", ["A", "B", "C"], "CB", "[(2,0), (1,0)]")
-    yield case("edges", ["A"], "A", "[(0,0)]")
 
     yield case("longWords", plain, "FGK", "[(1,1), (1,2), (2,2)]")
     yield case("longWords", plain, "KJF", "[(2,2), (2,1), (1,1)]")
@@ -243,11 +246,12 @@ def _find_all_words() -> Iterator[Case]:
     long_words = "ALPIST COLOVE EGOIST PLOSIVE VOLAGE"
     yield case("words", 123, "ALPIST\nCOLOVE\nEGOIST\nLOVELY\nPLOSIVE\nVOLAGE\n", long_words)
     yield case("fileLines", 4005, "shed\n", "SHED")
-    yield case("fileLines", 123, "\nLove\n", "LOVE")
-    yield case("fileLines", 4005, "HINT", "HINT")
-    yield case("fileLines", 123, "LIST", "LIST")
+    yield case("fileLines", 123, "Love\n", "LOVE")
+    yield case("fileLines", 123, "\nLOVE\n", "LOVE")
+    yield case("fileLines", 4005, "SHED\nHINT", "SHED HINT")
     yield case("fileLines", 123, "plosive\nzebra\n\nEgo\n", "PLOSIVE EGO")
-    yield case("format", 123, "LIST\n", "LIST")
+    yield case("format", 123, "LIST", "LIST")
+    yield case("format", 4005, "HINT", "HINT")
 
 
 _CASES = {

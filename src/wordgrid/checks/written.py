@@ -62,6 +62,16 @@ class Written:
         classes = [node for node in self._definitions.values() if isinstance(node, ast.ClassDef)]
         return any(_is_stub(f) for node in classes for f in _functions(node) if f.name == name)
 
+    def has_call(self, caller: str, callee: str) -> bool:
+        """Whether the call is written down, whether or not it is ever reached."""
+        functions = (f for node in self._definitions.values() for f in _functions(node))
+        return any(
+            isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == callee
+            for function in functions
+            if function.name == caller
+            for node in ast.walk(function)
+        )
+
     def functions_of(self, part: str, parts: Sequence[str]) -> list[Function]:
         """The part's functions and helpers. A shared helper belongs to the first part to use it."""
         owners = {name: name for name in parts}

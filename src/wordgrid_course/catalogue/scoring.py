@@ -4,6 +4,7 @@ import functools
 from dataclasses import dataclass
 
 from wordgrid.checks.bench import BENCH_NAME
+from wordgrid.checks.causes import EXCEPTIONS
 from wordgrid.checks.finding import Finding
 from wordgrid.checks.guard import Guard
 from wordgrid.checks.local import LocalBench, bench_from_cells
@@ -36,19 +37,21 @@ class Result:
 def session_for(*cells: str) -> Session:
     namespace = bench_from_cells(cells).namespace
     namespace[BENCH_NAME] = LocalBench(namespace, functools.partial(Guard, SECONDS_PER_CALL))
-    session = Session(namespace)
-    session.autograding = True
-    return session
+    return Session(namespace)
 
 
 def mark_part(session: Session, name: str, seed: int = DEFAULT_SEED) -> Result:
-    part, findings, visible = PARTS[name], {}, {}
-    for concept in (*part.concepts, RULES):
-        if seen := visible_finding(session, part, concept):
-            visible[concept] = seen
-        if finding := hidden_finding(session, part, concept, seed) or seen:
-            findings[concept] = finding
-    return Result(findings, visible)
+    part = PARTS[name]
+    concepts = (*part.concepts, RULES)
+    session.autograding = True
+    marked = {
+        concept: hidden_finding(session, part, concept, seed) or seen
+        for concept in concepts
+        for seen in [visible_finding(session, part, concept)]
+    }
+    session.autograding = False
+    shown = {concept: visible_finding(session, part, concept) for concept in concepts}
+    return Result(*({c: found for c, found in each.items() if found} for each in (marked, shown)))
 
 
 def plain_solution(part: str) -> str:
@@ -62,12 +65,26 @@ def score(entry: Entry, seed: int = DEFAULT_SEED) -> Result:
 
 
 def hint_quality(entry: Entry, findings: dict[str, Finding]) -> str:
-    """ "right" if the first hint names a true cause, and "misleading" if any names another."""
+    """Right if the first hint names a true cause, misleading if any names another, else general.
+
+    Naming the exception that was raised claims no cause, so it cannot mislead.
+    """
     ranked = sorted(findings.values(), key=lambda finding: finding.rank)
     # What the rules report was seen directly, and a wrong solution may well break them too.
     causes = [f.cause for f in ranked if f.concept != RULES or entry.breaks_only_rules]
-    if any(cause not in (*entry.causes, *GENERAL_CAUSES) for cause in causes):
+    if any(cause not in (*entry.causes, *GENERAL_CAUSES, *EXCEPTIONS) for cause in causes):
         return "misleading"
     if not causes:
         return "none"
     return "right" if causes[0] in entry.causes and causes[0] not in GENERAL_CAUSES else "general"
+
+
+def marking_error(entry: Entry, result: Result) -> str:
+    """What is wrong with the marks that the entry got, if anything."""
+    lost = ", ".join(result.findings) or "nothing"
+    if entry.right:
+        return f"is right, but loses {lost}" if result.lost else ""
+    if entry.costs is not None:
+        wanted = ", ".join(sorted(entry.costs))
+        return f"should lose {wanted}, but loses {lost}" if result.lost != entry.costs else ""
+    return "" if result.lost - {RULES} else "is wrong, but loses no behaviour point"

@@ -20,18 +20,18 @@ LETTERS = string.ascii_uppercase
 
 # A trap springs only if the wrong branch is tried first, so each has a word for either branch.
 # All are tried as they are, transposed, and inside a border. No word here has two paths.
-TRAPS = [
+TRAPS: list[tuple[str, ...]] = [
     ("deadEnds", "CBABD", "ABC ABD", NEXT_NEIGHBOUR),
     ("deadEnds", "DCBABCE", "ABCD ABCE ABCF", NEXT_NEIGHBOUR),
     ("deadEnds", "-A-- CBBD", "ABBC ABBD", FREED_SQUARE),
     ("deadEnds", "BA-AC", "AB AC", NEXT_START),
-    ("deadEnds", "CAAD", "AAC AAD", FREED_SQUARE),
-    ("noReuse", "AB", "ABA AA", ""),
-    ("noReuse", "AB DC", "ABCDA ABCDB ABCD", ""),
-    ("noReuse", "BAAC", "BAAC BAAA", ""),
-    ("noReuse", "ABCBD", "ABCBA", ""),
+    ("deadEnds", "CAAD", "AAC AAD", FREED_SQUARE, NEXT_START),
+    ("noReuse", "AB", "ABA AA"),
+    ("noReuse", "AB DC", "ABCDA ABCDB ABCD"),
+    ("noReuse", "BAAC", "BAAC BAAA"),
+    ("noReuse", "ABCBD", "ABCBA"),
     # Whichever C is tried first is a dead end; backing out of it must not free the A.
-    ("noReuse", "CBC -A-", "ABCA ABCBA", ""),
+    ("noReuse", "CBC -A-", "ABCA ABCBA"),
 ]
 
 
@@ -60,12 +60,12 @@ def _walk(rng: Random, height: int, width: int, length: int) -> list[Square]:
 def game_board(rng: Random) -> Iterator[Case]:
     yield from _without_choices(rng)
     yield from _edges(rng)
-    for concept, pattern, words, tag in TRAPS:
+    for concept, pattern, words, *tags in TRAPS:
         table = renaming(rng, "ABCDEFGH", LETTERS)
         rows = pattern.translate(table).split()
         for board in (rows, turned(rows), framed(rows)):
             for word in words.translate(table).split():
-                yield _case(concept, board, word, tag)
+                yield _case(concept, board, word, *tags)
     yield from _mixed(rng)
 
 
@@ -76,6 +76,7 @@ def _without_choices(rng: Random) -> Iterator[Case]:
     inner = [(1, 1), (1, 2), (2, 2), (2, 1)]
     for square in (*inner[::2], (0, 0), (0, 2), (2, 0), (3, 3)):
         yield _case("oneLetter", rows, _spelt(rows, square))
+    yield _case("oneLetter", [absent], absent)
     yield _case("oneLetter", rows, absent)
     for first in inner:
         for second in (square for square in inner if square != first):
@@ -128,7 +129,6 @@ def _edges(rng: Random) -> Iterator[Case]:
         before = (height - 1, width - 2) if width >= height else (height - 2, width - 1)
         yield _case("edges", rows, _spelt(rows, before, last))
         yield _case("edges", rows, _spelt(rows, last, before))
-    yield _case("edges", [letter := rng.choice(LETTERS)], letter)
 
 
 def _mixed(rng: Random) -> Iterator[Case]:
@@ -152,7 +152,7 @@ def find_all_words(rng: Random) -> Iterator[Case]:
     files = {
         "board": ["", "x\n"],
         "words": ["5\n", "4\n5\n6\n", "x\n4\n", "4\nx\nx\n5\n", "3\n", "2\n", "1\n", "9\n"],
-        "fileLines": ["4", "5", "\n4\n", "4\n\n\n5\n\n", "4\n5"],
+        "fileLines": ["\n4\n", "4\n\n\n5\n\n", "4\n5"],
     }
     for concept, layouts in files.items():
         for layout in layouts:

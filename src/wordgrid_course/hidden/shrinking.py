@@ -2,10 +2,11 @@
 
 import dataclasses
 from collections.abc import Iterator, Sequence
+from string import ascii_lowercase
 from typing import Any
 
 from wordgrid.checks.bench import Call, WordFile
-from wordgrid.checks.diagnosis import Diagnosis, size
+from wordgrid.checks.diagnosis import Diagnosis
 from wordgrid.checks.local import ends_batch
 from wordgrid.checks.model import Trial
 from wordgrid.checks.verdict import Verdict
@@ -17,21 +18,54 @@ MAX_CANDIDATES = 16
 
 
 def shrink(verdict: Verdict, diagnosis: Diagnosis) -> Trial:
-    best = diagnosis.trial
+    best, size = diagnosis.trial, verdict.part.size
+    is_random = best.case.hidden
+    # Kept results depend on every call made before, so a new call would show something else.
     if verdict.sitting.overruns or ends_batch(best.outcome) or best.case.alone:
-        return best
-    if verdict.marks.habit:
         return best
     for _ in range(MAX_ROUNDS):
         calls = list({call.code(): call for call in _smaller(best.case.call)}.values())
-        cases = [answered(verdict.part.name, best.case.concept, c) for c in calls[:MAX_CANDIDATES]]
-        trials = verdict.sitting.run(cases) if cases else []
-        alike = [t for t in trials if _fails_alike(verdict, t, best) and diagnosis.fits(t)]
-        if alike:
-            best = min(alike, key=size)
-        if not alike or ends_batch(trials[-1].outcome):
+        alike = _failing_alike(verdict, diagnosis, best, calls[:MAX_CANDIDATES])
+        if not alike or size(smallest := min(alike, key=size)) >= size(best):
             break
+        best = smallest
+    if is_random and (plain := _with_plain_letters(best.case.call)) != best.case.call:
+        return next(
+            iter(_failing_alike(verdict, diagnosis, best, [plain], *best.case.skills)), best
+        )
     return best
+
+
+def _failing_alike(
+    verdict: Verdict, diagnosis: Diagnosis, original: Trial, calls: Sequence[Call], *tags: str
+) -> list[Trial]:
+    part, habit = verdict.part, verdict.marks.habit
+    cases = [answered(part.name, original.case.concept, call, *tags) for call in calls]
+    trials = verdict.sitting.run(cases) if cases else []
+    if trials and ends_batch(trials[-1].outcome):
+        return []
+    if habit and habit.cause == diagnosis.cause:
+        return [trial for trial in trials if not trial.right and part.judge(trial, habit).right]
+    judged = (part.judge(trial, habit) for trial in trials)
+    return [t for t in judged if _fails_alike(verdict, t, original) and diagnosis.fits(t)]
+
+
+def _with_plain_letters(call: Call) -> Call:
+    """The call with a, b, c and so on, which are easier to follow than random letters."""
+    if call.name == "findAllWords" or isinstance(call.board, int):
+        return call
+    values = [*call.args[::-1], call.board or []]
+    used = dict.fromkeys(x for value in values for x in "".join(value).lower() if x.isalnum())
+    old, new = "".join(used), ascii_lowercase[: len(used)]
+    if len(old) != len(new):
+        return call
+    table = str.maketrans(old.upper() + old, new.upper() + new)
+
+    def renamed(value: Any) -> Any:
+        return value.translate(table) if isinstance(value, str) else list(map(renamed, value))
+
+    board = call.board and renamed(call.board)
+    return dataclasses.replace(call, args=tuple(map(renamed, call.args)), board=board)
 
 
 def _fails_alike(verdict: Verdict, trial: Trial, original: Trial) -> bool:

@@ -24,7 +24,7 @@ ROW_PATTERNS = {
         ("-abab-", "ab"),
         ("-abcabc-", "abc"),
         ("-ababab-", "abab"),
-        ("-bababa-", "abab"),
+        ("-bababa----", "abab"),
         ("-abcba-", "abc"),
         ("-cbabc-", "abc"),
         ("-aaaa-", "aa"),
@@ -44,7 +44,7 @@ ROW_PATTERNS = {
         ("-abcdfe-", "abcdef"),
         ("-a- -b- -c-", "abc"),
     ],
-    "order": [("-ba-ab-ba-", "ab"), ("----ab- -ab----", "ab"), ("-cba- -abc-", "abc")],
+    "order": [("-ba-ab-ba-----", "ab"), ("----ab- -ab----", "ab"), ("-cba- -abc-", "abc")],
 }
 # The same, for what depends on touching an edge.
 EDGE_PATTERNS = {

@@ -8,7 +8,7 @@ from typing import Any
 from ...board import Board
 from ...paths import Square, formatPath, path_fault, read_squares
 from ..bench import Call
-from ..model import Cause, Part, Skill, Trial, shorten, symptom
+from ..model import Cause, Part, Skill, Symptom, Trial, raised, shorten, symptom
 
 _TOKEN = re.compile(r"(?P<path>(?:\[?[(\[] ?-?\d{1,3}, ?-?\d{1,3}[)\]],? ?)+)|no path|[A-Za-z]+")
 _NOT_THERE = ("NONE", "FALSE", "NO PATH", "NOT")
@@ -149,6 +149,7 @@ class FindAllWords(Part):
     title = "Part E2"
     concepts = ("board", "words", "fileLines", "format")
     aspects = ("board", "format")
+    confusing = frozenset(["up to 2 letters", "no last newline"])
     helpers = ("GameBoard",)
     general = Cause(
         "wrong-words",
@@ -162,10 +163,10 @@ class FindAllWords(Part):
         Skill("first line", "words", FIRST_LINE, _only_missed),
         Skill("several", "words", ONE_WORD, _only_missed),
         *(Skill(f"up to {length} letters", "words", SHORT, _only_missed) for length in (3, 2, 1)),
-        Skill("absent word", "words", general),
         Skill("after an absent word", "words", STOPS_AT_ABSENT, _only_missed),
-        Skill("blank line", "fileLines", general),
+        Skill("absent word", "words", general),
         Skill("after a blank line", "fileLines", STOPS_AT_BLANK, _only_missed),
+        Skill("blank line", "fileLines", general),
         Skill("no last newline", "fileLines", LAST_LINE),
         Skill("small letters", "fileLines", CASE, _only_missed),
     )
@@ -192,6 +193,13 @@ class FindAllWords(Part):
             "word from inside the file. A file that has been read once has no lines left.",
             lambda t: t.answer == [],
             always=True,
+        ),
+        Symptom(NO_BOARD, lambda t: "board" in t.slips and _board_lines(t.args[0])[1] in _lines(t)),
+        symptom(
+            "blank-looked-up",
+            "a blank line is looked up",
+            "A blank line is treated as a word, and an empty word has no first letter. Skip it.",
+            lambda t: raised(t, "IndexError") and "blank line" in t.case.skills,
         ),
         symptom(
             "absent-printed",
@@ -285,6 +293,7 @@ class FindAllWords(Part):
 
 def _is_judged(line: str, known: set[str]) -> bool:
     """Whether the line holds only this file's words, a row of a board, and paths."""
-    words = [word for word in re.findall(r"[A-Z]+", line.upper()) if len(word) > 1]
+    words = re.findall(r"[A-Z]{2,}", line.upper())
+    is_known = all(any(word in whole for whole in known) for word in words)
     letters = re.findall(r"\b[A-Za-z]\b", line)
-    return set(words) <= known and len(letters) <= 4 and set(re.sub("[A-Za-z]", "", line)) <= _PLAIN
+    return is_known and len(letters) <= 4 and set(re.sub("[A-Za-z]", "", line)) <= _PLAIN

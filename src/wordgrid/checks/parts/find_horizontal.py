@@ -105,6 +105,14 @@ def _only_backwards_moved(trial: Trial) -> bool:
     return _moved(trial, 0) and all(place in backward for place in missed(trial))
 
 
+def _stops_at_height(trial: Trial) -> bool:
+    rows, word = trial.args
+    limits = (len(rows), len(rows) - len(word) + 1)
+    return any(
+        trial.answer == [place for place in trial.expected if place[1] < limit] for limit in limits
+    )
+
+
 def _shifted(rows: int, cols: int) -> Habit:
     return Habit(FROM_ONE, ("forwards",), lambda t: [(r - rows, c - cols) for r, c in t.answer])
 
@@ -116,6 +124,7 @@ class FindHorizontal(Matches):
         *("forwards", "backwards", "edges", "everyMatch", "palindromes", "nearMisses"),
         *("order", "format", REPEATED),
     )
+    confusing = frozenset(["palindrome", "one letter", "overlap"])
     shape = (int, int)
     not_tuples = Cause(
         "not-tuples",
@@ -170,6 +179,14 @@ class FindHorizontal(Matches):
             "The result cannot be read as positions. It is a list with one (row, col) tuple of "
             "two whole numbers for each match, and nothing else.",
             lambda t: t.answer is None and not t.outcome.problem,
+        ),
+        symptom(
+            "assumes-square",
+            "height used as width",
+            "Matches are missed in the columns beyond the grid's height. The number of rows is "
+            "not the length of a row.",
+            _stops_at_height,
+            predicts=True,
         ),
         symptom(
             "backwards-column",
@@ -263,6 +280,8 @@ class FindHorizontal(Matches):
     def blame(self, trial: Trial) -> str:
         if raised(trial, "IndexError"):
             return "edges"
+        if missed(trial) and extra(trial) and _only_backwards_moved(trial):
+            return "backwards"
         if only_extra(trial) and trial.case.concept != "forwards":
             if not all(place in trial.expected for place in extra(trial)):
                 return "nearMisses"

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from ..bench import Call
-from ..causes import LEFTOVERS, NO_RESULT
+from ..causes import CHANGES_ARGUMENT, LEFTOVERS, NO_RESULT
 from ..model import REPEATED, Cause, Habit, Skill, Symptom, Trial, symptom
 from .matches import Matches, atoms, extra, missed, only_extra, only_missed, stands_at
 
@@ -31,6 +32,12 @@ DOUBLED = Cause(
     "every match reported twice",
     "Every match is there twice. findHorizontal already looks both ways, so the reversed word "
     "needs no search of its own.",
+)
+ROWS_TWICE = Cause(
+    "rows-searched-twice",
+    "the columns are not searched",
+    "Words that run down are missed, and words that run across come twice. Your second search "
+    "seems to look at the rows again, and not at the columns.",
 )
 NO_WORD = Cause(
     "word-left-out",
@@ -78,6 +85,10 @@ MERGED = Cause(
     "An entry that should be there twice is there once. Nothing is merged: not across and down "
     "from one square, nor a word that is listed twice. Sets and dictionaries merge by themselves.",
 )
+SHRINKING_LIST = replace(
+    CHANGES_ARGUMENT,
+    hint=f"{CHANGES_ARGUMENT.hint} A loop also skips items when its list shrinks under it.",
+)
 STOPS_AT_ABSENT = Cause(
     "stops-at-absent",
     "stops at an absent word",
@@ -116,6 +127,13 @@ def _halved(trial: Trial) -> list[Any]:
     return list(trial.expected if is_doubled else trial.answer)
 
 
+def _without_second_search(trial: Trial) -> list[Any]:
+    across = _split(trial.args[0], trial.expected)[0]
+    listed = [match for word in trial.args[1] for match in across if match[0] == word]
+    is_twice = sorted(trial.answer) in (sorted(listed * 2), sorted(listed + _turned(listed)))
+    return listed if is_twice else list(trial.answer)
+
+
 def _names_absent_word(trial: Trial) -> bool:
     absent = set(trial.args[1]) - {match[0] for match in trial.expected}
     found = list(atoms(trial.outcome.value)) if not trial.outcome.problem else []
@@ -133,6 +151,7 @@ class FindWords(Matches):
     title = "Part D"
     concepts = ("across", "down", "everyMatch", "duplicates", "absent", "order", "format", REPEATED)
     helpers = ("getColumns", "findHorizontal")
+    confusing = frozenset(["one letter", "shared corner", "listed twice", "reversed"])
     shape = (str, int, int)
     not_tuples = Cause(
         "not-tuples",
@@ -169,6 +188,7 @@ class FindWords(Matches):
     habits = (
         Habit(ALL_SWAPPED, ("down",), lambda t: _turned(t.answer)),
         Habit(DOUBLED, ("duplicates",), _halved),
+        Habit(ROWS_TWICE, ("down",), _without_second_search),
         LEFTOVERS,
     )
     symptoms = (
@@ -181,19 +201,8 @@ class FindWords(Matches):
             lambda t: t.answer == [],
             always=True,
         ),
+        Symptom(SHRINKING_LIST, lambda t: t.outcome.changed and only_missed(t)),
         Symptom(UNSWAPPED, lambda t: _is_swapped(t, "down")),
-        symptom(
-            "rows-searched-twice",
-            "the columns are not searched",
-            "Words that run down are missed, and words that run across come twice. Your second "
-            "search seems to look at the rows again, and not at the columns.",
-            lambda t: (
-                t.answer is not None
-                and len(t.answer)
-                == 2 * sum(t.args[1].count(m[0]) for m in _split(t.args[0], t.expected)[0])
-            ),
-            always=True,
-        ),
         symptom(
             "carried-over",
             "matches carried over to the next word",
@@ -221,19 +230,22 @@ class FindWords(Matches):
         across, down = _split(rows, expected)
         found = [any(match[0] == word for match in expected) for word in words]
         words_across, words_down = ([match[0] for match in each] for each in (across, down))
+        ahead = {word for word, row, col in across + down if rows[row][col] == word[0]}
         needs = {
             "across": across,
             "down": down,
             "across off the diagonal": sorted(across) != sorted(_turned(across)),
             "down off the diagonal": sorted(down) != sorted(_turned(down)),
-            "leftwards": any(not rows[row].startswith(word, col) for word, row, col in across),
-            "upwards": any(rows[row][col] != word[0] for word, row, col in down),
+            "leftwards": any(word not in ahead for word in words_across),
+            "upwards": any(word not in ahead for word in words_down),
             # Named after the word to which a faulty search is confined.
             "first word": any(found[1:]),
             "last word": any(found[:-1]),
             "several across": len(set(words_across)) < len(across),
             "several down": len(set(words_down)) < len(down),
             "both ways": set(words_across) & set(words_down),
+            "one letter": any(len(word) == 1 for word in words),
+            "reversed": any(rows[row][col] != word[0] for word, row, col in expected),
             "shared corner": set(across) & set(down),
             "listed twice": any(words.count(match[0]) > 1 for match in expected),
             "absent word": expected and not all(found),
@@ -254,8 +266,6 @@ class FindWords(Matches):
         )
 
     def blame(self, trial: Trial) -> str:
-        if trial.case.concept == "absent" and not _names_absent_word(trial):
-            return "absent"
         if _names_absent_word(trial) and not _is_carried_over(trial):
             return "absent"
         if _is_carried_over(trial) or trial.case.concept in self.aspects:

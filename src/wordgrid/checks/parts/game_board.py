@@ -11,6 +11,9 @@ from ..model import REPEATED, Cause, Part, Trial, raised, shorten
 from . import path_hints as hints
 from .path_hints import STEPS, fault, rows_of
 
+# Characters of a result. A path that is never popped can be long, but not this long.
+MAX_READ = 3000
+
 
 class GameBoardPart(Part):
     """The answer is a list of squares, which is empty when the word was not found."""
@@ -23,22 +26,28 @@ class GameBoardPart(Part):
     )
     aspects = (REPEATED, "format", "quiet")
     apart = ("anyCase",)
+    confusing = frozenset(["one square", "repeated letter", "small letters", "from a seed"])
     general = hints.GENERAL
     skills = hints.SKILLS
     habits = hints.HABITS
     symptoms = hints.SYMPTOMS
 
     def skills_of(self, call: Call, expected: Any) -> Iterator[str]:
+        assert call.board is not None
+        board, word = Board(call.board), call.args[0]
+        if board.numRows == board.numCols == 1:
+            yield "one square"
+        if isinstance(call.board, int):
+            yield "from a seed"
         if expected is not None:
-            assert call.board is not None
-            yield from _needs(Board(call.board), call.args[0], read_squares(expected))
+            yield from _needs(board, word, read_squares(expected))
 
     def read(self, trial: Trial) -> list[Square] | None:
         value = trial.outcome.value
         if value is True:
             return [hints.UNSAID]
         if isinstance(value, str | list | tuple) or not value or value == -1:
-            return read_squares(value if isinstance(value, str) else repr(value))
+            return read_squares(str(value)[:MAX_READ])
         return None
 
     def is_right(self, trial: Trial) -> bool:
@@ -55,7 +64,7 @@ class GameBoardPart(Part):
         if trial.right and value != trial.expected:
             if trial.expected is None:
                 slips["format"] = hints.NOT_NONE
-            elif value != formatPath(read_squares(str(value))):
+            elif value != formatPath(read_squares(str(value)[:MAX_READ])):
                 slips["format"] = hints.PATH_FORMAT
         return slips
 

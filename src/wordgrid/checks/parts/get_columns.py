@@ -1,6 +1,6 @@
 """Part B: judges a list of columns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..bench import Call
@@ -19,6 +19,16 @@ ASSUMES_SQUARE = Cause(
     "Square grids work, and others do not. A grid has as many columns as one row has letters, "
     "and each column has as many letters as the grid has rows.",
 )
+
+
+def grid_traits(rows: Sequence[str]) -> Iterator[str]:
+    height, width = len(rows), len(rows[0])
+    if height != width:
+        yield "wide" if height < width else "tall"
+    if height == width == 1:
+        yield "one square"
+    if len(set("".join(rows))) < height * width:
+        yield "repeats"
 
 
 def _joined(trial: Trial) -> Any:
@@ -56,6 +66,7 @@ class GetColumns(Part):
     title = "Part B"
     concepts = ("square", "wide", "tall", "repeats", REPEATED)
     aspects = (REPEATED,)
+    confusing = frozenset(["one square", "repeats"])
     general = Cause(
         "wrong-columns",
         "wrong columns",
@@ -92,6 +103,7 @@ class GetColumns(Part):
             "Each column still holds the letters of the columns before it. Where does your code "
             "start a new, empty column, and how often does that line run?",
             lambda t: _strings(t) == ["".join(t.expected[: n + 1]) for n in range(len(t.expected))],
+            predicts=True,
         ),
         symptom(
             "added-too-early",
@@ -99,6 +111,7 @@ class GetColumns(Part):
             "The result gets an entry for every letter, not for every column. Add a column only "
             "once the inner loop has finished it: look at that line's indentation.",
             lambda t: _strings(t) in (_growing(t.expected), list(_everything(t))),
+            predicts=True,
         ),
         symptom(
             "one-column-only",
@@ -106,6 +119,7 @@ class GetColumns(Part):
             "Only one column comes back. Look at the indentation: a return inside the outer loop "
             "ends it after one turn, and a line after the loop sees only the last turn.",
             lambda t: _strings(t) in (t.expected[:1], t.expected[-1:]),
+            predicts=True,
         ),
         symptom(
             "shared-list",
@@ -113,6 +127,7 @@ class GetColumns(Part):
             "Every column has received every letter. Multiplying a list repeats the same inner "
             "list, so what is added to one is added to all.",
             lambda t: _strings(t) == ["".join(t.args[0])] * len(t.expected),
+            predicts=True,
         ),
         symptom(
             "columns-run-together",
@@ -130,6 +145,7 @@ class GetColumns(Part):
                 _strings(t) in (t.expected[cut], [column[cut] for column in t.expected])
                 for cut in _CUTS
             ),
+            predicts=True,
         ),
         symptom(
             "letter-overwritten",
@@ -137,6 +153,7 @@ class GetColumns(Part):
             "Each column keeps just one letter. A new letter should be added to the column so "
             "far, and not take its place.",
             lambda t: _strings(t) in ([c[-1] for c in t.expected], [c[0] for c in t.expected]),
+            predicts=True,
         ),
         symptom(
             "reversed-columns",
@@ -144,6 +161,7 @@ class GetColumns(Part):
             "The columns come out reversed. The left-most column is first, and each is read from "
             "the top down, so every new item goes at the end.",
             lambda t: _strings(t) in (t.expected[::-1], [column[::-1] for column in t.expected]),
+            predicts=True,
         ),
         symptom(
             "equal-columns-dropped",
@@ -151,6 +169,7 @@ class GetColumns(Part):
             "A column that equals an earlier one is missing. Every column belongs in the result, "
             "also when it is there already.",
             lambda t: _strings(t) == list(dict.fromkeys(t.expected)),
+            predicts=True,
         ),
         symptom(
             "position-by-value",
@@ -162,11 +181,7 @@ class GetColumns(Part):
     )
 
     def skills_of(self, call: Call, expected: Any) -> Iterator[str]:
-        rows = call.args[0]
-        if len(rows) != len(expected):
-            yield "wide" if len(rows) < len(expected) else "tall"
-        if any(len(set(line)) < len(line) for line in (*rows, *expected)):
-            yield "repeats"
+        return grid_traits(call.args[0])
 
     def slips(self, trial: Trial) -> dict[str, Cause]:
         return {REPEATED: CHANGES_ARGUMENT} if trial.outcome.changed else {}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from ...paths import read_squares
@@ -9,6 +10,8 @@ from ..causes import CHANGES_ARGUMENT
 from ..model import REPEATED, Cause, Part, Trial
 
 MAX_MARKS = 12
+# Far more than all cases have together. Reading longer results would only slow marking down.
+MAX_MATCHES = 4000
 
 NO_EMPTY_LIST = Cause(
     "no-empty-list",
@@ -51,7 +54,7 @@ def atoms(value: Any) -> Iterator[Any]:
     if isinstance(value, list | tuple | set):
         for item in sorted(value, key=repr) if isinstance(value, set) else value:
             yield from atoms(item)
-    elif isinstance(value, str) and (squares := read_squares(value)):
+    elif isinstance(value, str) and (squares := read_squares(value[:MAX_MATCHES])):
         yield from atoms(squares)
     else:
         yield value
@@ -72,9 +75,11 @@ class Matches(Part):
 
     def read(self, trial: Trial) -> Any:
         value = trial.outcome.value
+        if isinstance(value, list) and len(value) > MAX_MATCHES:
+            return None
         if self._is_well_formed(value):
             return value
-        found = list(atoms(value))
+        found = list(islice(atoms(value), MAX_MATCHES))
         if not isinstance(value, list | tuple | set) and len(found) == 1:
             return [] if not value or value == -1 or isinstance(value, str) else None
         size = len(self.shape)

@@ -69,7 +69,15 @@ def wraps(trial: Trial) -> bool:
         return found.kind == "off board" and min(trial.answer[found.step]) < 0
     rows = rows_of(trial)
     (row, col), (next_row, next_col) = trial.answer[found.step - 1 : found.step + 1]
-    return abs(row - next_row) == len(rows) - 1 > 1 or abs(col - next_col) == len(rows[0]) - 1 > 1
+    height, width = len(rows), len(rows[0])
+    return any(
+        (next_row, next_col)
+        in (
+            ((row + down) % height, (col + right) % width),
+            divmod((row + down) * width + col + right, width),
+        )
+        for down, right in STEPS
+    )
 
 
 def _wanted(trial: Trial) -> list[Square]:
@@ -88,7 +96,13 @@ def _mended_if(spoilt: Callable[[Trial], object]) -> Callable[[Trial], Any]:
 
 
 def _lacks(cut: slice) -> Callable[[Trial], Any]:
-    return _mended_if(lambda t: t.outcome.value is not None and t.answer == _wanted(t)[cut])
+    def undo(trial: Trial) -> Any:
+        if not str(trial.outcome.value).startswith("["):
+            return trial.answer
+        # Here even an empty path says that the word was found.
+        return (_wanted(trial) or [UNSAID]) if trial.answer == _wanted(trial)[cut] else trial.answer
+
+    return undo
 
 
 def _misses(*tags: str) -> Callable[[Trial], bool]:
@@ -287,13 +301,7 @@ SYMPTOMS = (
         "Your code asks for a letter of the word when none is left. The recursion needs a base "
         "case, tested before that, for the moment when the word is complete.",
         lambda t: _index_error(t, "string"),
-    ),
-    symptom(
-        "off-the-board",
-        "steps off the board",
-        "Your code looks at a square that is not there. Test the row against numRows and the "
-        "column against numCols before you read the letter; the last index is one less.",
-        steps_off_board,
+        allow=_not_found,
     ),
     symptom(
         "wraps-around",
@@ -301,14 +309,30 @@ SYMPTOMS = (
         "The path leaves the board and comes back on the other side. Python takes a negative "
         "index from the far end without complaint, so rule out such squares yourself.",
         wraps,
+        allow=lambda t: steps_off_board(t) and min(len(rows_of(t)), len(rows_of(t)[0])) < 3,
     ),
-    Symptom(STRAYS, has_strays),
+    symptom(
+        "off-the-board",
+        "steps off the board",
+        "Your code looks at a square that is not there. Before you read a letter, test that its "
+        "row is at least 0 and less than numRows, and likewise its column with numCols.",
+        steps_off_board,
+        allow=wraps,
+    ),
+    Symptom(STRAYS, has_strays, allow=_not_found),
     symptom(
         "square-reused",
         "a square is used twice",
         "The path uses a square twice. Before you step on a square, check it against the whole "
         "path so far, written the same way; backing out must free only the square you leave.",
         lambda t: _is(t, "reused"),
+    ),
+    symptom(
+        "wrong-undo",
+        "the path is wrong after a dead end",
+        "Paths come out wrong only when the search has to back up. A call that fails must take "
+        "off exactly the square that it put on, which is the last one, and no other.",
+        lambda t: t.expected and fault(t) and t.case.concept == "deadEnds",
     ),
     symptom(
         "succeeds-too-early",

@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
+from ..bench import Call
 from ..causes import CHANGES_ARGUMENT
 from ..model import Cause, Part, Trial, raised, shorten, symptom, varied
+from .get_columns import grid_traits
 
 # What students put between letters. No grid that is tested holds these.
 _GAPS = " \t\r,|"
@@ -83,7 +86,7 @@ def _letters(trial: Trial) -> str:
 
 
 def _is_from_grid(trial: Trial) -> bool:
-    return bool(trial.answer) and set(trial.answer) <= set(_letters(trial))
+    return bool(trial.answer) and set(trial.answer.lower()) <= set(_letters(trial).lower())
 
 
 def _is_transposed(trial: Trial) -> bool:
@@ -105,6 +108,7 @@ class PrintGrid(Part):
     title = "Part A"
     concepts = ("letters", "rows", "spaces", "lineEnds")
     aspects = ("rows", "spaces", "lineEnds")
+    confusing = frozenset(["one square", "repeats"])
     general = Cause(
         "wrong-letters",
         "wrong letters",
@@ -143,6 +147,7 @@ class PrintGrid(Part):
             "Only one row is printed. Look at what is indented inside the loop over the rows: a "
             "return there ends the whole function, and a print outside it runs only once.",
             lambda t: _prints(t, t.args[0][:1]) or _prints(t, t.args[0][-1:]),
+            predicts=True,
         ),
         symptom(
             "range-off-by-one",
@@ -153,6 +158,7 @@ class PrintGrid(Part):
                 _prints(t, t.args[0][cut]) or _prints(t, [row[cut] for row in t.args[0]])
                 for cut in (slice(1, None), slice(-1))
             ),
+            predicts=True,
         ),
         symptom(
             "assumes-square",
@@ -186,6 +192,9 @@ class PrintGrid(Part):
             lambda t: t.answer and t.answer.lower() == _letters(t).lower(),
         ),
     )
+
+    def skills_of(self, call: Call, expected: Any) -> Iterator[str]:
+        return grid_traits(call.args[0])
 
     def read(self, trial: Trial) -> str:
         return trial.outcome.printed.translate(_WITHOUT_GAPS)
@@ -235,7 +244,9 @@ def _rows_slip(trial: Trial, lines: Sequence[str]) -> Cause | None:
     height, width = len(trial.args[0]), len(trial.args[0][0])
     shape = [len(line.translate(_WITHOUT_GAPS)) for line in lines]
     filled = [count for count in shape if count]
-    if trial.right and filled != [width] * height:
+    # A single row or column has its letters in order even when it is transposed.
+    is_transposed = min(height, width) == 1 and filled == [height] * width
+    if trial.right and filled != [width] * height and not is_transposed:
         if len(filled) == 1:
             return ONE_LINE
         return LETTER_PER_LINE if set(filled) == {1} else ROW_SPLIT
