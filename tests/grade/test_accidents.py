@@ -324,6 +324,11 @@ def test_results_are_ordinary_notebooks_that_nbgrader_scores_alike(results):
             assert notebook.metadata.wordgrid == {"repairs": marked.repairs, "flags": marked.flags}
 
 
+def test_one_accident_is_listed_once_for_each_notebook(results):
+    assert len(results[duplicated_cells].repairs.splitlines()) == 1
+    assert len(results[stripped_metadata].repairs.splitlines()) == 2
+
+
 def test_the_answer_that_counts_is_shown_in_its_solution_cell(results):
     assert "columns.append" in results[wrong_then_right_then_stub].cells["getColumns"]["source"]
 

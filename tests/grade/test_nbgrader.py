@@ -105,6 +105,7 @@ def test_formgrader_grades_and_shows_a_submission_without_running_its_scripts(co
     with chromium() as page, jupyterlab(course.root) as lab:
         # Formgrader's pages name scripts on other sites.
         page.route(lambda url: not url.startswith(lab.address), lambda route: route.abort())
+        page.goto(lab.url("login"), wait_until="commit")
         page.goto(lab.url(f"formgrader/manage_submissions/{ASSIGNMENT}"))
         page.locator("td.autograde a").click()
         expect(page.locator(".modal")).to_contain_text("Successfully autograded")

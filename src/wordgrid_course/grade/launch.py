@@ -30,10 +30,11 @@ _SCRATCH_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP")
 
 def python_running(module: str) -> list[str]:
     """A command that calls a module's `main`, and finds its packages where we found ours."""
-    folders = [str(Path(__file__).resolve().parents[2])]
-    folders += [entry for entry in sys.path if entry.endswith("-packages")]
+    own = str(Path(__file__).resolve().parents[2])
+    first = [] if own.endswith("-packages") else [own]
+    libraries = [entry for entry in sys.path if entry.endswith("-packages")]
     code = (
-        f"import sys; sys.path += [p for p in {folders!a} if p not in sys.path]; "
+        f"import sys; sys.path[:] = dict.fromkeys({first!a} + sys.path + {libraries!a}); "
         f"from {__package__}.{module} import main; main()"
     )
     return [sys.executable, "-P", "-c", code]

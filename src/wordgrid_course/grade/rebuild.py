@@ -46,7 +46,10 @@ def rebuild(master: Master, notebook: Notebook) -> Rebuilt:
     own = _own_cells(master, notebook.cells, repairs)
     _restore_code_cells(master, own, repairs)
     own = _join_split_cells(own, repairs)
-    filled = _fill_master_cells(master, own, repairs)
+    has_metadata = any(cell.grade_id for cell in notebook.cells)
+    if not has_metadata:
+        repairs.append("nbgrader's cell metadata was missing, so cells were matched by content.")
+    filled = _fill_master_cells(master, own, repairs, has_metadata)
     added: dict[MasterCell | None, list[Slot]] = {}
     for slot in own:
         if slot.master is None:
@@ -83,7 +86,7 @@ def _own_cells(master: Master, cells: tuple[Cell, ...], repairs: list[str]) -> l
         if text:
             after = seen[-1] if seen else None
             own.append(Slot(cell.kind, cell.source, None if is_locked else claimed, after))
-    repairs += _changes(master, cells, seen, edited)
+    repairs += _changes(master, seen, edited)
     return own
 
 
@@ -103,9 +106,7 @@ def _adds_code(cell: Cell, locked: MasterCell, master: Master) -> bool:
     )
 
 
-def _changes(
-    master: Master, cells: tuple[Cell, ...], seen: list[MasterCell], edited: list[MasterCell]
-) -> list[str]:
+def _changes(master: Master, seen: list[MasterCell], edited: list[MasterCell]) -> list[str]:
     counts = Counter(seen)
     fixed = [cell for cell in master.cells if cell.role not in ("solution", "open")]
     changes = {
@@ -114,8 +115,6 @@ def _changes(
         "Edited cells were restored": list(dict.fromkeys(edited)),
     }
     repairs = [f"{what}: {_labels(found)}." for what, found in changes.items() if found]
-    if cells and not any(cell.grade_id for cell in cells):
-        repairs.append("nbgrader's cell metadata was missing, so cells were matched by content.")
     if list(counts) != [cell for cell in master.cells if counts[cell]]:
         repairs.append("The cells were put back in order.")
     return repairs
@@ -186,7 +185,7 @@ def _continues(first: str, second: str) -> bool:
 
 
 def _fill_master_cells(
-    master: Master, own: list[Slot], repairs: list[str]
+    master: Master, own: list[Slot], repairs: list[str], has_metadata: bool
 ) -> dict[MasterCell, Slot]:
     """Each solution cell gets the cell with the last real definition of its answer."""
     claims = {slot: slot.master for slot in own}
@@ -196,11 +195,11 @@ def _fill_master_cells(
         slot.master = None
     for cell in master.solutions:
         holders = [slot for slot, names in written.items() if names & cell.asked_for]
-        if len(holders) > 1:
+        if len({squeezed(slot.source) for slot in holders}) > 1:
             repairs.append(f"{cell.label} is defined {len(holders)} times; the last one counts.")
         if holders and holders[-1].master is None:
             filled[cell], holders[-1].master = holders[-1], cell
-        if len(holders) == 1 and claims[holders[0]] is not cell:
+        if has_metadata and len(holders) == 1 and claims[holders[0]] is not cell:
             repairs.append(f"The answer to {cell.label} was found outside its own cell.")
     for slot, claimed in reversed(claims.items()):
         if claimed and not slot.master and claimed not in filled and slot.kind == claimed.kind:

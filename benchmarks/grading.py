@@ -1,0 +1,169 @@
+"""Times `wordgrid grade` beside stock nbgrader, and on a very large class.
+
+    python benchmarks/grading.py [--students 60] [--stock 60] [--large 3000]
+
+Each submission is a different mix of the catalogue's model-written solutions: every part is right
+with probability 0.7. A size of 0 leaves that measurement out. Exits 1 if a target is missed.
+"""
+
+import argparse
+import contextlib
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from wordgrid_course.build import build_course
+from wordgrid_course.catalogue import entries
+from wordgrid_course.course import ASSIGNMENT, Course
+from wordgrid_course.demo.submissions import master_answers, submit
+from wordgrid_course.grade.markers import usable_cores
+from wordgrid_course.template import new_course
+
+GRADE = [sys.executable, "-m", "wordgrid_course", "grade"]
+AUTOGRADE = [sys.executable, "-m", "nbgrader", "autograde", ASSIGNMENT]
+TUNED = ["--Execute.skip_cells_with_tag=wordgrid-demo", "--Execute.shutdown_kernel=immediate"]
+# Where it is set, stock nbgrader compiles its libraries again for every kernel.
+ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:7.1f} s ({self.cpu_seconds:.1f} s of CPU, {self.megabytes:.0f} MB)"
+
+
+def measure(command: list[str], courses: list[Course]) -> Cost:
+    """Runs the command in all these courses at once. Memory is the peak of all their processes."""
+    cpu, started, peak = sum(os.times()[2:4]), time.perf_counter(), 0
+    quiet = subprocess.DEVNULL
+    runs = [
+        psutil.Popen(command, cwd=course.root, env=ENVIRONMENT, stdout=quiet, stderr=quiet)
+        for course in courses
+    ]
+    for run in runs:
+        while run.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                family = [p for each in runs for p in (each, *each.children(recursive=True))]
+                peak = max(peak, sum(process.memory_info().rss for process in family))
+            with contextlib.suppress(psutil.TimeoutExpired):
+                run.wait(0.25)
+        if run.wait():
+            sys.exit(f"{' '.join(command[2:])} failed.")
+    return Cost(time.perf_counter() - started, sum(os.times()[2:4]) - cpu, peak / 2**20)
+
+
+def class_of(built: Course, name: str, numbers: range, configured: bool = True) -> Course:
+    course = Course(shutil.copytree(built.root, built.root.with_name(name)))
+    if not configured:
+        (course.root / "nbgrader_config.py").unlink()
+    sources: dict[tuple[str, bool], list[str]] = {}
+    for entry in entries():
+        sources.setdefault((entry.part, entry.right), []).append(entry.source)
+    parts = list(master_answers(built))
+    for number in numbers:
+        draw = random.Random(number)
+        answers = {
+            part: f"{draw.choice(sources[part, draw.random() < 0.7])}\n# sample {number}"
+            for part in parts
+        }
+        submit(course, f"sample-{number:04}", answers)
+    return course
+
+
+def marks(course: Course) -> dict[tuple[str, str], float]:
+    with course.gradebook() as gradebook:
+        return {
+            (submission.student_id, grade.name): grade.auto_score
+            for submission in gradebook.assignment_submissions(ASSIGNMENT)
+            for notebook in submission.notebooks
+            for grade in notebook.grades
+        }
+
+
+def beside_stock(built: Course, students: int, sampled: int) -> bool:
+    ours = class_of(built, "ours", range(students))
+    cost = measure(GRADE, [ours])
+    print(f"wordgrid grade, {students} submissions:       {cost}")
+    print(f"the same again, with nothing changed: {measure(GRADE, [ours])}")
+    if not sampled:
+        return True
+    cores = min(usable_cores(), sampled)
+    stock = class_of(built, "stock", range(sampled), configured=False)
+    shares = [class_of(built, f"tuned-{n}", range(n, sampled, cores), False) for n in range(cores)]
+    ratios = []
+    for name, slow in (
+        ("unconfigured nbgrader", measure(AUTOGRADE, [stock])),
+        (f"tuned nbgrader on {cores} cores", measure(AUTOGRADE + TUNED, shares)),
+    ):
+        ratios.append(slow.seconds * students / sampled / cost.seconds)
+        scaled = "" if sampled == students else f", scaled up to {students}"
+        print(f"{name}, {sampled} submissions: {slow}: {ratios[-1]:.1f} times as long{scaled}")
+    theirs, own = marks(stock), marks(ours)
+    differing = sorted(cell for cell, points in theirs.items() if points != own[cell])
+    print(f"marks that differ from unconfigured nbgrader's: {len(differing)} of {len(theirs)}")
+    for student, cell in differing[:10]:
+        print(f"  {student} {cell}: {own[student, cell]:g}, not {theirs[student, cell]:g}")
+    return ratios[0] >= 15
+
+
+def endless_loops(built: Course) -> bool:
+    course = class_of(built, "endless", range(0))
+    loop = (
+        "while True:\n{0}    try:\n{0}        while True: pass\n{0}    except BaseException: pass"
+    )
+    answers = {
+        part: f"def {part}(*arguments):\n    {loop.format(' ' * 4)}\n{loop.format('')}"
+        for part in master_answers(built)
+    }
+    method = f"    def isWord(self, word):\n        {loop.format(' ' * 8)}"
+    answers["GameBoard"] = f"class GameBoard(Board):\n{method}\n{loop.format('')}"
+    submit(course, "loops-everywhere", answers)
+    cost = measure(GRADE, [course])
+    print(f"one submission that loops everywhere, with start-up: {cost}")
+    return cost.seconds <= 15
+
+
+def scaling(built: Course, large: int) -> bool:
+    sizes = max(large // 10, 1), large
+    costs = [measure(GRADE, [class_of(built, f"class-{size}", range(size))]) for size in sizes]
+    for size, cost in zip(sizes, costs, strict=True):
+        print(f"{size:5} submissions: {cost}, {1000 * cost.seconds / size:.0f} ms each")
+    growth = (costs[1].seconds / sizes[1]) / (costs[0].seconds / sizes[0])
+    return growth <= 1.25 and costs[1].megabytes < 1024
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--students", type=int, default=60, help="the size of the class")
+    parser.add_argument("--stock", type=int, help="how many of them nbgrader grades (default: all)")
+    parser.add_argument("--large", type=int, default=3000, help="the size of the large class")
+    options = parser.parse_args()
+    sampled = options.students if options.stock is None else min(options.stock, options.students)
+    with tempfile.TemporaryDirectory() as folder:
+        built = new_course(Path(folder) / "built", seed=111)
+        build_course(built)
+        met = {
+            "15 times faster": not options.students
+            or beside_stock(built, options.students, sampled),
+            "endless loops within 15 s": endless_loops(built),
+            "linear, within 1 GB": not options.large or scaling(built, options.large),
+        }
+    missed = [target for target, is_met in met.items() if not is_met]
+    print(f"Missed: {'; '.join(missed)}." if missed else "Every target that was measured is met.")
+    return bool(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
