@@ -1,10 +1,12 @@
 """The causes that any part can have: exceptions, limits, missing results and kept state."""
 
+import re
 from typing import Any
 
 from .bench import Problem
 from .model import REPEATED, Cause, Habit, Symptom, Trial
 
+NOT_DEFINED = "not-defined"
 NOT_ATTEMPTED = Cause("not-attempted", "not attempted", "This part is not attempted yet.")
 LEFTOVER_RAISE = Cause(
     "leftover-raise",
@@ -82,13 +84,15 @@ _ITERATORS = ("generator", "map", "zip", "filter", "reversed", "chain")
 def cause_of(problem: Problem) -> Cause:
     """What can be said about a call that gave no result."""
     if problem.kind == "missing":
-        return Cause("not-defined", "not defined", problem.message)
+        label = "syntax error" if "syntax error" in problem.message else "not defined"
+        return Cause(NOT_DEFINED, label, problem.message)
     if problem.kind == "unattempted":
         return LEFTOVER_RAISE
     if problem.kind == "limit":
-        if "exit" in problem.message or "crash" in problem.message or "ended" in problem.message:
-            return Cause("ends-python", "ends Python", problem.message, specific=False)
-        return ENDLESS
+        if re.search("running|time|memory|printed", problem.message):
+            return ENDLESS
+        hint = "The function must come to its end and return, without ending Python itself."
+        return Cause("stopped", "had to be stopped", hint, specific=False)
     if problem.exception == "RecursionError":
         return ENDLESS_RECURSION
     if _lacks_self(problem):

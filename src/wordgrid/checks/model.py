@@ -124,6 +124,7 @@ class Part:
     # The concepts that mixed cases do not depend on.
     apart: tuple[str, ...] = ()
     helpers: tuple[str, ...] = ()
+    prints = False
     # The most basic first: a failure is put down to the first broken skill that it needs.
     skills: Sequence[Skill] = ()
     habits: Sequence[Habit] = ()

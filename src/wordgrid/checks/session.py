@@ -42,7 +42,8 @@ class Session:
         self._namespace = namespace
         self.autograding = os.environ.get("NBGRADER_EXECUTION") == "autograde"
         self.bench = bench_for(namespace)
-        self.written = Written(self.bench.sources())
+        history = namespace.get("_ih") if BENCH_NAME not in namespace else None
+        self.written = Written(self.bench.sources(), history or ())
         self.checked: set[tuple[str, str]] = set()
         # For each (part, cause), the concept under which it was explained in full.
         self.explained: dict[tuple[str, str], str] = {}

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ..examples import TEST_PUZZLE, TEST_WORDS
 from .bench import Call, Problem, literal
-from .causes import NOT_ATTEMPTED
+from .causes import NOT_ATTEMPTED, cause_of
 from .diagnosis import Diagnosis, diagnose
 from .finding import Finding
 from .marks import mark
@@ -40,8 +40,8 @@ class Verdict:
         self.failed = self.marks.failed
 
     def finding(self, concept: str) -> Finding | None:
-        if not self.attempted:
-            return self._plain(concept, NOT_ATTEMPTED)
+        if not self.attempted or _kind(self.trials[0]) == "missing":
+            return self._plain(concept, self._absence())
         if concept == RULES:
             return self._rules
         if concept not in self.failed:
@@ -53,6 +53,12 @@ class Verdict:
             self._findings[cause.id] = self._explained(first)
         return dataclasses.replace(self._findings[cause.id], concept=concept)
 
+    def _absence(self) -> Cause:
+        if error := self._written.syntax_error(self.part.name):
+            return cause_of(Problem("missing", error))
+        problem = self.trials[0].outcome.problem if self.trials else None
+        return cause_of(problem) if problem else NOT_ATTEMPTED
+
     @cached_property
     def _diagnoses(self) -> dict[str, Diagnosis]:
         return diagnose(self.part, self.marks)
@@ -62,7 +68,7 @@ class Verdict:
         usable = [t for t in self.trials if not t.case.hidden and _kind(t) != "limit"]
         rule = broken_rule(self.sitting, usable)
         cause = docstring_fault(self._written, self.part.name)
-        if self.failed and (_kind(self.trials[0]) == "missing" or self._is_cut_short(rule)):
+        if self._is_cut_short(rule):
             finding = self.finding(next(iter(self._diagnoses)))
             return finding and dataclasses.replace(finding, concept=RULES)
         if rule and cause:
@@ -85,8 +91,6 @@ class Verdict:
         part, cause = self.part, diagnosis.cause
         rank = part.concepts.index(diagnosis.concept)
         problem = diagnosis.trial.outcome.problem
-        if problem and problem.kind == "missing":
-            return self._plain(diagnosis.concept, cause)
         if problem and problem.kind == "unattempted" and self._written.is_stub(problem.function):
             cause = dataclasses.replace(NOT_ATTEMPTED, hint=problem.message)
             return self._plain(diagnosis.concept, cause, rank)

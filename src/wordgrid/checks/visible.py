@@ -3,11 +3,12 @@
 import sys
 from typing import Any
 
-from .causes import NOT_ATTEMPTED
+from .bench import literal
+from .causes import NOT_ATTEMPTED, NOT_DEFINED
 from .finding import Finding
-from .model import RULES, Part, raised
+from .model import RULES, Part, Trial, raised, shorten
 from .parts import PARTS
-from .report import report_failure, report_pass
+from .report import WIDTH, report_failure, report_pass
 from .rules import RULES_OF
 from .session import Session, fairest, named_part
 from .stand_ins import NOT_LISTED, stand_ins
@@ -56,7 +57,7 @@ def visible_finding(session: Session, part: Part, concept: str) -> Finding | Non
     if not finding or not verdict.attempted or not part.helpers:
         return finding
     faulty = [PARTS[name] for name in part.helpers if _verdict(session, PARTS[name]).failed]
-    if not faulty or finding.cause in ("no-docstring", "not-defined"):
+    if not faulty or finding.cause in ("no-docstring", NOT_DEFINED):
         return finding
     if session.autograding:
         # The tables cannot answer for every way of using the helpers. The hidden cases, which
@@ -99,11 +100,19 @@ def _tried(verdict: Verdict, concept: str) -> list[str]:
     if concept == RULES:
         kept = ["has its docstrings", *(rule.wording for rule in RULES_OF[verdict.part.name])]
         return [f"your code {wording}" for wording in kept]
-    own = [trial for trial in verdict.marks.trials if trial.case.concept == concept]
-    lines = [call_text(trial.case.call) for trial in own if trial.right]
+    own = [trial for trial in verdict.trials if trial.case.concept == concept]
+    lines = [_worked_example(verdict.part, trial) for trial in own if trial.right]
     if waiting := len(own) - len(lines):
-        lines.insert(0, f"({waiting} of its calls go wrong for a reason that another check shows)")
+        lines.insert(
+            0, f"({waiting} of {len(own)} calls fail for a reason that another check shows)"
+        )
     return lines
+
+
+def _worked_example(part: Part, trial: Trial) -> str:
+    call = call_text(trial.case.call)
+    with_result = f"{call}  →  {shorten(literal(trial.outcome.value), max(WIDTH - len(call), 24))}"
+    return call if part.prints else with_result
 
 
 def _progress(session: Session, part: Part) -> str:
@@ -112,8 +121,8 @@ def _progress(session: Session, part: Part) -> str:
     name = f"{part.title}, {part.name}"
     if not findings:
         return f"✓ {name}: all {len(concepts)} visible checks pass"
-    if len(findings) == len(concepts) and findings[0].cause in (NOT_ATTEMPTED.id, "not-defined"):
-        undefined = findings[0].cause == "not-defined"
+    if len(findings) == len(concepts) and findings[0].cause in (NOT_ATTEMPTED.id, NOT_DEFINED):
+        undefined = findings[0].cause == NOT_DEFINED
         return f"– {name}: {findings[0].hint if undefined else 'not attempted yet'}"
     passed = f"{len(concepts) - len(findings)} of {len(concepts)} visible checks pass"
     if findings[0].cause == "earlier-part":

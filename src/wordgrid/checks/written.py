@@ -2,6 +2,8 @@
 
 import ast
 import functools
+import re
+import warnings
 from collections.abc import Iterator, Sequence
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -10,7 +12,8 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 @functools.lru_cache(maxsize=32)
 def _statements(source: str) -> list[ast.stmt]:
     try:
-        return ast.parse(source).body
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source).body
     except (SyntaxError, ValueError, RecursionError):
         return []
 
@@ -45,9 +48,13 @@ def _bindings(statements: Sequence[ast.stmt]) -> Iterator[tuple[str, ast.stmt]]:
 
 
 class Written:
-    """The last real definition of each name in the cells."""
+    """The last real definition of each name in the cells.
 
-    def __init__(self, sources: Sequence[str]) -> None:
+    `history` holds every cell that was run, also those that Python could not read.
+    """
+
+    def __init__(self, sources: Sequence[str], history: Sequence[str] = ()) -> None:
+        self._history = history
         self._definitions: dict[str, ast.stmt] = {}
         self._cells: dict[str, int] = {}
         for number, source in enumerate(sources):
@@ -61,6 +68,21 @@ class Written:
             return _is_stub(self._definitions[name]) and not self._patches(name)
         classes = [node for node in self._definitions.values() if isinstance(node, ast.ClassDef)]
         return any(_is_stub(f) for node in classes for f in _functions(node) if f.name == name)
+
+    def syntax_error(self, name: str) -> str:
+        """Why the latest cell that should have defined the name did not, if Python refused it."""
+        start = re.compile(rf"^\s*(def|class)\s+{name}\b", re.MULTILINE)
+        cell = next((cell for cell in reversed(self._history) if start.search(cell)), "")
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                compile(cell, "", "exec", dont_inherit=True)
+        except SyntaxError as error:
+            line = "".join(cell.split("\n")[(error.lineno or 1) - 1 :][:1]).strip()
+            cause = f"its cell has a syntax error ({error.msg})"
+            return f"{name} is not defined, because {cause}. See line {error.lineno}: {line[:200]}"
+        except (ValueError, RecursionError, MemoryError):
+            pass
+        return ""
 
     def has_call(self, caller: str, callee: str) -> bool:
         """Whether the call is written down, whether or not it is ever reached."""

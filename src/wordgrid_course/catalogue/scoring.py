@@ -19,7 +19,7 @@ from .reading import Entry, entries
 
 # Far less than a student gets, so that right solutions are shown to have a margin.
 SECONDS_PER_CALL = 0.25
-GENERAL_CAUSES = {part.general.id for part in PARTS.values()} | {"exception", "ends-python"}
+GENERAL_CAUSES = {part.general.id for part in PARTS.values()} | {"exception", "stopped"}
 
 
 @dataclass(frozen=True)

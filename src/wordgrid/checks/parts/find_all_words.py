@@ -149,6 +149,7 @@ class FindAllWords(Part):
     title = "Part E2"
     concepts = ("board", "words", "fileLines", "format")
     aspects = ("board", "format")
+    prints = True
     confusing = frozenset(["up to 2 letters", "no last newline"])
     helpers = ("GameBoard",)
     general = Cause(

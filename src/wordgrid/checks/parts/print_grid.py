@@ -108,6 +108,7 @@ class PrintGrid(Part):
     title = "Part A"
     concepts = ("letters", "rows", "spaces", "lineEnds")
     aspects = ("rows", "spaces", "lineEnds")
+    prints = True
     confusing = frozenset(["one square", "repeats"])
     general = Cause(
         "wrong-letters",
