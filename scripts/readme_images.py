@@ -31,8 +31,8 @@ _STACK_WIDTH = 225
 
 def surround(film: SearchFilm, step: Step) -> Scene:
     """What the widget shows as text around its picture: the sentence and the call stack."""
-    left, tone = film.canvas.width, step.tone
-    scene = Scene(left + _STACK_WIDTH, _BAR + film.canvas.height + 6)
+    left, tone = film.backdrop.width, step.tone
+    scene = Scene(left + _STACK_WIDTH, _BAR + film.backdrop.height + 6)
     scene.box((scene.width / 2, _BAR / 2 + 2), (scene.width - 16, _BAR - 10), tone.tint)
     scene.badge((28, _BAR / 2 + 2), Tone(tone.colour, tone.tint, symbol=tone.symbol or "▸"), 9)
     scene.text((46, _BAR / 2 + 2), step.sentence, 15, align="left")
@@ -53,7 +53,7 @@ def write_animation(path: Path) -> None:
     for step in [film.steps[-1], *film.steps[:-1]]:
         frame = Image.open(io.BytesIO(Canvas(surround(film, step), DENSITY).png())).convert("RGB")
         picture = Image.open(io.BytesIO(film.paint(step).png())).convert("RGB")
-        size = round(film.canvas.width * DENSITY), round(film.canvas.height * DENSITY)
+        size = round(film.backdrop.width * DENSITY), round(film.backdrop.height * DENSITY)
         frame.paste(picture.resize(size, Image.Resampling.BOX), (0, round(_BAR * DENSITY)))
         frames.append(frame)
         hurried = step.visit and is_refusal(film.review, step.visit)

@@ -1,8 +1,11 @@
+import gc
+
 import pytest
 from searchers import PLAIN, code_of, edited
 
 import wordgrid
 from wordgrid import Board, widgets
+from wordgrid.pictures.canvas import Canvas
 from wordgrid.replay.running import Code
 from wordgrid.widgets.backtracking import BacktrackingReplay
 from wordgrid.widgets.boggle import BoggleControls
@@ -88,6 +91,16 @@ def test_stepping_changes_the_picture_the_sentence_and_the_stack():
     assert replay.screen.value == start
     replay.speed.label = "fast"
     assert replay.play.interval == 250
+
+
+def test_old_widgets_give_up_their_pixels_and_still_work():
+    first, *_ = [BacktrackingReplay(code_of(PLAIN), TRAP, "ABBC") for _ in range(8)]
+    gc.collect()
+    assert sum(type(thing) is Canvas for thing in gc.get_objects()) <= 4
+    start = first.screen.value
+    first.forward.click()
+    first.back.click()
+    assert first.screen.value == start
 
 
 def test_next_problem_goes_to_the_missing_pop():

@@ -48,7 +48,7 @@ class TileBoard(Lattice):
         scene.box(centre, (side, side), fill, edge, radius=side * 0.2)
         if self.holds(square):
             at = centre[0] + nudge, centre[1] + nudge
-            scene.text(at, self.rows[square[0]][square[1]], side * 0.52, ink, "letter")
+            scene.text(at, self.rows[square[0]][square[1]], max(13, side * 0.52), ink, "letter")
 
     def fill(self, scene: Scene, square: Square, tone: Tone, number: int | None = None) -> None:
         """A solid tile: one that is on the path."""

@@ -12,6 +12,7 @@ import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.transforms import Affine2D, Bbox
+from numpy.typing import NDArray
 from PIL import Image  # Always there: matplotlib depends on it.
 
 from .palette import paletted
@@ -30,10 +31,7 @@ class Canvas:
         self._scale = min(density, math.sqrt(_MOST_PIXELS / (self.width * self.height)))
         self.pixels = round(self.width * self._scale), round(self.height * self._scale)
         self._renderer: Any = RendererAgg(*self.pixels, 72)
-        np.asarray(self._renderer.buffer_rgba()).view(np.uint32)[:] = np.frombuffer(
-            bytes.fromhex(PAPER[1:] + "ff"), np.uint32
-        )
-        self._background: Any = None
+        self.rgba.view(np.uint32)[:] = np.frombuffer(bytes.fromhex(PAPER[1:] + "ff"), np.uint32)
         self.paint(scene.shapes)
 
     def paint(self, shapes: list[Shape], right_of: float = 0) -> None:
@@ -53,17 +51,15 @@ class Canvas:
             placing.set_matrix(np.array(matrix))
             self._renderer.draw_path(pen, path, placing, face)
 
-    def keep(self) -> None:
-        """Makes what is painted now the background that `restore` returns to."""
-        self._background = np.array(self._renderer.buffer_rgba())
-
-    def restore(self) -> None:
-        np.asarray(self._renderer.buffer_rgba())[:] = self._background
+    @property
+    def rgba(self) -> NDArray[np.uint8]:
+        """The pixels themselves, not a copy."""
+        return np.asarray(self._renderer.buffer_rgba())
 
     def png(self) -> bytes:
         """Small, for pictures that are stored."""
         file = io.BytesIO()
-        paletted(np.asarray(self._renderer.buffer_rgba())).save(file, "png")
+        paletted(self.rgba).save(file, "png")
         return file.getvalue()
 
     def jpeg(self) -> bytes:
@@ -73,6 +69,20 @@ class Canvas:
         image = Image.frombuffer("RGBX", self.pixels, pixels, "raw", "RGBX", 0, 1)
         image.save(file, "jpeg", quality=88)
         return file.getvalue()
+
+
+def canvas_over(backdrop: Scene) -> Canvas:
+    """A canvas that shows only the backdrop, without painting it anew. The next call reuses it."""
+    canvas, clean = _painted(backdrop)
+    canvas.rgba[:] = clean
+    return canvas
+
+
+# Widgets live as long as the kernel, so only those in use get to hold megabytes of pixels.
+@lru_cache(maxsize=4)
+def _painted(backdrop: Scene) -> tuple[Canvas, NDArray[np.uint8]]:
+    canvas = Canvas(backdrop)
+    return canvas, canvas.rgba.copy()
 
 
 @dataclass(frozen=True)

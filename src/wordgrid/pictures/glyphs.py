@@ -1,5 +1,6 @@
 """Text as outlines. Reusing outlines is far quicker than matplotlib's text layout."""
 
+import threading
 from functools import lru_cache
 from pathlib import Path as FilePath
 from typing import Literal
@@ -20,6 +21,8 @@ _FONT_FILES: dict[Face, str] = {
 }
 # Large enough that hinting does not bend the outlines.
 _POINTS = 256
+# A font holds one glyph at a time, and widgets draw in a thread of their own.
+_font_in_use = threading.Lock()
 
 
 @lru_cache(maxsize=len(_FONT_FILES))
@@ -49,9 +52,10 @@ def _glyph(character: str, face: Face) -> tuple[Path, float]:
         font = _font_with(code, face)
     except LookupError:
         return _glyph("�", face)
-    font.set_size(_POINTS, 72)
-    advance = font.load_char(code).linearHoriAdvance / 65536 / _POINTS
-    vertices, codes = font.get_path()
+    with _font_in_use:
+        font.set_size(_POINTS, 72)
+        advance = font.load_char(code).linearHoriAdvance / 65536 / _POINTS
+        vertices, codes = font.get_path()
     return Path(np.reshape(vertices, (-1, 2)) * (1, -1) / _POINTS, codes), advance
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..pictures.canvas import Canvas
+from ..pictures.canvas import Canvas, canvas_over
 from ..pictures.grids import LetterGrid
 from ..pictures.scene import Scene
 from ..pictures.style import INK, RIGHT, WRONG, Tone
@@ -15,8 +15,7 @@ class ScanFilm:
     def __init__(self, rows: Sequence[str]) -> None:
         roomy = len(rows) <= 4 and len(rows[0]) <= 10
         self.grid = LetterGrid(rows, 52 if roomy else None)
-        self.canvas = Canvas(self.grid.scene())
-        self.canvas.keep()
+        self._backdrop = self.grid.scene()
 
     def paint(self, step: ScanStep) -> Canvas:
         grid, scene, pitch = self.grid, Scene(), self.grid.pitch
@@ -34,6 +33,6 @@ class ScanFilm:
             if step.tone.symbol:
                 corner = max(first, last) + pitch / 2, y - pitch * 0.42
                 scene.badge(corner, step.tone, max(6, pitch * 0.17))
-        self.canvas.restore()
-        self.canvas.paint(scene.shapes)
-        return self.canvas
+        canvas = canvas_over(self._backdrop)
+        canvas.paint(scene.shapes)
+        return canvas

@@ -4,7 +4,7 @@ from collections import Counter
 
 from ..paths import Square, path_fault
 from ..pictures.boards import TileBoard
-from ..pictures.canvas import Canvas
+from ..pictures.canvas import Canvas, canvas_over
 from ..pictures.scene import Scene
 from ..pictures.style import ACTIVE, RIGHT, WRAPPED, WRONG
 from .calls import Path, Recording, Visit
@@ -29,19 +29,17 @@ class SearchFilm:
 
         self._board_top = max(0, (self._tree.height - plain.height) / 2)
         self._tree_left = plain.width
-        backdrop = Scene(plain.width + WIDTH, self._tree.height)
-        backdrop.place(plain, 0, self._board_top)
-        self.canvas = Canvas(backdrop)
-        self.canvas.keep()
+        self.backdrop = Scene(plain.width + WIDTH, self._tree.height)
+        self.backdrop.place(plain, 0, self._board_top)
 
     def paint(self, step: Step) -> Canvas:
         on_board, tree = Scene(), Scene()
         on_board.place(self._board_scene(step), 0, self._board_top)
         tree.place(self._tree.scene(step), self._tree_left, 0)
-        self.canvas.restore()
-        self.canvas.paint(on_board.shapes)
-        self.canvas.paint(tree.shapes, right_of=self._tree_left)
-        return self.canvas
+        canvas = canvas_over(self.backdrop)
+        canvas.paint(on_board.shapes)
+        canvas.paint(tree.shapes, right_of=self._tree_left)
+        return canvas
 
     def _board_scene(self, step: Step) -> Scene:
         board, scene, visit = self.board, Scene(), step.visit

@@ -9,7 +9,7 @@ from ..board import upper_letters
 from ..checks.plain import to_plain
 from ..paths import Square, formatPath, path_fault
 from ..pictures.boards import TileBoard, first_fault
-from ..pictures.canvas import Canvas
+from ..pictures.canvas import canvas_over
 from ..pictures.lattice import square_name
 from ..pictures.scene import Scene
 from ..pictures.style import ACTIVE, OPEN, RIGHT, WRONG, Tone
@@ -67,8 +67,7 @@ class BoggleControls(Panel):
             return
         self._shown_rows = rows
         self.board = board = TileBoard(rows)
-        self._canvas = Canvas(board.scene())
-        self._canvas.keep()
+        self._backdrop = board.scene()
         squares = board.squares() if board.num_rows * board.num_cols <= MOST_CLICKABLE else []
         old, self.tiles.children = self.tiles.children, [self._tile(square) for square in squares]
         for tile in old:
@@ -135,7 +134,7 @@ class BoggleControls(Panel):
             board.attempt(scene, path, refused, WRONG)
         elif refused and path:
             board.ring(scene, path[-1], WRONG)
-        self._canvas.restore()
-        self._canvas.paint(scene.shapes)
-        self.screen.show(self._canvas)
+        canvas = canvas_over(self._backdrop)
+        canvas.paint(scene.shapes)
+        self.screen.show(canvas)
         self.screen.describe(board.in_words("board") + f"\nPath: {formatPath(path)}" * bool(path))
