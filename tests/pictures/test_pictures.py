@@ -16,6 +16,7 @@ from wordgrid.pictures import render, style
 from wordgrid.pictures.axes import draw_scene
 from wordgrid.pictures.boards import TileBoard
 from wordgrid.pictures.grids import LetterGrid
+from wordgrid.pictures.scene import Scene
 from wordgrid_course import reference
 
 ROWS = ["lite", "rnhs", "yjed", "iaye"]
@@ -98,6 +99,19 @@ def test_the_pixels_show_the_path_on_the_right_tiles():
         colours[square] = colour_at(picture, x + 14, y + 14)
     assert {square for square in colours if colours[square] == style.BLUE} == {(0, 0), (1, 0)}
     assert set(colours.values()) == {style.BLUE, style.TILE}
+
+
+@pytest.mark.parametrize("rows", [["abcde"], list("abcde"), ["abc", "def"]])
+def test_curved_arrows_stay_clear_of_the_caption_and_the_edges(rows):
+    board = TileBoard(rows)
+    plain = board.scene()
+    for start, end in itertools.permutations(board.squares(), 2):
+        arrows = Scene()
+        board.step(arrows, start, end, style.WRONG, bend=True)
+        box = arrows.shapes[0].path.get_extents()
+        assert min(box.x0, box.y0) > 24
+        assert box.x1 < plain.width - 2
+        assert box.y1 < plain.height - 2
 
 
 def test_the_pixels_show_a_capsule_on_the_right_squares():

@@ -88,12 +88,23 @@ class TileBoard(Lattice):
             return
         via = None
         if bend or max(abs(x1 - x0), abs(y1 - y0)) > self.pitch * 1.01:
-            length = math.dist(a, b)
-            sway = (1.05 if length > self.pitch * 1.5 else 0.62) * self.pitch / length
-            via = (x0 + x1) / 2 - (y1 - y0) * sway, (y0 + y1) / 2 + (x1 - x0) * sway
+            via = self._detour(a, b)
         tail, tip = self._edge(start, via or b), self._edge(end, via or a)
         weight = max(1.4, self.pitch / (26 if tone.dashes else 20))
         scene.arrow(tail, tip, tone.colour, weight, tone.dashes and (4, 2), via)
+
+    def _detour(self, a: Point, b: Point) -> Point:
+        """What a curve from a to b bends towards: inwards, clear of the numbers and the caption."""
+        (x0, y0), (x1, y1), length = a, b, math.dist(a, b)
+        sway = (1.05 if length > self.pitch * 1.5 else 0.62) * self.pitch / length
+        sides = [
+            ((x0 + x1) / 2 - (y1 - y0) * s, (y0 + y1) / 2 + (x1 - x0) * s) for s in (sway, -sway)
+        ]
+        left, top = self.centre((-0.66, -0.66))
+        right, bottom = self.centre((self.num_rows - 0.34, self.num_cols - 0.34))
+        middle = (left + right) / 2, (top + bottom) / 2
+        x, y = min(sides, key=lambda side: round(math.dist(side, middle)))
+        return max(left, min(x, right)), max(top, min(y, bottom))
 
     def _edge(self, square: Square, aim: Point) -> Point:
         """Where the line from the tile's centre towards `aim` leaves the tile."""
