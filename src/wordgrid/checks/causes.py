@@ -17,8 +17,8 @@ LEFTOVER_RAISE = Cause(
 ENDLESS = Cause(
     "endless-loop",
     "does not finish",
-    "This call needs only a few steps, so a loop probably never ends. Check that every way "
-    "through the loop, with or without a match, moves closer to its end.",
+    "This call needs only a few steps, so a loop or a search probably never ends. Check that "
+    "every way through it, with or without a match, moves closer to its end.",
 )
 ENDLESS_RECURSION = Cause(
     "endless-recursion",
@@ -55,6 +55,12 @@ KEEPS_RESULTS = Cause(
     "keeps results between calls",
     "The result depends on calls made earlier. A variable outside the function, or a list as a "
     "default argument, is made only once; each call has to start afresh.",
+)
+IGNORES_ARGUMENTS = Cause(
+    "ignores-arguments",
+    "does not use its arguments",
+    "The result does not follow from what the call passes in. Work with the function's own "
+    "parameters, not with a particular example or a variable from another cell.",
 )
 MISSING_SELF = Cause(
     "method-call",

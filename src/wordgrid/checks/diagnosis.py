@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from .causes import KEEPS_RESULTS, cause_of
+from .causes import IGNORES_ARGUMENTS, KEEPS_RESULTS, cause_of
 from .local import ends_batch
-from .marks import Marks
+from .marks import Marks, is_unsteady
 from .model import Cause, Part, Symptom, Trial, raised, varied
 
 # Among this many wrong answers, a symptom need fit only this share: tiny inputs blur it.
 MANY, MOST = 12, 0.8
+SEVERAL = 3
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def diagnose(part: Part, marks: Marks) -> dict[str, Diagnosis]:
             # A fault that nothing explains could be behind later failures too.
             in_doubt = any(not earlier.cause.specific for earlier in found.values())
             found[concept] = _wrong_answers(part, marks, concept, in_doubt)
-        elif concept in marks.slips and (not found or _says_something(marks, concept)):
+        elif concept in marks.slips and (not found or _stands_alone(part, marks, concept)):
             found[concept] = _slips(part, marks, concept)
     if not found and marks.failed:
         failed = next(concept for concept in part.concepts if concept in marks.failed)
@@ -60,10 +61,16 @@ def _diagnosis(
     return Diagnosis(concept, cause, min(trials, key=difficulty), fits)
 
 
-def _says_something(marks: Marks, concept: str) -> bool:
-    """A function that always returns None has a deeper fault than its way of saying "no match"."""
-    answers = (trial for trial in marks.trials if trial.right)
-    return varied(answers) or any(trial.expected for _, trial in marks.slips[concept])
+def _stands_alone(part: Part, marks: Marks, concept: str) -> bool:
+    """Whether the slips are a fault of their own, and not the side effect of wrong answers."""
+    slips = [trial for _, trial in marks.slips[concept]]
+    if marks.habit and concept in marks.habit.concepts:
+        return True
+    works = any(each not in marks.failed and each not in part.aspects for each in part.concepts)
+    on_right_answers = sum(trial.right for trial in slips)
+    return on_right_answers >= (1 if works else SEVERAL) and varied(
+        t for t in marks.trials if t.right
+    )
 
 
 def _slips(part: Part, marks: Marks, concept: str) -> Diagnosis:
@@ -82,17 +89,20 @@ def _wrong_answers(part: Part, marks: Marks, concept: str, in_doubt: bool) -> Di
     # An IndexError is often a symptom of something else; other exceptions speak for themselves.
     if crashed := [t for t in own if t.outcome.problem and not raised(t, "IndexError")]:
         return _problem(part, concept, [t for t in crashed if ends_batch(t.outcome)] or crashed)
-    if _is_unsteady(marks):
+    if is_unsteady(marks.trials):
         wrong = [trial for trial in marks.trials if not trial.right]
         return _diagnosis(part, concept, KEEPS_RESULTS, wrong, lambda trial: False)
     for symptom in part.symptoms:
         if symptom.always and all(map(symptom.fits, marks.trials)):
             return _diagnosis(part, concept, symptom.cause, own, symptom.fits)
+    if _is_constant(marks.trials):
+        return _diagnosis(part, concept, IGNORES_ARGUMENTS, own)
     right = [trial for trial in marks.trials if trial.right]
     symptoms = [
         symptom
         for symptom in part.symptoms
-        if not symptom.always and (not symptom.predicts or all(map(symptom.fits, right)))
+        if not (symptom.always or symptom.vague)
+        and (not symptom.predicts or all(map(symptom.fits, right)))
     ]
     found = _by_symptom(part, symptoms, concept, own, everywhere)
     if not found and not in_doubt:
@@ -101,14 +111,25 @@ def _wrong_answers(part: Part, marks: Marks, concept: str, in_doubt: bool) -> Di
         if not found and 2 * len(right) >= len(marks.trials):
             found = _by_symptom(part, symptoms, concept, own, own)
     if not found and len(everywhere) >= MANY:
-        found = _by_symptom(part, symptoms, concept, own, everywhere, share=MOST)
+        loose = [symptom for symptom in symptoms if not symptom.predicts]
+        found = _by_symptom(part, loose, concept, own, everywhere, share=MOST)
+    if not found and len(everywhere) >= SEVERAL:
+        vague = [symptom for symptom in part.symptoms if symptom.vague]
+        found = _by_symptom(part, vague, concept, own, everywhere)
     return found or _problem_or_general(part, concept, own)
 
 
-def _is_unsteady(marks: Marks) -> bool:
-    """Whether the first call, which is made twice, gave two answers."""
-    first = marks.trials[0]
-    return not first.right and not first.outcome.problem and first.previous != first.outcome.value
+def _is_constant(trials: Sequence[Trial]) -> bool:
+    first = trials[0].outcome
+    is_same = all(
+        (t.outcome.value, t.outcome.printed) == (first.value, first.printed) for t in trials
+    )
+    return (
+        is_same
+        and isinstance(trials[0].answer, str | list)
+        and bool(trials[0].answer)
+        and varied(trials)
+    )
 
 
 def _by_symptom(
@@ -133,7 +154,13 @@ def _by_skill(part: Part, marks: Marks, concept: str) -> Diagnosis | None:
     # Several skills that fail at once are more likely one fault that none of them describes.
     if len({skill.cause.id for skill in marks.broken}) > 2:
         return None
+    broken = {skill.name for skill in marks.broken}
+    wrong = [trial for trials in marks.wrong.values() for trial in trials]
+    unexplained = [trial for trial in wrong if broken.isdisjoint(trial.case.skills)]
     for skill in (skill for skill in marks.broken if skill.concept == concept):
+        # Nor is a skill the reason if the same goes wrong where it is not needed.
+        if sum(bool(skill.fits(trial)) for trial in unexplained) > 1 + len(wrong) // 8:
+            continue
         trials = [trial for trial in marks.wrong[concept] if skill.name in trial.case.skills]
         if skill.cause.specific and len(trials) > 1 and all(map(skill.fits, trials)):
             names = [other.name for other in marks.broken if other.cause == skill.cause]

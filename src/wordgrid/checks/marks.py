@@ -31,7 +31,10 @@ def mark(part: Part, trials: Sequence[Trial], hidden: bool) -> Marks:
     """
     best = _marks(part, Marks(trials), hidden)
     wrong = [trial for trial in trials if not trial.right]
+    keeps_results = bool(wrong) and is_unsteady(trials)
     for habit in part.habits if wrong else ():
+        if (habit.cause is KEEPS_RESULTS) != keeps_results:
+            continue
         mended = [trial for trial in wrong if part.judge(trial, habit).right]
         if 4 * len(mended) > len(wrong) and varied(mended):
             marks = Marks([part.judge(trial, habit) for trial in trials], habit)
@@ -40,6 +43,12 @@ def mark(part: Part, trials: Sequence[Trial], hidden: bool) -> Marks:
             if _cost(_marks(part, marks, hidden)) < _cost(best):
                 best = marks
     return best
+
+
+def is_unsteady(trials: Sequence[Trial]) -> bool:
+    """Whether the first call, which is made twice, gave two answers."""
+    first = trials[0]
+    return not first.right and not first.outcome.problem and first.previous != first.outcome.value
 
 
 def _cost(marks: Marks) -> tuple[int, bool]:

@@ -73,13 +73,15 @@ class Symptom:
     """Points to its cause when it fits every wrong answer in question that it does not `allow`.
 
     One that `predicts` an exact answer has to fit the right answers too, and one that holds
-    `always` has to fit every call, without exception.
+    `always` has to fit every call, without exception. A `vague` one only says where the fault
+    shows, and is used when nothing else fits.
     """
 
     cause: Cause
     fits: Callable[[Trial], object]
     always: bool = False
     predicts: bool = False
+    vague: bool = False
     allow: Callable[[Trial], object] = lambda trial: False
 
 

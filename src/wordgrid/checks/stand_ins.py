@@ -6,7 +6,7 @@ part. The tables are the cases' own expected values, so they solve nothing.
 
 import functools
 
-from .parts.matches import letters_at, stands_at
+from .matches import letters_at, stands_at
 from .visible_cases import visible_cases
 
 NOT_LISTED = "_NotListed"

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ..examples import TEST_PUZZLE, TEST_WORDS
 from .bench import Call, Problem, literal
-from .causes import NOT_ATTEMPTED, cause_of
+from .causes import IGNORES_ARGUMENTS, NOT_ATTEMPTED, cause_of
 from .diagnosis import Diagnosis, diagnose
 from .finding import Finding
 from .marks import mark
@@ -61,7 +61,10 @@ class Verdict:
 
     @cached_property
     def _diagnoses(self) -> dict[str, Diagnosis]:
-        return diagnose(self.part, self.marks)
+        found = diagnose(self.part, self.marks)
+        if self.marks.wrong and self._written.uses_an_example(self.part.name):
+            return {c: dataclasses.replace(d, cause=IGNORES_ARGUMENTS) for c, d in found.items()}
+        return found
 
     @cached_property
     def _rules(self) -> Finding | None:
@@ -74,7 +77,7 @@ class Verdict:
         if rule and cause:
             cause = dataclasses.replace(rule.cause, hint=f"{rule.cause.hint} Also: {cause.hint}")
         cause = cause or (rule.cause if rule else None)
-        return cause and self._plain(RULES, cause, rank=len(self.part.concepts))
+        return self._plain(RULES, cause, rank=len(self.part.concepts)) if cause else None
 
     def _is_cut_short(self, rule: Rule | None) -> bool:
         """Whether another fault keeps the code from getting to where it would keep the rule."""

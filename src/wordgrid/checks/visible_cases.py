@@ -10,9 +10,9 @@ from typing import Any
 
 from ..examples import TEST_PUZZLE, TEST_WORDS
 from .bench import Call, WordFile
+from .hints.path_signs import FREED_SQUARE, NEXT_NEIGHBOUR, NEXT_START
 from .model import Case
 from .parts import PARTS
-from .parts.path_hints import FREED_SQUARE, NEXT_NEIGHBOUR, NEXT_START
 
 
 def _maker(part: str) -> Callable[..., Case]:
@@ -94,6 +94,7 @@ def _find_words() -> Iterator[Case]:
     case = _maker("findWords")
     yield (cat := case("across", ["----", "cat-"], ["cat"], [("cat", 1, 0)]))
     yield case("across", ["-go", "---", "---"], ["go"], [("go", 0, 1)])
+    yield case("across", ["-Go", "---", "go-"], ["Go"], [("Go", 0, 1)])
     yield case("across", ["--tac"], ["cat"], [("cat", 0, 2)])
     yield (go := case("down", ["--g", "--o"], ["go"], [("go", 0, 2)]))
     yield case("down", ["---", "u--", "p--"], ["up"], [("up", 1, 0)])

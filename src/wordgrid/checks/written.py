@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
+_EXAMPLES = {"TEST_PUZZLE", "TEST_WORDS", "LONG_WORDS"}
+
 
 @functools.lru_cache(maxsize=32)
 def _statements(source: str) -> list[ast.stmt]:
@@ -83,6 +85,10 @@ class Written:
         except (ValueError, RecursionError, MemoryError):
             pass
         return ""
+
+    def uses_an_example(self, part: str) -> bool:
+        node = self._definitions.get(part)
+        return node is not None and not _EXAMPLES.isdisjoint(_free_names(node))
 
     def has_call(self, caller: str, callee: str) -> bool:
         """Whether the call is written down, whether or not it is ever reached."""

@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "files",
         nargs="*",
         type=Path,
-        help="solutions in the format of docs/marking.md; they run unconfined, so only trusted ones",
+        help="solutions, as docs/marking.md describes; only trusted ones, as they run unconfined",
     )
     files = parser.parse_args(arguments).files
     try:

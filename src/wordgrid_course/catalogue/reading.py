@@ -44,7 +44,7 @@ class Entry:
 
     @property
     def breaks_only_rules(self) -> bool:
-        return self.costs == {"rules"}
+        return self.costs == frozenset(["rules"])
 
 
 @functools.cache

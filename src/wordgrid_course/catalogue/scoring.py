@@ -19,6 +19,7 @@ from .reading import Entry, entries
 
 # Far less than a student gets, so that right solutions are shown to have a margin.
 SECONDS_PER_CALL = 0.25
+_SETUP = "from wordgrid import TEST_PUZZLE, TEST_WORDS"
 GENERAL_CAUSES = {part.general.id for part in PARTS.values()} | {"exception", "stopped"}
 
 
@@ -35,7 +36,7 @@ class Result:
 
 
 def session_for(*cells: str) -> Session:
-    namespace = bench_from_cells(cells).namespace
+    namespace = bench_from_cells([_SETUP, *cells]).namespace
     namespace[BENCH_NAME] = LocalBench(namespace, functools.partial(Guard, SECONDS_PER_CALL))
     return Session(namespace)
 

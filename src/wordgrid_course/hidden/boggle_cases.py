@@ -1,16 +1,17 @@
 """Hidden cases for Parts E1 and E2.
 
-A pattern is written with the letters A to H, and rows apart by spaces. The seed renames its letters.
+A pattern has the letters A to H, and spaces between its rows. The seed renames its letters.
 """
 
+import itertools
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
 from wordgrid import Board
 from wordgrid.checks.bench import Call, WordFile
+from wordgrid.checks.hints.path_signs import FREED_SQUARE, NEXT_NEIGHBOUR, NEXT_START, STEPS
 from wordgrid.checks.model import Case
-from wordgrid.checks.parts.path_hints import FREED_SQUARE, NEXT_NEIGHBOUR, NEXT_START, STEPS
 from wordgrid.paths import Square
 
 from .answers import answered
@@ -78,9 +79,8 @@ def _without_choices(rng: Random) -> Iterator[Case]:
         yield _case("oneLetter", rows, _spelt(rows, square))
     yield _case("oneLetter", [absent], absent)
     yield _case("oneLetter", rows, absent)
-    for first in inner:
-        for second in (square for square in inner if square != first):
-            yield _case("twoLetters", rows, _spelt(rows, first, second))
+    for pair in itertools.permutations(inner, 2):
+        yield _case("twoLetters", rows, _spelt(rows, *pair))
     for word in (_spelt(rows, (1, 1), (1, 3)), _spelt(rows, (2, 2), (0, 1))):
         yield _case("twoLetters", rows, word)
     yield _case("twoLetters", rows, rows[1][1] + absent)
@@ -162,7 +162,9 @@ def find_all_words(rng: Random) -> Iterator[Case]:
     yield _file_case(rng, "words", "4\n5\nx\n6\n4\n5\n3\n")
 
 
-def _file_case(rng: Random, concept: str, layout: str, spelling: object = None) -> Case:
+def _file_case(
+    rng: Random, concept: str, layout: str, spelling: Callable[[str], str] = str
+) -> Case:
     seed = rng.randrange(10_000)
     rows = Board(seed).board
     absent = [letter for letter in LETTERS if not any(letter in row for row in rows)]
@@ -173,6 +175,5 @@ def _file_case(rng: Random, concept: str, layout: str, spelling: object = None) 
             word = _spelt(rows, *_walk(rng, 4, 4, 4 if item == "x" else int(item)))
             word += rng.choice(absent) * (item == "x")
         lines.append(word)
-    text = "\n".join(lines)
-    text = spelling(text) if callable(spelling) else text
+    text = spelling("\n".join(lines))
     return answered("findAllWords", concept, Call("findAllWords", (seed, WordFile(text))))

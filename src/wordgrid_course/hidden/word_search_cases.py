@@ -1,6 +1,6 @@
 """Hidden cases for Parts A to D.
 
-A pattern is written with the letters a to f, and rows apart by spaces. The seed renames its letters.
+A pattern has the letters a to f, and spaces between its rows. The seed renames its letters.
 """
 
 import string

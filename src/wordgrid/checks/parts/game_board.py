@@ -1,18 +1,21 @@
 """Part E1: judges what isWord returns. Any valid path is right."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...board import Board
-from ...paths import Square, formatPath, read_squares
+from ...paths import Square, read_squares
 from ..bench import Call, literal
+from ..hints import game_board as hints
+from ..hints.path_signs import STEPS, UNSAID, fault, has_strays, rows_of, steps_off_board, wraps
+from ..hints.path_symptoms import SYMPTOMS
 from ..model import REPEATED, Cause, Part, Trial, raised, shorten
-from . import path_hints as hints
-from .path_hints import STEPS, fault, rows_of
 
 # Characters of a result. A path that is never popped can be long, but not this long.
 MAX_READ = 3000
+_PATH = re.compile(r"\[\(\d+,\d+\)(?:, \(\d+,\d+\))*\]")
 
 
 class GameBoardPart(Part):
@@ -30,7 +33,7 @@ class GameBoardPart(Part):
     general = hints.GENERAL
     skills = hints.SKILLS
     habits = hints.HABITS
-    symptoms = hints.SYMPTOMS
+    symptoms = SYMPTOMS
 
     def skills_of(self, call: Call, expected: Any) -> Iterator[str]:
         assert call.board is not None
@@ -45,9 +48,9 @@ class GameBoardPart(Part):
     def read(self, trial: Trial) -> list[Square] | None:
         value = trial.outcome.value
         if value is True:
-            return [hints.UNSAID]
+            return [UNSAID]
         if isinstance(value, str | list | tuple) or not value or value == -1:
-            return read_squares(str(value)[:MAX_READ])
+            return read_squares(str(value)[-MAX_READ:])
         return None
 
     def is_right(self, trial: Trial) -> bool:
@@ -64,15 +67,15 @@ class GameBoardPart(Part):
         if trial.right and value != trial.expected:
             if trial.expected is None:
                 slips["format"] = hints.NOT_NONE
-            elif value != formatPath(read_squares(str(value)[:MAX_READ])):
+            elif not _is_formatted(value):
                 slips["format"] = hints.PATH_FORMAT
         return slips
 
     def blame(self, trial: Trial) -> str:
         found = fault(trial)
-        if hints.steps_off_board(trial) or hints.wraps(trial):
+        if steps_off_board(trial) or wraps(trial):
             return "edges"
-        if found and found.kind == "reused" and not hints.has_strays(trial):
+        if found and found.kind == "reused" and not has_strays(trial):
             return "noReuse"
         if raised(trial, "RecursionError") and trial.case.concept == "deadEnds":
             return "noReuse"
@@ -83,12 +86,12 @@ class GameBoardPart(Part):
 
     def actual_text(self, trial: Trial, discreet: bool) -> str:
         text = shorten(literal(trial.outcome.value))
-        if trial.answer != [hints.UNSAID] and (found := fault(trial)):
+        if trial.answer != [UNSAID] and (found := fault(trial)):
             return f"{text}, but {found.reason}"
         return f"{text}, and it printed something" if trial.outcome.printed else text
 
     def picture(self, trial: Trial) -> dict[str, Any] | None:
-        if trial.right or trial.answer == [hints.UNSAID]:
+        if trial.right or trial.answer == [UNSAID]:
             return None
         squares = (trial.answer or read_squares(trial.expected or ""))[:30]
         return {
@@ -97,6 +100,10 @@ class GameBoardPart(Part):
             "word": trial.args[0].upper(),
             "squares": [list(square) for square in squares],
         }
+
+
+def _is_formatted(value: object) -> bool:
+    return isinstance(value, str) and bool(_PATH.fullmatch(value))
 
 
 def _needs(board: Board, word: str, path: Sequence[Square]) -> Iterator[str]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from ...paths import read_squares
-from ..causes import CHANGES_ARGUMENT
-from ..model import REPEATED, Cause, Part, Trial
+from ..paths import read_squares
+from .causes import CHANGES_ARGUMENT
+from .model import REPEATED, Cause, Part, Trial
 
 MAX_MARKS = 12
 # Far more than all cases have together. Reading longer results would only slow marking down.
