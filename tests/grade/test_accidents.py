@@ -277,6 +277,11 @@ def answer_in_a_module_of_its_own(work):
     work["getColumns"] = "from mine import getColumns"
 
 
+@case(getColumns=0)
+def raises_half_a_surrogate_pair(work):
+    work["getColumns"] = "def getColumns(rows):\n    raise ValueError(chr(0xD800))"
+
+
 @case("has a syntax error", findHorizontal=0)
 def syntax_error_inside_an_answer(work):
     work["findHorizontal"] = work.answers["findHorizontal"].replace("(rows)):", "(rows))")
@@ -322,6 +327,10 @@ def test_results_are_ordinary_notebooks_that_nbgrader_scores_alike(results):
             tests = filter(is_grade, notebook.cells)
             assert {cell.id: determine_grade(cell)[0] for cell in tests} == marked.points
             assert notebook.metadata.wordgrid == {"repairs": marked.repairs, "flags": marked.flags}
+
+
+def test_every_result_is_valid_text(results):
+    assert all(marked.text.encode() for result in results.values() for marked in result.marked)
 
 
 def test_one_accident_is_listed_once_for_each_notebook(results):

@@ -116,11 +116,11 @@ def test_formgrader_grades_and_shows_a_submission_without_running_its_scripts(co
         page.goto(lab.url(f"formgrader/submissions/{key}/"))
         expect(page.locator("#printGrid_letters")).to_have_attribute("placeholder", "3")
         expect(page.locator("#getColumns_square")).to_have_attribute("placeholder", "0")
-        expect(page.locator("#notebook")).to_contain_text("recognised by its content")
-        expect(page.locator("#notebook")).to_contain_text(f"<script>{SCRIPT}</script>")
+        expect(page.locator("#notebook").first).to_contain_text("recognised by its content")
+        expect(page.locator("#notebook").first).to_contain_text(f"<script>{SCRIPT}</script>")
         assert page.evaluate("window.hacked") is None
         planted = "script, [onerror], [onload], a[href^=javascript]"
-        assert page.locator("#notebook").locator(planted).count() == 0
+        assert page.locator("#notebook").first.locator(planted).count() == 0
 
         page.locator("#getColumns_square").fill("2")
         with page.expect_response(lambda reply: reply.request.method == "PUT"):

@@ -32,8 +32,8 @@ def marked_notebook(
         cells.insert(0, note | {"source": _as_text("\n".join(notes))})
     metadata = master.metadata | {"wordgrid": {"repairs": repairs, "flags": flags}}
     # One cell to a line: json's indenting encoder is many times slower.
-    text = '{"cells": [\n' + ",\n".join(map(json.dumps, cells))
-    text += f'\n], "metadata": {json.dumps(metadata)}, "nbformat": 4, "nbformat_minor": 5}}\n'
+    text = '{"cells": [\n' + ",\n".join(map(_dump, cells))
+    text += f'\n], "metadata": {_dump(metadata)}, "nbformat": 4, "nbformat_minor": 5}}\n'
 
     unanswered = [slot.master for slot in rebuilt.slots if slot.master and _is_untouched(slot)]
     by_id = {
@@ -57,8 +57,13 @@ def unmarked_notebook(master: Master, flags: list[str], is_final: bool = True) -
     return marked_notebook(master, rebuilt, zeros, outputs, [], flags, is_final)
 
 
+def _dump(value: object) -> str:
+    """Half of a surrogate pair, which a student's string can hold, would break every reader."""
+    return json.dumps(value, ensure_ascii=False).encode("utf-8", "replace").decode("utf-8")
+
+
 def printed_output(text: str) -> list[Output]:
-    shown = text[:_SHOWN_CHARACTERS].encode("utf-8", "replace").decode("utf-8")
+    shown = text[:_SHOWN_CHARACTERS]
     return [{"output_type": "stream", "name": "stdout", "text": shown}] if text else []
 
 

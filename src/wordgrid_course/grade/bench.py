@@ -15,7 +15,7 @@ from .limits import Limits, Patience
 from .loading import Loading
 from .program import Program
 from .sandbox.messages import Garbled, decode_outcome
-from .supervisor import Stopped, Supervisor, out_of_time, too_large
+from .supervisor import OutOfTime, Stopped, Supervisor, too_large
 
 # Of returned values, in one batch. What is printed has a limit of its own.
 _MAX_BATCH_BYTES = 20_000_000
@@ -125,7 +125,7 @@ class RemoteBench:
         while self._worker is None:
             allowance = self._limits.seconds_per_part - self._spent[part]
             if allowance <= 0:
-                raise Stopped(out_of_time(self._limits))
+                raise OutOfTime(self._limits)
             self._worker = Supervisor(self._launcher, self._limits, allowance)
             if not self.loading.load(self._worker):
                 self.close()

@@ -53,12 +53,15 @@ class Launcher:
         self, home: Path, limits: Limits, private: Sequence[Path], given: dict[str, bytes]
     ) -> None:
         self._home = home
+        self._is_abandoned = False
         self._limits = limits
         self._private = [str(path) for path in private]
         self._given = given
         self._scratch = Path(tempfile.mkdtemp(dir=self._home))
 
     def start(self) -> socket.socket:
+        if self._is_abandoned:
+            raise ConnectionError("the run has ended")
         lay_out(self._given, self._scratch)
         ours, theirs = socket.socketpair()
         self._start(theirs)
@@ -74,6 +77,10 @@ class Launcher:
             self.close()
             self._scratch = Path(tempfile.mkdtemp(dir=self._home))
         return status
+
+    def abandon(self) -> None:
+        """From another thread: kills the worker, and makes `start` fail from now on."""
+        self._is_abandoned = True
 
     def warm_up(self) -> None:
         """Does ahead of time whatever makes the first worker start sooner."""
@@ -120,6 +127,11 @@ class ForkingLauncher(Launcher):
             raise ConnectionError("the process that starts workers has died")
         return int.from_bytes(status, signed=True)
 
+    def abandon(self) -> None:
+        super().abandon()
+        with contextlib.suppress(OSError):
+            self._control.shutdown(socket.SHUT_RDWR)
+
     def close(self) -> None:
         if self._nursery:
             with contextlib.suppress(OSError):
@@ -154,6 +166,11 @@ class SpawningLauncher(Launcher):
                 child.kill()
         process.kill()
         return process.wait()
+
+    def abandon(self) -> None:
+        super().abandon()
+        if process := self._process:
+            process.kill()
 
     def close(self) -> None:
         self._stop()

@@ -7,7 +7,7 @@ from wordgrid.checks.bench import Problem
 from .limits import Limits
 from .program import Line, Program
 from .sandbox.messages import Garbled, decode_problem, fields
-from .supervisor import Stopped, Supervisor
+from .supervisor import OutOfTime, Stopped, Supervisor
 
 # Statements that no answer depends on: each of them, and all together.
 OPTIONAL_SECONDS = 0.25
@@ -46,6 +46,8 @@ class Loading:
             line = None
             overwritten = worker.receive(self._limits.seconds_per_call)
             names = fields(overwritten, *[str] * len(overwritten))
+        except OutOfTime:
+            raise
         except (Stopped, Garbled, TypeError) as stop:
             self._lose(line, str(stop) if isinstance(stop, Stopped) else "disturbed the grader")
             return False

@@ -1,14 +1,20 @@
 """A marker: a trusted process that marks one folder after another, with workers of its own."""
 
+import contextlib
 import os
 import pickle
 import queue
 import shutil
+import sys
 import tempfile
 import threading
+import time
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NoReturn
+
+from wordgrid.checks.guard import Guard, Overrun
 
 from ..errors import UserError
 from .autograded import marked_notebook, printed_output, unmarked_notebook
@@ -16,11 +22,15 @@ from .bench import RemoteBench
 from .launch import ForkingLauncher, Launcher, SpawningLauncher, lay_out
 from .limits import Limits
 from .masters import Master, given_files, read_master
-from .program import plan
-from .rebuild import rebuild
+from .program import Program, plan
+from .reading import Notebook
+from .rebuild import Rebuilt, Slot, rebuild
 from .results import MarkedNotebook
 from .submission import Choice, Submission
 from .supervisor import Supervisor
+
+_READING_SECONDS = 10
+_LEAVING_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,7 @@ class Marker:
             for master in map(read_master, setup.masters)
         }
         self._clear_desk()
+        sys.path.append(str(self._desk))
         for examiner in self._examiners.values():
             examiner.check_given_cells()
 
@@ -58,27 +69,43 @@ class Marker:
         return list(worker.guards)
 
     def mark(self, folder: Path) -> list[MarkedNotebook]:
-        submission = Submission(folder, list(self._examiners))
-        return [self._mark(master, submission.choose(master)) for master in self._examiners]
+        try:
+            with Guard(_READING_SECONDS) as guard:
+                read = guard.call(self._read, folder)
+        except Overrun:
+            flag = "scores 0: the folder holds far more code than the grader can read."
+            return [unmarked_notebook(m, [f"{m.name}.ipynb {flag}"]) for m in self._examiners]
+        return [self._mark(*each) for each in read]
 
-    def _mark(self, master: Master, choice: Choice) -> MarkedNotebook:
+    def _read(self, folder: Path) -> list[tuple[Master, Choice, Rebuilt, Program]]:
+        submission = Submission(folder, list(self._examiners))
+        read = []
+        for master in self._examiners:
+            choice = submission.choose(master)
+            rebuilt = rebuild(master, choice.notebook or Notebook(()))
+            read.append((master, choice, rebuilt, plan(master, rebuilt)))
+        return read
+
+    def _mark(
+        self, master: Master, choice: Choice, rebuilt: Rebuilt, program: Program
+    ) -> MarkedNotebook:
         if choice.notebook is None:
             return unmarked_notebook(master, choice.flags)
-        rebuilt = rebuild(master, choice.notebook)
-        program = plan(master, rebuilt)
         bench = RemoteBench(self._launcher, program, self._limits)
         try:
             verdicts = self._examiners[master].examine(bench, self._desk)
         finally:
             bench.close()
             self._clear_desk()
-        outputs = {}
-        for slot in rebuilt.slots:
-            if slot.master and slot.master in verdicts:
-                outputs[slot] = verdicts[slot.master].outputs
-            elif slot.kind == "code":
-                printed = (line.printed or "" for line in program.lines if line.slot is slot)
-                outputs[slot] = printed_output("".join(printed))
+        printed: defaultdict[Slot, str] = defaultdict(str)
+        for line in program.lines:
+            printed[line.slot] += line.printed or ""
+        outputs = {
+            slot: verdicts[slot.master].outputs
+            if slot.master in verdicts
+            else printed_output(printed[slot])
+            for slot in rebuilt.slots
+        }
         points = {cell: verdict.points for cell, verdict in verdicts.items()}
         repairs = [*choice.repairs, *rebuilt.repairs, *program.repairs, *bench.loading.repairs]
         flags = [*choice.flags, *program.flags, *bench.loading.flags]
@@ -107,7 +134,7 @@ def main() -> None:
     home = Path(tempfile.mkdtemp(prefix="wordgrid-")).resolve()
     kind = ForkingLauncher if setup.forks else SpawningLauncher
     launcher = kind(home, setup.limits, setup.private, given_files(setup.masters))
-    folders: queue.SimpleQueue[Path] = queue.SimpleQueue()
+    folders: queue.SimpleQueue[Path | None] = queue.SimpleQueue()
     leaving = threading.Lock()
 
     def leave() -> NoReturn:
@@ -121,19 +148,21 @@ def main() -> None:
 
     def listen() -> None:
         """Standard input closes when the run ends, even if it is killed in mid-submission."""
-        try:
+        with contextlib.suppress(Exception):
             while True:
                 folders.put(pickle.load(requests))
-        finally:
-            leave()
+        launcher.abandon()
+        folders.put(None)
+        time.sleep(_LEAVING_SECONDS)
+        leave()
 
     launcher.warm_up()
     threading.Thread(target=listen, daemon=True).start()
     try:
         marker = Marker(setup, launcher, home)
         _send(marker.guards(), replies)
-        while True:
-            _send(marker.mark(folders.get()), replies)
+        while folder := folders.get():
+            _send(marker.mark(folder), replies)
     except UserError as error:
         _send(error, replies)
     except Exception as error:

@@ -169,5 +169,5 @@ def grade_folder(
 ) -> list[MarkedNotebook]:
     """One marked notebook for each master."""
     with Grader(masters, settings, jobs=1) as grader:
-        ((_, marked),) = grader.grade([folder])
+        ((_, marked),) = grader.grade([folder.resolve()])
     return marked

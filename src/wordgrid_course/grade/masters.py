@@ -14,7 +14,6 @@ from .statements import read_code
 DEMO_TAG = "wordgrid-demo"
 
 _KEPT_METADATA = ("kernelspec", "language_info")
-_DATA_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".dat", ".py", "")
 _SOLUTION = re.compile(r"^([ \t]*).*BEGIN SOLUTION(?s:.*?)END SOLUTION.*", re.MULTILINE)
 _HIDDEN = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*\n?", re.MULTILINE)
 _MARK_SCHEME = re.compile(r"^.*BEGIN MARK SCHEME(?s:.*?)END MARK SCHEME.*\n?", re.MULTILINE)
@@ -127,7 +126,7 @@ def given_files(masters: Sequence[Path]) -> dict[str, bytes]:
         for path in sorted(folder.rglob("*")):
             name = path.relative_to(folder)
             is_clutter = any(part.startswith((".", "__")) for part in name.parts)
-            if path.is_file() and not is_clutter and path.suffix in _DATA_SUFFIXES:
+            if path.is_file() and not is_clutter and path.suffix != ".ipynb":
                 files[name.as_posix()] = path.read_bytes()
     return files
 

@@ -16,9 +16,10 @@ from dataclasses import dataclass, field
 from .masters import Master
 from .rebuild import Rebuilt, Slot
 from .sandbox.messages import SILENCED, Step
-from .statements import CANNOT_PARSE, Statement, blank_out, read_code
+from .statements import CANNOT_PARSE, Broken, Statement, blank_out, read_code
 
 _DRAWING_MODULES = {"matplotlib", "ipywidgets", "IPython", "google"}
+_PLENTY_OF_LINES = 300
 _READ_ONLY = {"print", "len", "str", "repr", "range", "enumerate", "sorted", "help", "isWord"}
 # Their effects do not show in a statement's names.
 _UNSEEN_EFFECTS = {"exec", "globals", "setattr", "setrecursionlimit", "*"}
@@ -127,14 +128,19 @@ def _statements(
                 found.append((slot, statement))
                 bound |= statement.names.binds if slot not in given else set()
         for broken in code.broken:
-            where = describe(slot, broken.line_number, broken.text)
-            program.repairs.append(f"{where} has a syntax error; the rest of the cell was run.")
-            cause = f"its cell has a syntax error ({broken.error})"
-            program.failures[broken.defines] = cause, broken.line_number, broken.text
+            _note_syntax_error(program, slot, broken)
         program.files[_file_name(position)] = source = "\n".join(lines)
         if slot not in given and source.strip():
             program.own_sources.append(source)
     return found
+
+
+def _note_syntax_error(program: Program, slot: Slot, broken: Broken) -> None:
+    where = describe(slot, broken.line_number, broken.text)
+    lost = f"this definition of {broken.defines}" if broken.defines else "it"
+    program.repairs.append(f"{where} has a syntax error, so {lost} was left out.")
+    cause = f"its cell has a syntax error ({broken.error})"
+    program.failures[broken.defines] = cause, broken.line_number, broken.text
 
 
 def _overwrites(statement: Statement, defined: set[str]) -> bool:
@@ -199,6 +205,9 @@ def _trials(statements: list[Statement], answers: Iterable[str]) -> set[Statemen
 def _add(
     program: Program, slot: Slot, statement: Statement, file: str, future: int, is_needed: bool
 ) -> None:
+    is_optional = not (is_needed or statement.defines or statement.is_import)
+    if is_optional and len(program.lines) > _PLENTY_OF_LINES:
+        return
     try:
         with warnings.catch_warnings(action="ignore"):
             module = ast.Module([statement.node], [])
@@ -206,11 +215,8 @@ def _add(
     except CANNOT_PARSE as error:
         number = getattr(error, "lineno", None) or statement.node.lineno
         text = "".join(program.files[file].split("\n")[number - 1 : number]).strip()
-        cause = f"its cell has a syntax error ({getattr(error, 'msg', 'it is too complex')})"
-        program.failures[statement.defines] = cause, number, text
-        where = describe(slot, number, text)
-        program.repairs.append(f"{where} has a syntax error; the rest of the cell was run.")
+        message = getattr(error, "msg", "it is too complex")
+        _note_syntax_error(program, slot, Broken(number, text, message, statement.defines))
         return
-    is_optional = not (is_needed or statement.defines or statement.is_import)
     step = Step(marshal.dumps(code), tuple(statement.names.binds), is_optional)
     program.lines.append(Line(slot, statement, step, is_needed))

@@ -65,6 +65,6 @@ def _is_attempted(notebook: Notebook, master: Master, solution: MasterCell) -> b
 def _mentions(source: str, solution: MasterCell) -> bool:
     """Whether a line looks like the start of the answer's definition."""
     return any(
-        name in source and re.search(rf"^\s*(?:def|class)\s+{name}\b|^{name}\s*=", source, re.M)
+        name in source and re.search(rf"^[ \t]*(?:def|class) +{name}\b|^{name} *=", source, re.M)
         for name in solution.asked_for
     )

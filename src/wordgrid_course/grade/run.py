@@ -170,7 +170,7 @@ def _misplaced(course: Course, students: list[str]) -> list[str]:
 def _list_repairs(course: Course) -> None:
     found = {name: records.read_record(course, name) for name in records.students_in(course)}
     lines = listing({name: record.repairs for name, record in found.items() if record})
-    title = "What the grader repaired, at no cost to the student:" if lines else "No repairs."
+    title = "Repaired before marking:" if lines else "No repairs."
     write_atomically(course.root / REPAIRS_FILE, "\n".join([title, *lines, ""]))
 
 

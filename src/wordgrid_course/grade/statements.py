@@ -13,6 +13,7 @@ from .names import DEFINITIONS, Names, names_in
 # These magics only measure or hide the code that they wrap, so the code is taken without them.
 _WRAPPING_CELL_MAGIC = re.compile(r"\A(\s*)%%(?:time|timeit|capture|prun)\b.*")
 _WRAPPING_LINE_MAGIC = re.compile(r"^([ \t]*(?:\w+ *= *)?)%time +", re.MULTILINE)
+_IPYTHON_SYNTAX = re.compile(r"^[ \t]*+(?:[\w, ]++= *)?[%!?]|\? *$|^>>> |^In \[", re.MULTILINE)
 _BLOCK_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#]")
 _DEFINITION = re.compile(r"^(?:def|class)\s+(\w+)", re.MULTILINE)
 _MAX_ATTEMPTS = 2_000
@@ -155,7 +156,7 @@ def _sound_lines(cell: str, broken: list[Broken]) -> Iterator[str]:
 def _as_python(text: str) -> str | None:
     if is_python(text):
         return text
-    if not re.search(r"^\s*(?:[\w, ]+=\s*)?[%!?]|\?\s*$|^>>> |^In \[", text, re.MULTILINE):
+    if not _IPYTHON_SYNTAX.search(text):
         return None
     from IPython.core.inputtransformer2 import TransformerManager
 

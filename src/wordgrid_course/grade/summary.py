@@ -31,7 +31,7 @@ class Summary:
             more = len(repairs) - _MOST_REPAIRS_SHOWN
             repairs[_MOST_REPAIRS_SHOWN:] = [f"  and {more} more lines, in {REPAIRS_FILE}"]
         sections = {
-            "Repaired, at no cost to the student:": repairs,
+            "Repaired before marking:": repairs,
             "Marks that moved:": listing(moves),
             "These need your attention:": listing(self.flags),
         }

@@ -6,6 +6,7 @@ processor is free, so a busy machine changes nothing short of the wall-clock bac
 
 import contextlib
 import signal
+import sys
 import time
 from typing import Any
 
@@ -21,6 +22,8 @@ _GRACE = 0.04
 _BACKSTOP_FACTOR = 30
 _SHORTEST_BACKSTOP = 60
 _START_SECONDS = 60
+# Even a very busy machine gives a process some time within this many seconds.
+_SURELY_WAITING = 3
 
 
 class Stopped(Exception):
@@ -29,6 +32,12 @@ class Stopped(Exception):
     def __init__(self, reason: str, where: tuple[str, int, str] = ("", 0, "")) -> None:
         super().__init__(reason)
         self.where = where
+
+
+class OutOfTime(Stopped):
+    def __init__(self, limits: Limits) -> None:
+        seconds = limits.seconds_per_part
+        super().__init__(f"used up the time limit of {seconds:g} s for all of this part's tests")
 
 
 def too_slow(seconds: float) -> str:
@@ -53,7 +62,7 @@ class Supervisor:
         self._status: int | None = None
         self._looked = time.monotonic()
         self._cpu = self._cpu_at_start = self._blocked = 0.0
-        self.received = 0
+        self._idle_ticks = self.received = 0
         try:
             pid, self.guards = fields(self.receive(_START_SECONDS), int, list)
         except Stopped as stop:
@@ -133,21 +142,20 @@ class Supervisor:
         try:
             with self._process.oneshot():
                 cpu = sum(self._process.cpu_times()[:2])
-                is_asleep = was_silent and self._process.status() == psutil.STATUS_SLEEPING
+                is_asleep = self._process.status() == psutil.STATUS_SLEEPING
                 memory = self._process.memory_info().rss
         except psutil.Error:  # it has just ended, which the next read will show
             return
-        if is_asleep and cpu == self._cpu:
+        self._idle_ticks = self._idle_ticks + 1 if was_silent and cpu == self._cpu else 0
+        if sys.platform != "linux":  # where a process that waits is still said to be running
+            is_asleep = self._idle_ticks > _SURELY_WAITING / _TICK
+        if self._idle_ticks and is_asleep:
             self._blocked += _TICK
         self._cpu = cpu
         if memory > self._limits.memory_mb * 2**20:
             raise Stopped(too_large(self._limits))
         if self.spent > self._allowance:
-            raise Stopped(out_of_time(self._limits))
-
-
-def out_of_time(limits: Limits) -> str:
-    return f"used up the time limit of {limits.seconds_per_part:g} s for all of this part's tests"
+            raise OutOfTime(self._limits)
 
 
 def _how_it_ended(status: int) -> str:
