@@ -188,3 +188,8 @@ def test_no_figure_is_made_and_nothing_of_the_course_is_imported():
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stdout.endswith("[]\n"), done.stderr
+
+
+def test_a_missed_path_is_not_praised():
+    spec = {"kind": "board", "rows": ["AB"], "word": "AB", "squares": [[0, 0], [0, 1]]}
+    assert render(spec | {"missed": True}).text.endswith("Missed: this path spells AB.")

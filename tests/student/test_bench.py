@@ -77,6 +77,12 @@ def test_an_endless_loop_is_stopped_outside_the_main_thread():
     assert results[0].problem.kind == "limit"
 
 
+def test_a_loop_inside_with_is_reported_at_its_own_line():
+    source = "import io\ndef f(rows):\n    with io.StringIO():\n        while rows: rows = [1]"
+    assert outcome(source, seconds=0.05).problem.line == "while rows: rows = [1]"
+    assert sys.exception() is None
+
+
 def test_a_growing_list_is_stopped_for_its_memory():
     source = "def f(rows):\n    found = []\n    while True:\n        found.append((rows, 1))"
     assert "memory" in outcome(source, seconds=60).problem.message

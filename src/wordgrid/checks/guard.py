@@ -132,5 +132,7 @@ class Guard:
             else:
                 continue
             if self._running is watched:
+                # The first stop is an ordinary exception, so `with` and `finally` can clean up.
+                exception = _Interrupt if self._reason else Overrun
                 self._reason = self._reason or reason
-                _raise_in_thread(self._caller, _Interrupt)
+                _raise_in_thread(self._caller, exception)

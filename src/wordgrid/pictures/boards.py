@@ -8,7 +8,7 @@ from ..board import upper_letters
 from ..paths import PathFault, Square, path_fault
 from .lattice import Lattice, shortened, square_name
 from .scene import Point, Scene, towards
-from .style import ACTIVE, INK, MUTED, PAPER, RIGHT, RULE, TILE, WHITE, WRAPPED, WRONG, Tone
+from .style import ACTIVE, INK, MUTED, OPEN, PAPER, RIGHT, RULE, TILE, WHITE, WRAPPED, WRONG, Tone
 
 _FAR = 10**9
 _MOST_LISTED = 40
@@ -152,6 +152,7 @@ def board_scene(
     squares: Sequence[Square] = (),
     word: str | None = None,
     pitch: float | None = None,
+    missed: bool = False,
 ) -> tuple[Scene, str]:
     """The picture and its text equivalent. The path is drawn as far as its first illegal step."""
     # No legal path is longer than the board, so a fault lies within this much of it.
@@ -161,13 +162,16 @@ def board_scene(
     board = TileBoard(rows, rim=bool(fault and fault.kind == "off board"), pitch=pitch)
     scene = board.scene()
     legal = squares[: fault.step] if fault else squares
-    board.path(scene, legal)
+    board.path(scene, legal, OPEN if missed else ACTIVE)
     spelt = shortened("".join(board.rows[row][col] for row, col in legal))
     if fault:
         verdict = _mark_fault(board, scene, squares, fault)
         if word:
             verdict = verdict.replace(upper_letters(word), shortened(upper_letters(word)))
         scene.caption(verdict, WRONG)
+    elif missed:
+        verdict = f"Missed: this path spells {spelt}."
+        scene.caption(verdict, OPEN)
     elif squares:
         verdict = f"The path spells {spelt}."
         scene.caption(verdict, RIGHT)

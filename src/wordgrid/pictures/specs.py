@@ -18,6 +18,7 @@ def render(spec: dict[str, Any]) -> Picture:
     {"kind": "board", "rows": […], "word": "…", "squares": [[row, col], …]}
 
     A direction is "across", "down" or None; a status is "right", "missed" or "false".
+    A board with "missed": true shows a path that should have been found.
     """
     rows = checked_grid(spec["rows"])
     try:
@@ -25,7 +26,8 @@ def render(spec: dict[str, Any]) -> Picture:
             scene, text = grid_scene(rows, [_mark(rows, mark) for mark in spec.get("marks", ())])
         elif spec["kind"] == "board":
             squares = [(row, col) for row, col in spec.get("squares") or ()]
-            scene, text = board_scene(rows, squares, spec.get("word") or None)
+            word, missed = spec.get("word") or None, spec.get("missed", False)
+            scene, text = board_scene(rows, squares, word, missed=missed)
         else:
             raise ValueError(f'A picture\'s kind is "grid" or "board", not {spec["kind"]!r}.')
     except TooLargeError as error:
