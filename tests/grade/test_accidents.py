@@ -5,11 +5,12 @@ import json
 
 import nbformat
 import pytest
-from grade_support import FULL, Work, code, encoded, mark_changed, markdown
+from grade_support import FULL, Work, code, encoded, mark_all, mark_changed, markdown
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade, is_grade
 from support import BOGGLE, WORD_SEARCH
 
+from wordgrid_course.catalogue import entries
 from wordgrid_course.demo import accidents
 from wordgrid_course.grade import Unreadable, identify, read_master
 
@@ -327,6 +328,18 @@ def test_results_are_ordinary_notebooks_that_nbgrader_scores_alike(results):
             tests = filter(is_grade, notebook.cells)
             assert {cell.id: determine_grade(cell)[0] for cell in tests} == marked.points
             assert notebook.metadata.wordgrid == {"repairs": marked.repairs, "flags": marked.flags}
+
+
+def test_every_right_solution_in_the_catalogue_keeps_its_marks(built_course, tmp_path):
+    right = {part: [e.source for e in entries() if e.right and e.part == part] for part in FULL}
+    folders = {}
+    for number in range(max(map(len, right.values()))):
+        work = Work(built_course, tmp_path / str(number))
+        for part, sources in right.items():
+            work[part] = sources[number % len(sources)]
+        folders[number] = work.hand_in()
+    for result in mark_all(built_course.master_notebooks(), folders).values():
+        assert (result.parts, result.repairs) == (FULL, "")
 
 
 def test_every_result_is_valid_text(results):

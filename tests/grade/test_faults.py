@@ -3,7 +3,15 @@
 import sys
 
 import pytest
-from grade_support import FULL, NOTHING, mark_changed, processes_working_in
+from grade_support import (
+    FULL,
+    NOTHING,
+    mark_all,
+    mark_changed,
+    nbgrader_cell,
+    processes_working_in,
+    write_notebook,
+)
 
 from wordgrid_course.errors import UserError
 from wordgrid_course.grade import markers
@@ -105,6 +113,26 @@ def test_slow_but_right_code_keeps_its_marks(results):
 
 def test_no_process_or_scratch_file_outlives_the_run(results):
     assert results["left"] == []
+
+
+KEPT_WAITING = """
+import psutil, threading
+worker = psutil.Process(process())
+worker.suspend()
+threading.Timer(1, worker.resume).start()
+assert process() == worker.pid
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells waiting from blocked")
+def test_waiting_for_a_processor_is_not_counted(tmp_path):
+    answer = nbgrader_cell(
+        "own", "import os\ndef process():\n    return os.getpid()", solution=True
+    )
+    cells = [answer, nbgrader_cell("own_test", KEPT_WAITING, points=1)]
+    master = write_notebook(tmp_path / "source/extra/extra.ipynb", cells)
+    result = mark_all([master], {"any": master.parent}, seconds_per_call=0.1)["any"]
+    assert result.points == {"own_test": 1}
 
 
 def test_a_part_has_a_limit_in_all(built_course, tmp_path):

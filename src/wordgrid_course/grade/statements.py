@@ -14,7 +14,8 @@ from .names import DEFINITIONS, Names, names_in
 _WRAPPING_CELL_MAGIC = re.compile(r"\A(\s*)%%(?:time|timeit|capture|prun)\b.*")
 _WRAPPING_LINE_MAGIC = re.compile(r"^([ \t]*(?:\w+ *= *)?)%time +", re.MULTILINE)
 _IPYTHON_SYNTAX = re.compile(r"^[ \t]*+(?:[\w, ]++= *)?[%!?]|\? *$|^>>> |^In \[", re.MULTILINE)
-_BLOCK_START = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#]")
+_COMPOUND = re.compile(r"(?:if|for|while|try)\b")
+_CLAUSE = re.compile(r"(?:else|elif|except|finally)\b")
 _DEFINITION = re.compile(r"^(?:def|class)\s+(\w+)", re.MULTILINE)
 _MAX_ATTEMPTS = 2_000
 _LOOKAHEAD = 60
@@ -132,8 +133,7 @@ def _sound_lines(cell: str, broken: list[Broken]) -> Iterator[str]:
         yield whole
         return
     lines = cell.split("\n")
-    starts = [n for n, line in enumerate(lines) if n == 0 or _BLOCK_START.match(line)]
-    starts.append(len(lines))
+    starts = [*_block_starts(lines), len(lines)]
     block = attempts = 0
     while block < len(starts) - 1:
         first = starts[block]
@@ -151,6 +151,15 @@ def _sound_lines(cell: str, broken: list[Broken]) -> Iterator[str]:
             broken.append(_describe(lines[first : starts[end]], first))
             yield from [""] * (starts[end] - first)
         block = end
+
+
+def _block_starts(lines: list[str]) -> list[int]:
+    starts = [0]
+    for number, line in enumerate(lines[1:], 1):
+        carries_on = _CLAUSE.match(line) and _COMPOUND.match(lines[starts[-1]])
+        if line[:1].strip() not in ("", "#") and not carries_on:
+            starts.append(number)
+    return starts
 
 
 def _as_python(text: str) -> str | None:

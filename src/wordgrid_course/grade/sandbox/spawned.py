@@ -3,14 +3,22 @@
 import functools
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
-
-import psutil
 
 from . import fence
 from .readable import listable, readable
 from .timer import ThreadTimer
 from .worker import Worker
+
+
+def _orphan_test(marker: int) -> Callable[[], bool]:
+    if sys.platform == "win32":  # where a process keeps its dead parent's number
+        import psutil
+
+        return lambda: not psutil.pid_exists(marker)
+    parent = os.getppid()
+    return lambda: os.getppid() != parent
 
 
 def main() -> None:
@@ -20,13 +28,7 @@ def main() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
-    parent = os.getppid()
-
-    def is_orphan() -> bool:
-        if sys.platform == "win32":  # where a process keeps its dead parent's number
-            return not psutil.pid_exists(int(marker))
-        return os.getppid() != parent
-
+    is_orphan = _orphan_test(int(marker))
     worker = Worker(requests, replies, functools.partial(ThreadTimer, is_orphan=is_orphan))
     private = [Path(name) for name in names]
     fence.put_up(readable(private), listable(private), Path.cwd())
