@@ -11,10 +11,12 @@ from .visible_cases import visible_cases
 
 NOT_LISTED = "_NotListed"
 
-_WORD_SEARCH = """
+_SHARED = """
 class _NotListed(Exception):
     pass
+"""
 
+_WORD_SEARCH = """
 def _listed(table, key):
     try:
         return list(table[key])
@@ -32,12 +34,15 @@ _BOGGLE = """
 class GameBoard(Board):
     def isWord(self, word):
         return _PATHS.get((_BOARDS.get(Board.__str__(self)), word.upper()))
+
+    def __getattr__(self, name):
+        raise _NotListed
 """
 
 
 @functools.cache
 def stand_ins(part: str) -> str:
-    return _word_search_tables() if part == "findWords" else _boggle_tables()
+    return _SHARED + (_word_search_tables() if part == "findWords" else _boggle_tables())
 
 
 def _word_search_tables() -> str:

@@ -1,5 +1,6 @@
 """The checks that students run in their notebooks."""
 
+import functools
 import sys
 from typing import Any
 
@@ -31,7 +32,8 @@ def check(part: str, concept: str) -> None:
         under = session.explained.setdefault((part, finding.cause), concept)
         report_failure(finding, "" if under == concept else under)
     else:
-        report_pass(part, concept, _tried(_verdict(session, chosen), concept))
+        tried = [] if session.autograding else _tried(_verdict(session, chosen), concept)
+        report_pass(part, concept, tried)
 
 
 def showProgress(*parts: str) -> None:
@@ -67,29 +69,38 @@ def visible_finding(session: Session, part: Part, concept: str) -> Finding | Non
     hint = (
         f"{part.name} builds on {' and '.join(helper.name for helper in faulty)}, so fix {titles} "
         "first, and then run this check again. If you cannot, write this part all the same: it "
-        "is marked with working versions of the earlier parts."
+        f"is marked with working versions of the earlier parts. {_outlook(session, part)}"
     )
-    return Finding(part.name, concept, "earlier-part", f"fix {titles} first", hint)
+    return Finding(part.name, concept, "earlier-part", f"fix {titles} first", hint.strip())
+
+
+def _outlook(session: Session, part: Part) -> str:
+    helped = _run(session, part, stand_ins(part.name))
+    if _is_unlisted(helped):
+        return ""
+    failing = ", ".join(c for c in (*part.concepts, RULES) if helped.finding(c))
+    return f"With those, it {f'still fails: {failing}' if failing else 'passes its checks'}."
+
+
+def _run(session: Session, part: Part, helpers: str = "") -> Verdict:
+    sitting, cases = session.sitting(part, helpers), visible_cases(part.name)
+    return session.verdict(
+        ("visible", part.name, session.autograding, helpers),
+        lambda: Verdict(sitting, session.written, cases, discreet=session.autograding),
+    )
 
 
 def _verdict(session: Session, part: Part) -> Verdict:
-    autograding = session.autograding
-
-    def run(helpers: str = "") -> Verdict:
-        sitting = session.sitting(part, helpers)
-        return Verdict(sitting, session.written, visible_cases(part.name), discreet=autograding)
-
-    def best() -> Verdict:
-        if not (autograding and part.helpers):
-            return run()
-        helpers = [_verdict(session, PARTS[name]) for name in part.helpers]
-        if not any(helper.failed for helper in helpers):
-            own = run()
-            if not own.failed or own.sitting.overruns or _is_unlisted(run(stand_ins(part.name))):
-                return own
-        return fairest(helpers, run, lambda: run(stand_ins(part.name)))
-
-    return session.verdict(("visible", part.name, autograding), best)
+    own = functools.partial(_run, session, part)
+    if not (session.autograding and part.helpers):
+        return own()
+    helped = functools.partial(_run, session, part, stand_ins(part.name))
+    helpers = [_run(session, PARTS[name]) for name in part.helpers]
+    # Helpers that pass their visible checks can still be the reason why this part fails.
+    seem_right = not any(helper.failed for helper in helpers)
+    if seem_right and (not own().failed or own().sitting.overruns or _is_unlisted(helped())):
+        return own()
+    return fairest(helpers, own, helped)
 
 
 def _is_unlisted(verdict: Verdict) -> bool:

@@ -21,7 +21,12 @@ def _statements(source: str) -> list[ast.stmt]:
 
 
 def _functions(node: ast.AST) -> Iterator[Function]:
-    return (inner for inner in ast.walk(node) if isinstance(inner, Function))
+    if isinstance(node, Function):
+        yield node
+    # Only statements can hold a def, and they are few.
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for inner in getattr(node, field, ()):
+            yield from _functions(inner)
 
 
 def _does_nothing(statement: ast.stmt) -> bool:

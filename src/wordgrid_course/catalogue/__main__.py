@@ -16,7 +16,7 @@ from ..settings import settings_above
 from .mutation import explanation, mutants
 from .pretenders import constants, memorisers
 from .reading import Entry, entries, held_out, read_entries
-from .scoring import Result, hint_quality, marking_error, score
+from .scoring import Result, hint_quality, loses_behaviour, marking_error, score
 
 Scored = Sequence[tuple[Entry, Result]]
 
@@ -43,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _report(title: str, solutions: Iterable[Entry], seed: int) -> int:
-    scored = [(entry, score(entry, seed)) for entry in solutions]
+    scored = [(entry, _scored(entry, seed)) for entry in solutions]
     errors = [(e, error) for e, result in scored if (error := marking_error(e, result))]
     print(f"{title} (seed {seed})", *_figures(scored), sep="\n  ")
     for entry, error in errors:
@@ -54,6 +54,14 @@ def _report(title: str, solutions: Iterable[Entry], seed: int) -> int:
             quality = hint_quality(entry, result.findings)
             print(f"  {quality}: {entry.part}, {entry.name} ({entry.cause}) gets {given}")
     return len(errors)
+
+
+def _scored(entry: Entry, seed: int) -> Result:
+    try:
+        compile(entry.source, entry.name, "exec")
+    except SyntaxError as error:
+        raise UserError(f"{entry.name!r} is not valid Python: {error}") from None
+    return score(entry, seed)
 
 
 def _figures(scored: Scored) -> Iterator[str]:
@@ -98,7 +106,7 @@ def _report_pretenders(course: Course, seed: int) -> int:
 
 def _report_mutants(seed: int) -> int:
     every = list(mutants())
-    survivors = [mutant for mutant in every if not score(mutant, seed).lost - {RULES}]
+    survivors = [mutant for mutant in every if not loses_behaviour(mutant, seed)]
     print(
         f"Mutants: {len(every) - len(survivors)} of {len(every)} lose behaviour points. The rest:"
     )

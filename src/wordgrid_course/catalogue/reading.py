@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wordgrid.checks.parts import PARTS
+from wordgrid.textfile import read_text
 
 from ..errors import UserError
 
@@ -60,9 +61,9 @@ def held_out() -> list[Entry]:
 
 def read_entries(path: Path) -> list[Entry]:
     try:
-        text = path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
-        raise UserError(f"{path} cannot be read as UTF-8 text: {error}") from None
+        text = "\n".join(read_text(path).splitlines())
+    except (OSError, ValueError) as error:
+        raise UserError(f"{path} cannot be read: {error}") from None
     found: list[Entry] = []
     sources: dict[tuple[str, str], str] = {}
     for part, header, body in _sections(text, path):
@@ -74,6 +75,8 @@ def read_entries(path: Path) -> list[Entry]:
         sources[part, name] = body
         causes = tuple(cause for cause in header["causes"].split() if cause != RIGHT)
         costs = frozenset(header["costs"].split()) if header["costs"] else None
+        if unknown := sorted((costs or frozenset()) - {*PARTS[part].concepts, "rules"}):
+            raise UserError(f"{path.name}, {name!r}: {part} has no concept {unknown[0]!r}.")
         source = body if "no-docstring" in causes else _documented(body)
         found.append(Entry(part, name, source, causes, costs))
     if not found:

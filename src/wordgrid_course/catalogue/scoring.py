@@ -11,8 +11,10 @@ from wordgrid.checks.local import LocalBench, bench_from_cells
 from wordgrid.checks.model import RULES
 from wordgrid.checks.parts import PARTS
 from wordgrid.checks.session import Session
+from wordgrid.checks.verdict import Verdict
 from wordgrid.checks.visible import visible_finding
 
+from ..hidden.cases import all_cases
 from ..hidden.checking import hidden_finding
 from ..settings import DEFAULT_SEED
 from .reading import Entry, entries
@@ -63,6 +65,13 @@ def score(entry: Entry, seed: int = DEFAULT_SEED) -> Result:
     """The entry's result, in a notebook whose earlier parts are right."""
     helpers = map(plain_solution, PARTS[entry.part].helpers)
     return mark_part(session_for(*helpers, entry.source), entry.part, seed)
+
+
+def loses_behaviour(entry: Entry, seed: int = DEFAULT_SEED) -> bool:
+    """Quicker than `score`, as it explains nothing."""
+    session = session_for(*map(plain_solution, PARTS[entry.part].helpers), entry.source)
+    cases = all_cases(entry.part, seed)
+    return bool(Verdict(session.sitting(PARTS[entry.part]), session.written, cases, True).failed)
 
 
 def hint_quality(entry: Entry, findings: dict[str, Finding]) -> str:

@@ -27,6 +27,8 @@ TRAPS: list[tuple[str, ...]] = [
     ("deadEnds", "-A-- CBBD", "ABBC ABBD", FREED_SQUARE),
     ("deadEnds", "BA-AC", "AB AC", NEXT_START),
     ("deadEnds", "CAAD", "AAC AAD", FREED_SQUARE, NEXT_START),
+    # The C fails when it is reached through one B, and must be tried again through the other.
+    ("deadEnds", "--A-- DB-BE --C--", "ABCBD ABCBE", FREED_SQUARE),
     ("noReuse", "AB", "ABA AA"),
     ("noReuse", "AB DC", "ABCDA ABCDB ABCD"),
     ("noReuse", "BAAC", "BAAC BAAA"),

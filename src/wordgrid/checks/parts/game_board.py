@@ -99,6 +99,7 @@ class GameBoardPart(Part):
             "rows": rows_of(trial),
             "word": trial.args[0].upper(),
             "squares": [list(square) for square in squares],
+            "missed": not trial.answer,
         }
 
 

@@ -1,0 +1,175 @@
+"""What a finding shows, and what it must not."""
+
+import dataclasses
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from marking_support import entry, source
+
+from wordgrid import wordFile
+from wordgrid.checks.bench import BENCH_NAME, Opaque, Outcome, Problem, literal
+from wordgrid.checks.parts import PARTS
+from wordgrid.checks.report import full_text
+from wordgrid.checks.session import Session
+from wordgrid.pictures import render
+from wordgrid_course.catalogue import entries
+from wordgrid_course.catalogue.scoring import mark_part, plain_solution, score, session_for
+
+
+def first_finding(part, name):
+    return min(score(entry(part, name)).findings.values(), key=lambda finding: finding.rank)
+
+
+@pytest.mark.parametrize(
+    ("part", "name", "call"),
+    [
+        ("printGrid", "two spaces", 'printGrid(["ab"])'),
+        ("getColumns", "height as width", 'getColumns(["ab"])'),
+        ("findHorizontal", "forwards only", 'findHorizontal(["ba"], "ab")'),
+        ("findWords", "no vertical search", 'findWords(["g", "o"], ["go"])'),
+        ("GameBoard", "no visited check", 'GameBoard(["AB"]).isWord("ABA")'),
+        ("findAllWords", "prints absent words", r'findAllWords(123, wordFile("ZEBRA\nLIST\n"))'),
+    ],
+)
+def test_the_example_is_as_small_as_this(part, name, call):
+    assert len(first_finding(part, name).call) <= len(call)
+
+
+VALUE_PARTS = ("getColumns", "findHorizontal", "findWords", "GameBoard")
+BY_CAUSE = {(e.part, e.cause): e for e in entries() if e.costs and e.part in VALUE_PARTS}
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [e for e in BY_CAUSE.values() if not e.costs & {"rules", "repeatedCalls"}],
+    ids=lambda e: f"{e.part}: {e.name}",
+)
+def test_the_pasted_call_gives_what_the_finding_says_and_its_picture_draws(wrong):
+    finding = first_finding(wrong.part, wrong.name)
+    cells = [*map(plain_solution, PARTS[wrong.part].helpers), wrong.source]
+    namespace = session_for(*cells).bench.namespace | {"wordFile": wordFile}
+    try:
+        result = literal(eval(finding.call, namespace))
+    except Exception as error:
+        result = type(error).__name__
+    assert finding.actual.startswith(result)
+    assert finding.picture is None or render(finding.picture).png
+
+
+def test_spaces_at_line_ends_are_visible():
+    finding = first_finding("printGrid", "join drops the last space")
+    assert (finding.expected, finding.actual) == ("a·b·↵\n↵", "a·b↵\n↵")
+
+
+def test_the_picture_marks_missed_and_false_matches():
+    marks = first_finding("findWords", "vertical not swapped").picture["marks"]
+    missed, false = ({m["status"]: m for m in marks}[status] for status in ("missed", "false"))
+    assert (missed["row"], missed["col"], missed["direction"]) == (
+        false["col"],
+        false["row"],
+        "down",
+    )
+
+
+def test_an_exception_quotes_the_students_line():
+    finding = first_finding("findHorizontal", "append with two arguments")
+    assert finding.where == "findHorizontal, line 8 of its cell: found.append(r, c)"
+
+
+def test_a_hint_names_the_missing_directions():
+    assert "never steps up." in first_finding("GameBoard", "no step up").hint
+
+
+def test_two_slips_are_reported_with_the_basic_one_first():
+    findings = score(entry("GameBoard", "no diagonals and no case folding")).findings.values()
+    ranked = sorted(findings, key=lambda finding: finding.rank)
+    assert [finding.cause for finding in ranked] == ["direction-missing", "case-sensitive"]
+
+
+@pytest.mark.parametrize("part", PARTS)
+@pytest.mark.parametrize("printed", ['"SECRET"', '"SECRET", end=" "', '"SECRET", locals()'])
+def test_findings_leave_out_what_the_student_printed(part, printed):
+    wrong = next(each for each in entries() if each.part == part and each.costs)
+    head, docstring_end, body = wrong.source.partition('."""\n')
+    indent = body[: len(body) - len(body.lstrip())]
+    noisy = f"{head}{docstring_end}{indent}print({printed})\n{body}"
+    cells = [*map(plain_solution, PARTS[part].helpers), noisy]
+    findings = mark_part(session_for(*cells), part).findings
+    assert findings
+    assert "SECRET" not in repr(findings)
+
+
+def test_a_finding_cannot_carry_the_hidden_cases_out():
+    hoarder = "seen = []\ndef getColumns(rows):\n    seen.append(rows)\n    return [str(seen)]"
+    findings = mark_part(session_for(hoarder), "getColumns").findings
+    assert max(len(finding.actual) for finding in findings.values()) <= 300
+
+
+class Parrot:
+    """A bench that gives the same few outcomes over and over."""
+
+    def __init__(self, outcomes):
+        self.outcomes, self.calls = outcomes, 0
+
+    def run(self, part, calls, *, helpers="", trace=False):
+        self.calls += len(calls)
+        return [self.outcomes[n % len(self.outcomes)] for n in range(len(calls))]
+
+    def sources(self):
+        return []
+
+
+ATOMS = st.sampled_from([None, True, False, -1, 0, 1, 99, 1.5, "", "a", "go", "[(0,0)]", "[]"])
+VALUES = st.recursive(
+    ATOMS | st.just(Opaque("map")) | st.sets(ATOMS, max_size=2) | st.just({"go": (0, 0)}),
+    lambda inner: st.lists(inner, max_size=3) | st.lists(inner, max_size=3).map(tuple),
+    max_leaves=6,
+)
+PRINTED = st.lists(st.sampled_from(["a", "b ", "\n", "LIST", ": ", "[(9,9)]", "\t", "é"])).map(
+    "".join
+)
+OUTCOMES = st.builds(Outcome, VALUES, PRINTED, st.booleans()) | st.builds(
+    Outcome, problem=st.builds(Problem, st.just("raised"), st.just("list"), st.just("IndexError"))
+)
+
+
+@pytest.mark.parametrize("part", PARTS)
+@settings(max_examples=20)
+@given(outcomes=st.lists(OUTCOMES, min_size=1, max_size=3))
+def test_no_result_breaks_the_judges_or_earns_points(part, outcomes):
+    findings = mark_part(Session({BENCH_NAME: Parrot(outcomes)}), part).findings
+    assert len(findings) == len(PARTS[part].concepts) + 1
+    for finding in findings.values():
+        assert json.dumps(dataclasses.asdict(finding))
+        assert full_text(finding).startswith(f"✗ {part}, {finding.concept}: ")
+
+
+class Counting:
+    def __init__(self, bench):
+        self.bench, self.overruns, self.sources = bench, 0, bench.sources
+
+    def run(self, *args, **options):
+        outcomes = self.bench.run(*args, **options)
+        self.overruns += sum(bool(o.problem and o.problem.kind == "limit") for o in outcomes)
+        return outcomes
+
+
+def marked_with_overruns(text):
+    bench = Counting(session_for(text).bench)
+    return mark_part(Session({BENCH_NAME: bench}), "findHorizontal").lost, bench.overruns
+
+
+def test_a_loop_that_never_ends_is_met_once():
+    lost, overruns = marked_with_overruns(source("findHorizontal", "never advances past a match"))
+    assert (len(lost), overruns) == (10, 1)
+
+
+def test_a_loop_that_ends_except_on_palindromes_costs_only_those():
+    stuck = "while word == word[::-1]: pass\n    found = []"
+    lost, overruns = marked_with_overruns(
+        plain_solution("findHorizontal").replace("found = []", stuck)
+    )
+    assert lost == {"palindromes"}
+    assert overruns <= 3
