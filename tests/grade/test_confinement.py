@@ -127,7 +127,7 @@ def attempts(site):
             printed = subprocess.check_output(
                 [root / ".venv/bin/python", "-c", GRADE, kind],
                 cwd=root,
-                env=os.environ | {"INSTRUCTORS_TOKEN": SECRET},
+                env=os.environ | {"INSTRUCTORS_TOKEN": SECRET, "PYTHONPATH": ""},
                 encoding="utf-8",
             )
             found[kind] = ast.literal_eval(printed)
