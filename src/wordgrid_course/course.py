@@ -1,5 +1,6 @@
 """A course folder: where its files are, its settings, and its nbgrader gradebook."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -25,11 +26,22 @@ class Course:
         """The course in the current folder."""
         course = cls(Path.cwd())
         if not course.source.is_dir():
+            above = [folder for folder in course.root.parents if cls(folder).source.is_dir()]
+            remedy = "your course's folder, or make one with `wordgrid init DIR`"
             raise UserError(
                 f"{course.root} is not a course folder: it has no source/{ASSIGNMENT}/. "
-                "Change to your course's folder, or make one with `wordgrid init DIR`."
+                f"Change to {above[0] if above else remedy}."
             )
+        course.require_plain_path()
         return course
+
+    def require_plain_path(self) -> None:
+        """nbgrader takes the course's path as a glob pattern."""
+        if re.search(r"\[.+\]", str(self.root)):
+            raise UserError(
+                f"nbgrader cannot work in {self.root}, because the path has square brackets. "
+                "Use a folder without them."
+            )
 
     @property
     def source(self) -> Path:

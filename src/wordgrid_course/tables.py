@@ -12,8 +12,9 @@ def count(students: int) -> str:
     return f"{students} student{'' if students == 1 else 's'}"
 
 
-def listed(heading: str, items: Sequence[str]) -> list[str]:
-    return [f"{heading} ({len(items)}):", *(f"  {item}" for item in items)] if items else []
+def listed(heading: str, items: Sequence[str], most: int | None = None) -> list[str]:
+    shown = [*items[:most], "…"] if most and len(items) > most else items
+    return [f"{heading} ({len(items)}):", *(f"  {item}" for item in shown)] if items else []
 
 
 def number(points: float) -> str:

@@ -52,6 +52,9 @@ def new_course(folder: Path, seed: int | None = None) -> Course:
     template, root = _template(), folder.resolve()
     if any(root.is_relative_to(template / name) for name in _COPIED):
         raise UserError(f"{folder} lies inside the files that a course is made from. Name another.")
+    if any(root.is_relative_to(Course(above).source) for above in root.parents):
+        raise UserError(f"{folder} lies among a course's master notebooks. Name another folder.")
+    Course(root).require_plain_path()
     unwanted = shutil.ignore_patterns(".*", "__pycache__")
     for name in _COPIED:
         (root / name).parent.mkdir(parents=True, exist_ok=True)

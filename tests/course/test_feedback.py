@@ -158,6 +158,12 @@ def test_an_added_test_shows_its_message_but_not_its_source(marked, tmp_path):
     assert "SECRET" not in page(course, "swapped")
 
 
+def test_feedback_warns_of_work_that_changed_after_grading(marked, tmp_path):
+    course = copy_course(marked, tmp_path / "course")
+    submit(course, "blank", master_answers(course))
+    assert re.search(r"OUT OF DATE.*\n  blank\n", wordgrid(course.root, "feedback")[1])
+
+
 def test_the_class_report_notebook(marked):
     folder = marked.root / "notebooks"
     notebook = nbformat.read(folder / "class_report.ipynb", 4)

@@ -259,3 +259,19 @@ def test_a_damaged_zip_is_always_accounted_for(damage):
     found = contents.Contents([])
     found.add("a.zip", bytes(data))
     assert "a.zip" in [*found.zips, *dict(found.passed_over + found.refused)]
+
+
+def test_an_identical_upload_and_an_emailed_repair_keep_the_time(course, work):
+    files = {
+        "Words_s-1_attempt_2027-02-05-10-00-00_a.ipynb": work.first_part,
+        "Words_s-1_attempt_2027-02-09-10-00-00_a.ipynb": work.first_part,
+    }
+    collect(course, files)
+    assert placed(course, "s-1")["timestamp.txt"].startswith(b"2027-02-05T10:00:00")
+    code, text = wordgrid(course.root, "collect", download(course, files), "--student", "S1")
+    assert (code, "Did you mean --student s-1?" in text) == (1, True)
+
+    assert "keeps the last" in collect(course, {"a.ipynb": work.search}, "--student", "s-1")
+    assert placed(course, "s-1")[WORD_SEARCH] == work.search
+    assert placed(course, "s-1")["timestamp.txt"].startswith(b"2027-02-09T10:00:00")
+    assert "came from Blackboard" in collect(course, {"other_1_10_a.ipynb": work.search})

@@ -101,3 +101,14 @@ def test_from_the_download_to_the_sheet(course, work, system):
     assert "OUT OF DATE" in run("export")
     with open(course.root / "grades.csv", encoding="utf-8-sig") as file:
         assert sorted(row["printGrid"] for row in csv.DictReader(file)) == ["0", "10", "10"]
+
+
+def test_times_left_in_moodles_sheet_are_pointed_out(course, work):
+    files = {DOWNLOADS["Moodle"][1] + "a.ipynb": work.first_part}
+    (course.root / "sheet.csv").write_bytes(SHEETS["Moodle"].format("", "", "").encode())
+    with_settings(course, DEADLINE)
+    assert "--times" in wordgrid(course.root, "collect", "sheet.csv")[1]
+    wordgrid(course.root, "collect", download(course, files))
+    wordgrid(course.root, "grade")
+    text = wordgrid(course.root, "export", "--sheet", "sheet.csv")[1]
+    assert "Run `wordgrid collect --times sheet.csv`" in text

@@ -47,6 +47,8 @@ def collect(
     report = Report()
     collector = Collector(course, masters, report, policy.zone, zone, is_latest=bool(student))
     roster = _Roster(course)
+    if student:
+        _refuse_misspelling(student, roster.before)
     if student and download.is_file():
         entry = file_entry(download.resolve(), download.name)
         found = Sorted(FOLDERS, [Upload(student, files=[(entry.name, entry)])], [], [])
@@ -70,6 +72,12 @@ def collect(
         report.warnings += _about_times(found, records, zone or policy.zone)
     if student and report.new and (close := difflib.get_close_matches(student, roster.before, 1)):
         report.warnings.append(f"{records[0].id} is a new student. Did you mean {close[0]}?")
+    systems = {record.system for record in roster.records.values()} - {FOLDERS}
+    if systems and found.system not in (*systems, FOLDERS):
+        report.warnings.append(
+            f"The earlier work came from {min(systems)}. Is this another course's download? "
+            "docs/lms.md says how to remove students."
+        )
     saved = report.save(collected(course)).relative_to(course.root).as_posix()
     source = str(download) if found.system == FOLDERS else f"a {found.system} download"
     return [
@@ -86,6 +94,14 @@ def _refuse_own_folders(course: Course, download: Path) -> None:
         raise UserError(f"{download} is where collected work goes. Run `wordgrid grade` on it.")
     if root.is_relative_to(path) or path == collected(course).resolve():
         raise UserError(f"{download} holds the course's own files. Name the download itself.")
+
+
+def _refuse_misspelling(student: str, known: set[str]) -> None:
+    def bare(name: str) -> str:
+        return "".join(filter(str.isalnum, name.casefold()))
+
+    if student not in known and (same := [name for name in known if bare(name) == bare(student)]):
+        raise UserError(f"There is no student {student}. Did you mean --student {min(same)}?")
 
 
 def _nothing_found(download: Path, found: Sorted) -> str:

@@ -97,7 +97,9 @@ class Collector:
         chosen: dict[str, tuple[Attempt, Copy]] = {}
         for attempt, contents in opened:
             for copy in sorted(contents.copies, key=lambda copy: copy.rank):
-                _, other = chosen.get(copy.master, (None, None))
+                earlier, other = chosen.get(copy.master, (attempt, None))
+                if other and other.data == copy.data and earlier is not attempt and earlier.time:
+                    continue  # Uploading the same file again does not make it later.
                 if copy.is_work or other is None or not other.is_work:
                     chosen[copy.master] = attempt, copy
         for attempt, contents in opened:
@@ -110,7 +112,12 @@ class Collector:
         # Handing in an untouched notebook late does not make the rest late.
         worked = [attempt for attempt, copy in chosen.values() if copy.is_work]
         counted = worked or [record.attempts[-1]]
-        time = max(counted, key=record.attempts.index).time
+        last = max(counted, key=record.attempts.index)
+        # Work without a time, such as an emailed repair, is no earlier than what it replaces.
+        timed = [a for a in record.attempts[: record.attempts.index(last) + 1] if a.time]
+        time = timed[-1].time if timed else None
+        if explain and time and not last.time:
+            self.report.note(record.id, f"The new work has no time, so it keeps the last: {time}.")
         work = {f"{master}.ipynb": copy.data for master, (_, copy) in chosen.items()}
         return work or self._other_files(record), time
 
@@ -179,7 +186,7 @@ def _notes(
         if not copy.is_work:
             notes.append(f"{master} was handed in untouched.")
         if attempt is not latest and copy.is_work:
-            notes.append(f"{master} comes from {attempt.folder}: nothing later has work on it.")
+            notes.append(f"{master} comes from {attempt.folder}: nothing later has new work on it.")
         rivals = next(contents.copies for other, contents in opened if other is attempt)
         if any(r.master == master and r.parts_attempted and r.data != copy.data for r in rivals):
             notes.append(f"Several copies of {master} hold work. {copy.path} counts.")

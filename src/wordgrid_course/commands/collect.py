@@ -33,6 +33,11 @@ def run(options: argparse.Namespace) -> None:
 
     if not (options.download or options.times):
         raise UserError("Name what to collect, as in `wordgrid collect submissions.zip`.")
+    if options.download and options.download.suffix.lower() == ".csv":
+        raise UserError(
+            f"{options.download} is a sheet, not students' work. To take hand-in times from it, "
+            "write --times before it; to fill in marks, use `wordgrid export --sheet`."
+        )
     course = Course.here()
     zone = read_zone(options.timezone, "--timezone") if options.timezone else None
     if options.times:

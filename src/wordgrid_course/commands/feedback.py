@@ -6,7 +6,7 @@ the smallest input that shows it, with a hint. It never shows hidden tests or so
 
 import argparse
 
-from ..course import ASSIGNMENT, Course
+from ..course import Course
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,6 @@ def run(options: argparse.Namespace) -> None:
     from ..export import pack_feedback
     from ..feedback.pages import write_feedback
 
-    students = write_feedback(course)
-    print(f"Wrote feedback for {len(students)} in feedback/<student>/{ASSIGNMENT}/.")
+    print(*write_feedback(course), sep="\n")
     for path in pack_feedback(course):
         print(f"Packed for return: {path.relative_to(course.root)}")

@@ -1,14 +1,17 @@
 """Writes the marks into one column of an LMS's own sheet."""
 
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
 from ..course import Course
 from ..errors import UserError
 from ..files import write_atomically
+from ..lateness import read_policy
+from ..marks import StudentMarks
 from ..roster import BRIGHTSPACE, CANVAS, MOODLE, read_roster
 from ..sheets import Row, Sheet, match_rows, read_sheet
-from ..sheets.layouts import read_number
+from ..sheets.layouts import is_time, read_number
 from ..tables import count, listed, number
 from .plain import check_destination, current_marks
 
@@ -71,6 +74,7 @@ def fill_sheet(
         *listed("Above the maximum, which your LMS may refuse or cap", above),
         *warnings,
         *_about_the_form(sheet),
+        *_about_unused_times(course, sheet, matching.pairs),
     ]
 
 
@@ -91,6 +95,22 @@ def _scale(sheet: Sheet, column: int, ours: float, out_of: float | None) -> floa
 
 def _rounded(points: float) -> float:
     return float(Decimal(number(points)).quantize(Decimal("0.01"), ROUND_HALF_UP))
+
+
+def _about_unused_times(
+    course: Course, sheet: Sheet, pairs: Sequence[tuple[Row, StudentMarks]]
+) -> list[str]:
+    try:
+        column = sheet.time_column()
+    except UserError:
+        return []
+    untimed = sum(is_time(row[column]) for row, student in pairs if not student.submitted_at)
+    if not (untimed and read_policy(course.settings).due):
+        return []
+    return [
+        f"BEFORE YOU UPLOAD: the sheet has hand-in times for {count(untimed)} who count as on "
+        f"time. Run `wordgrid collect --times {sheet.file.path}`, then feedback and export again."
+    ]
 
 
 def _about_the_form(sheet: Sheet) -> list[str]:

@@ -42,9 +42,11 @@ def current_marks(course: Course) -> tuple[list[StudentMarks], list[str]]:
     return marks, [
         *listed("Handed in, but scored 0", [s.label for s in marks if s.graded and not s.points]),
         *warnings,
-        *listed("Left blank until you run `wordgrid grade`", waiting),
+        *listed("Left out until you run `wordgrid grade`", waiting, most=10),
         *listed(
-            "OUT OF DATE: the work or the tests have changed. Run `wordgrid grade`", stale(course)
+            "OUT OF DATE: the work or the tests have changed. Run `wordgrid grade`",
+            stale(course),
+            most=10,
         ),
     ]
 

@@ -15,7 +15,10 @@ class FeedbackExporter(HTMLExporter):
 
     @cached_property
     def _pages(self) -> Pages:
-        return Pages(Course(Path(self.parent.coursedir.root)))
+        pages = Pages(Course(Path(self.parent.coursedir.root)))
+        for warning in pages.warnings:
+            self.log.warning("%s", warning)
+        return pages
 
     def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> tuple[str, Any]:
         if resources["nbgrader"]["assignment"] != ASSIGNMENT:

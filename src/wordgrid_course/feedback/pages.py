@@ -1,14 +1,13 @@
 """Writes the feedback pages."""
 
 import shutil
-import sys
 
-from ..course import Course
-from ..errors import UserError
+from ..course import ASSIGNMENT, Course
+from ..export.plain import current_marks
 from ..files import write_atomically
-from ..lateness import apply_deadline, read_policy
-from ..marks import read_marks
+from ..lateness import read_policy
 from ..progress import progress
+from ..tables import count
 from .html import TEMPLATES
 from .review import Titles, review
 
@@ -21,13 +20,10 @@ class Pages:
 
     def __init__(self, course: Course) -> None:
         self._course = course
-        with course.built_gradebook() as gradebook:
-            self.warnings = apply_deadline(course, gradebook)
+        everyone, self.warnings = current_marks(course)
         self._policy = read_policy(course.settings)
         self._titles = Titles(course)
-        everyone = read_marks(course)
         self.graded = {student.id: student for student in everyone if student.graded}
-        self.waiting = [s.id for s in everyone if s.submitted and not s.graded]
 
     def page(self, student: str) -> str:
         marks = self.graded[student]
@@ -40,14 +36,8 @@ class Pages:
 
 
 def write_feedback(course: Course) -> list[str]:
-    """Returns the students who got a page."""
+    """Returns lines that say what was written and what needs a look."""
     pages = Pages(course)
-    if not pages.graded:
-        raise UserError("No work has been graded yet. Run `wordgrid grade` first.")
-    for warning in pages.warnings:
-        print(warning, file=sys.stderr)
-    if pages.waiting:
-        print(f"No page for {', '.join(pages.waiting)}: run `wordgrid grade`.", file=sys.stderr)
     for student, marks in progress(pages.graded.items(), "Writing feedback"):
         page, folder = pages.page(student), course.feedback(student)
         # The exchange returns feedback by notebook, so each gets a copy of the whole page.
@@ -56,4 +46,5 @@ def write_feedback(course: Course) -> list[str]:
         for name in _EXCHANGE_FILES:
             if (course.autograded(student) / name).is_file():
                 shutil.copyfile(course.autograded(student) / name, folder / name)
-    return list(pages.graded)
+    where = f"feedback/<student>/{ASSIGNMENT}/"
+    return [f"Wrote feedback for {count(len(pages.graded))} in {where}.", *pages.warnings]
