@@ -69,6 +69,16 @@ def test_every_part_has_many_wrong_solutions_and_several_right_ones():
     assert min(Counter(entry.part for entry in RIGHT).values()) >= 5
 
 
+@pytest.mark.parametrize(("column", "solutions"), [(2, entries), (3, held_out)])
+def test_the_manual_has_the_current_figures(column, solutions):
+    lines = (REPOSITORY / "docs/marking.md").read_text(encoding="utf-8").splitlines()
+    wrong = [entry for entry in solutions() if not entry.right]
+    counts = Counter(hint_quality(entry, scored(entry).findings) for entry in wrong)
+    for quality in ("right", "general", "misleading"):
+        (line,) = [line for line in lines if line.startswith(f"| Feedback: {quality}")]
+        assert int(line.split("|")[column].split()[0]) == counts[quality]
+
+
 def test_every_held_out_solution_is_marked_correctly():
     assert [entry.name for entry in held_out() if marking_error(entry, scored(entry))] == []
 

@@ -32,9 +32,7 @@ def diagnose(part: Part, marks: Marks) -> dict[str, Diagnosis]:
     for concept in part.concepts:
         is_habit = marks.habit is not None and concept in marks.habit.concepts
         if concept in marks.wrong and not is_habit:
-            # A fault that nothing explains could be behind later failures too.
-            in_doubt = any(not earlier.cause.specific for earlier in found.values())
-            found[concept] = _wrong_answers(part, marks, concept, in_doubt)
+            found[concept] = _wrong_answers(part, marks, concept, list(found.values()))
         elif concept in marks.slips and (not found or _stands_alone(part, marks, concept)):
             found[concept] = _slips(part, marks, concept)
     if not found and marks.failed:
@@ -83,7 +81,9 @@ def _slips(part: Part, marks: Marks, concept: str) -> Diagnosis:
     return _diagnosis(part, concept, cause, trials, lambda trial: trial.slips.get(concept) == cause)
 
 
-def _wrong_answers(part: Part, marks: Marks, concept: str, in_doubt: bool) -> Diagnosis:
+def _wrong_answers(
+    part: Part, marks: Marks, concept: str, earlier: Sequence[Diagnosis]
+) -> Diagnosis:
     own = marks.wrong[concept]
     everywhere = [trial for trials in marks.wrong.values() for trial in trials]
     # An IndexError is often a symptom of something else; other exceptions speak for themselves.
@@ -104,13 +104,17 @@ def _wrong_answers(part: Part, marks: Marks, concept: str, in_doubt: bool) -> Di
         if not (symptom.always or symptom.vague)
         and (not symptom.predicts or all(map(symptom.fits, right)))
     ]
+    # A fault that nothing explains could be behind later failures too.
+    in_doubt = any(not each.cause.specific for each in earlier)
+    known = [each for each in symptoms if any(each.cause == other.cause for other in earlier)]
     found = _by_symptom(part, symptoms, concept, own, everywhere)
     if not found and not in_doubt:
         found = _by_skill(part, marks, concept)
         # Among many wrong answers, one concept's few will fit some symptom by chance.
         if not found and 2 * len(right) >= len(marks.trials):
-            found = _by_symptom(part, symptoms, concept, own, own)
-    if not found and len(everywhere) >= MANY:
+            found = _by_symptom(part, known, concept, own, own, share=0.3)
+            found = found or _by_symptom(part, symptoms, concept, own, own)
+    if not found and not in_doubt and len(everywhere) >= MANY:
         loose = [symptom for symptom in symptoms if not symptom.predicts]
         found = _by_symptom(part, loose, concept, own, everywhere, share=MOST)
     if not found and len(everywhere) >= SEVERAL:

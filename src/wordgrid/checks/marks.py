@@ -36,7 +36,7 @@ def mark(part: Part, trials: Sequence[Trial], hidden: bool) -> Marks:
         if (habit.cause is KEEPS_RESULTS) != keeps_results:
             continue
         mended = [trial for trial in wrong if part.judge(trial, habit).right]
-        if 4 * len(mended) > len(wrong) and varied(mended):
+        if len(mended) > habit.share * len(wrong) and varied(mended):
             marks = Marks([part.judge(trial, habit) for trial in trials], habit)
             for concept in habit.concepts:
                 marks.slips[concept] = [(habit.cause, trial) for trial in mended]

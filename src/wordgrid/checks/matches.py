@@ -13,6 +13,8 @@ MAX_MARKS = 12
 # Far more than all cases have together. Reading longer results would only slow marking down.
 MAX_MATCHES = 4000
 
+_PLACEHOLDERS = ([(-1, -1)], (-1, -1))
+
 NO_EMPTY_LIST = Cause(
     "no-empty-list",
     "no match is not an empty list",
@@ -77,6 +79,8 @@ class Matches(Part):
         value = trial.outcome.value
         if isinstance(value, list) and len(value) > MAX_MATCHES:
             return None
+        if value in _PLACEHOLDERS:
+            return []
         if self._is_well_formed(value):
             return value
         found = list(islice(atoms(value), MAX_MATCHES))
@@ -100,8 +104,8 @@ class Matches(Part):
         value = trial.outcome.value
         slips = {REPEATED: CHANGES_ARGUMENT} if trial.outcome.changed else {}
         if trial.right and value != trial.expected:
-            if not self._is_well_formed(value):
-                is_listing = trial.expected or isinstance(value, list | tuple | set)
+            if value in _PLACEHOLDERS or not self._is_well_formed(value):
+                is_listing = trial.expected or not list(islice(atoms(value), 1))
                 slips["format"] = self.not_tuples if is_listing else NO_EMPTY_LIST
             if isinstance(value, set) and len(value) > 1:
                 slips["order"] = self.not_tuples

@@ -107,11 +107,15 @@ class Skill:
 
 @dataclass(frozen=True)
 class Habit:
-    """A slip made in every answer, such as (col, row). `undo` gives the answer without it."""
+    """A slip made in every answer, such as (col, row). `undo` gives the answer without it.
+
+    It is believed only if that mends more than this `share` of the wrong answers.
+    """
 
     cause: Cause
     concepts: tuple[str, ...]
     undo: Callable[[Trial], Any]
+    share: float = 0.5
 
 
 class Part:

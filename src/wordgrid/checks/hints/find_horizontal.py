@@ -1,6 +1,8 @@
 """Part C: what goes wrong in scanning the rows."""
 
 import itertools
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from ..causes import LEFTOVERS, NO_RESULT
@@ -45,6 +47,7 @@ EDGE_MISSED = Cause(
     "A match is missed whenever it touches the {}. Work out the first and the last value of your "
     "loop for this grid: positions start at 0, and a range stops one short of its end.",
 )
+STOPS_SHORT = replace(EDGE_MISSED, hint=EDGE_MISSED.hint.format("last few columns"))
 ONE_MATCH = Cause(
     "one-match-only",
     "only one match reported",
@@ -114,6 +117,15 @@ def _stops_at_height(trial: Trial) -> bool:
     )
 
 
+def _stops_short(spare: int) -> Callable[[Trial], bool]:
+    def fits(trial: Trial) -> bool:
+        rows, word = trial.args
+        last = len(rows[0]) - len(word) - spare
+        return bool(trial.answer == [place for place in trial.expected if place[1] <= last])
+
+    return fits
+
+
 def _shifted(rows: int, cols: int) -> Habit:
     return Habit(FROM_ONE, ("forwards",), lambda t: [(r - rows, c - cols) for r, c in t.answer])
 
@@ -131,7 +143,12 @@ SKILLS = (
     Skill("first row", "forwards", ONE_ROW, only_missed),
     Skill("last row", "forwards", ONE_ROW, only_missed),
     Skill("sliding", "forwards", ONE_COLUMN, only_missed),
-    Skill("backwards", "backwards", NO_BACKWARDS, lambda t: t.answer is not None and missed(t)),
+    Skill(
+        "backwards",
+        "backwards",
+        NO_BACKWARDS,
+        lambda t: t.answer is not None and len(extra(t)) < len(missed(t)),
+    ),
     *(
         Skill(edge, "edges", EDGE_MISSED, only_missed)
         for edge in ("left edge", "right edge", "top row", "bottom row")
@@ -177,6 +194,7 @@ SYMPTOMS = (
         _stops_at_height,
         predicts=True,
     ),
+    *(Symptom(STOPS_SHORT, _stops_short(spare), predicts=True) for spare in (2, 3)),
     symptom(
         "backwards-column",
         "wrong column for a backward match",

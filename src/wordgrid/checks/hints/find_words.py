@@ -145,7 +145,7 @@ def _covers(trial: Trial, words: list[str]) -> bool:
 def names_absent_word(trial: Trial) -> bool:
     absent = set(trial.args[1]) - {match[0] for match in trial.expected}
     found = list(atoms(trial.outcome.value)) if not trial.outcome.problem else []
-    return any(isinstance(atom, str) and atom in absent for atom in found)
+    return any(isinstance(atom, str) and absent.intersection(atom[:99].split()) for atom in found)
 
 
 def is_carried_over(trial: Trial) -> bool:
@@ -183,7 +183,7 @@ SKILLS = (
 HABITS = (
     Habit(ALL_SWAPPED, ("down",), lambda t: turned(t.answer)),
     Habit(DOUBLED, ("duplicates",), _halved),
-    Habit(ROWS_TWICE, ("down",), _without_second_search),
+    Habit(ROWS_TWICE, ("down",), _without_second_search, share=0.25),
     LEFTOVERS,
 )
 

@@ -42,6 +42,12 @@ STRAYS = Cause(
     "off the very list that it was given; giving the name a new, shorter list changes nothing "
     "for the caller.",
 )
+PATH_LOST = Cause(
+    "path-lost",
+    "the path does not come back",
+    "The word is found, but its squares are not in the result. Squares must go on the "
+    "list that isWord holds, not on a copy, and stay there when the search succeeds.",
+)
 INCOMPLETE = Cause(
     "square-left-off",
     "a square is missing from the path",
@@ -135,6 +141,7 @@ HABITS = (
         ),
         ("format",),
         lambda trial: [(row, col) for col, row in trial.answer],
+        share=0.25,
     ),
     Habit(
         Cause(
@@ -156,16 +163,8 @@ HABITS = (
         ("longWords", "format"),
         mended_if(lambda trial: trial.answer == [UNSAID]),
     ),
-    Habit(
-        Cause(
-            "path-lost",
-            "the path comes back empty",
-            "The word is found, but the path that you return is empty. Squares must go on the "
-            "list that isWord holds, not on a copy, and stay there when the search succeeds.",
-        ),
-        ("longWords", "format"),
-        lacks(slice(0)),
-    ),
+    Habit(PATH_LOST, ("longWords", "format"), lacks(slice(0))),
+    Habit(PATH_LOST, ("longWords", "format"), lacks(slice(1))),
     Habit(INCOMPLETE, ("oneLetter", "format"), lacks(slice(-1))),
     Habit(INCOMPLETE, ("oneLetter", "format"), lacks(slice(1, None))),
     Habit(KEEPS_RESULTS, (REPEATED,), mended_if(has_strays)),

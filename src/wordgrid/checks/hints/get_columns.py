@@ -24,7 +24,9 @@ def _joined(trial: Trial) -> Any:
     """The columns as strings, without the brackets and spaces of other ways to write them."""
     if not isinstance(trial.answer, list | tuple):
         return trial.answer
-    return [str(column).translate(_NO_PUNCTUATION) for column in trial.answer]
+    is_wrapped = len(trial.answer) == 1 and trial.answer[0] == trial.expected
+    columns = trial.expected if is_wrapped else trial.answer
+    return [str(column).translate(_NO_PUNCTUATION) for column in columns]
 
 
 def _strings(trial: Trial) -> list[str]:
@@ -100,7 +102,9 @@ SYMPTOMS = (
         "only one column",
         "Only one column comes back. Look at the indentation: a return inside the outer loop "
         "ends it after one turn, and a line after the loop sees only the last turn.",
-        lambda t: _strings(t) in (t.expected[:1], t.expected[-1:]),
+        lambda t: any(
+            end in (_strings(t), [t.answer]) for end in (t.expected[:1], t.expected[-1:])
+        ),
         predicts=True,
     ),
     symptom(
@@ -154,12 +158,30 @@ SYMPTOMS = (
         predicts=True,
     ),
     symptom(
+        "counter-not-reset",
+        "inner loop runs only once",
+        "The first column is right and the others are empty. The counter of the inner loop has "
+        "to go back to the start for every column.",
+        lambda t: _strings(t) == t.expected[:1] + [""] * (len(t.expected) - 1),
+        predicts=True,
+    ),
+    symptom(
+        "columns-out-of-order",
+        "columns in the wrong order",
+        "Each column is right, but they must come in the grid's order, from column 0 up. Nothing "
+        "is sorted, and a negative index counts from the far end.",
+        lambda t: sorted(_strings(t)) == sorted(t.expected),
+    ),
+    symptom(
         "same-column",
         "every column is the same",
         "All the columns come out the same. Either the index that picks the column does not "
         "change from turn to turn, or one and the same list is used for every column.",
         lambda t: len(_strings(t)) == len(t.expected) > 1 == len(set(_strings(t))),
-        allow=lambda t: len(t.args[0]) > len(t.expected) and raised(t, "IndexError"),
+        allow=lambda t: (
+            (len(t.args[0]) > len(t.expected) and raised(t, "IndexError"))
+            or (len(t.expected) == 1 and t.answer)
+        ),
     ),
     symptom(
         "position-by-value",

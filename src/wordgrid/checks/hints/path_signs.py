@@ -90,6 +90,15 @@ def has_strays(trial: Trial) -> bool:
     return 0 < len(wanted) < len(trial.answer or ()) and all(s in squares for s in wanted)
 
 
+def lost_squares(trial: Trial) -> bool:
+    """Whether the path is the right one with earlier squares gone, or there were none to pop."""
+    wanted = _wanted(trial)
+    squares = iter(wanted)
+    is_part = trial.answer and all(square in squares for square in trial.answer)
+    is_cut_short = trial.answer == wanted[: len(trial.answer or ())]
+    return bool(is_part and not is_cut_short) or index_error(trial, "pop")
+
+
 def mended_if(spoilt: Callable[[Trial], object]) -> Callable[[Trial], Any]:
     return lambda trial: _wanted(trial) if trial.expected and spoilt(trial) else trial.answer
 
@@ -98,8 +107,10 @@ def lacks(cut: slice) -> Callable[[Trial], Any]:
     def undo(trial: Trial) -> Any:
         if not str(trial.outcome.value).startswith("["):
             return trial.answer
-        # Here even an empty path says that the word was found.
-        return (_wanted(trial) or [UNSAID]) if trial.answer == _wanted(trial)[cut] else trial.answer
+        if trial.expected is None:
+            # Here even an empty path says that the word was found.
+            return [UNSAID]
+        return _wanted(trial) if trial.answer == _wanted(trial)[cut] else trial.answer
 
     return undo
 

@@ -12,6 +12,7 @@ from .path_signs import (
     has_fault,
     has_strays,
     index_error,
+    lost_squares,
     misses,
     not_found,
     rows_of,
@@ -68,6 +69,14 @@ SYMPTOMS = (
     ),
     Symptom(STRAYS, has_strays, allow=not_found),
     symptom(
+        "pops-too-much",
+        "squares are taken off too often",
+        "Squares that belong on the path have been taken off. A call removes only its own square, "
+        "once, and only after all of its neighbours have failed.",
+        lost_squares,
+        allow=lambda t: t.case.concept in ("noReuse", "deadEnds"),
+    ),
+    symptom(
         "square-reused",
         "a square is used twice",
         "The path uses a square twice. Before you step on a square, check it against the whole "
@@ -94,7 +103,7 @@ SYMPTOMS = (
         "a letter is never compared",
         "A square is accepted although it holds the wrong letter. Every letter of the word, the "
         "first and the last included, must be compared with its square.",
-        lambda t: has_fault(t, "wrong letter"),
+        lambda t: has_fault(t, "wrong letter") and len(t.answer) == len(t.args[0]),
         allow=lambda t: t.outcome.problem,
     ),
     symptom(

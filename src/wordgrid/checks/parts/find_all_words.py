@@ -10,6 +10,7 @@ from ..hints import find_all_words as hints
 from ..model import Cause, Part, Trial, shorten
 
 _TOKEN = re.compile(r"(?P<path>(?:\[?[(\[] ?-?\d{1,3}, ?-?\d{1,3}[)\]],? ?)+)|no path|[A-Za-z]+")
+_PATH_FIRST = re.compile(r"^(\[[^A-Za-z\n]{1,200}\])\W{1,5}([A-Za-z]+)$", re.MULTILINE)
 _NOT_THERE = ("NONE", "FALSE", "NO PATH", "NOT")
 _PLAIN = set("0123456789 :-=>,()[]'\"\t")
 MAX_EXTRA_LINES = 4
@@ -21,7 +22,7 @@ def _reported(trial: Trial, text: str) -> Reported:
     """Each path in the text with the word before it; a word said to be absent has no squares."""
     listed, word, found = set(hints.listed(trial)), "", []
     rows = hints.board(trial.args[0]).board
-    for token in _TOKEN.finditer(text):
+    for token in _TOKEN.finditer(_PATH_FIRST.sub(r"\2 \1", text)):
         upper = token[0].upper()
         if token["path"]:
             squares = read_squares(upper)
