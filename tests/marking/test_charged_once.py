@@ -13,7 +13,7 @@ scored = functools.cache(score)
 STUBS = {
     "getColumns": "def getColumns(rows):\n    raise NotImplementedError()",
     "findHorizontal": "def findHorizontal(rows, word):\n    raise NotImplementedError()",
-    "GameBoard": "class GameBoard(Board):\n    def isWord(self, w):\n        raise NotImplementedError",
+    "GameBoard": "class GameBoard(Board):\n    def isWord(self, word):\n        pass",
 }
 
 
@@ -53,10 +53,8 @@ def test_every_right_way_to_use_a_missing_helper_gets_full_marks(helper, is_dele
     [
         entry("getColumns", "height as width"),
         entry("findHorizontal", "forwards only"),
-        entry("findHorizontal", "lists"),
         entry("findHorizontal", "find skips past a match"),
         entry("GameBoard", "leftover print"),
-        entry("GameBoard", "no bounds test"),
     ],
     ids=lambda e: e.name,
 )

@@ -107,6 +107,13 @@ def test_a_finding_cannot_carry_the_hidden_cases_out():
     assert max(len(finding.actual) for finding in findings.values()) <= 300
 
 
+def test_a_printed_memory_address_is_not_read_as_the_word_a():
+    text = plain_solution("findAllWords").replace('word + ": "', '"0x7a0: "')
+    assert mark_part(session_for(plain_solution("GameBoard"), text), "findAllWords").lost == {
+        "format"
+    }
+
+
 class Parrot:
     """A bench that gives the same few outcomes over and over."""
 

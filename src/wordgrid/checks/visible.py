@@ -100,6 +100,8 @@ def _verdict(session: Session, part: Part) -> Verdict:
     seem_right = not any(helper.failed for helper in helpers)
     if seem_right and (not own().failed or own().sitting.overruns or _is_unlisted(helped())):
         return own()
+    if not seem_right and _is_unlisted(helped()):
+        return helped()
     return fairest(helpers, own, helped)
 
 

@@ -9,7 +9,7 @@ from ..bench import Call
 from ..hints import find_all_words as hints
 from ..model import Cause, Part, Trial, shorten
 
-_TOKEN = re.compile(r"(?P<path>(?:\[?[(\[] ?-?\d{1,3}, ?-?\d{1,3}[)\]],? ?)+)|no path|[A-Za-z]+")
+_TOKEN = re.compile(r"(?P<path>(?:\[?[(\[] ?-?\d{1,3}, ?-?\d{1,3}[)\]],? ?)+)|no path|\w+")
 _PATH_FIRST = re.compile(r"^(\[[^A-Za-z\n]{1,200}\])\W{1,5}([A-Za-z]+)$", re.MULTILINE)
 _NOT_THERE = ("NONE", "FALSE", "NO PATH", "NOT")
 _PLAIN = set("0123456789 :-=>,()[]'\"\t")
