@@ -69,7 +69,7 @@ def reordered_cells(work):
     work.second["cells"].reverse()
 
 
-@case("Deleted cells were put back")
+@case("Missing cells were put in")
 def all_but_the_answers_deleted(work):
     for notebook in (work.first, work.second):
         notebook["cells"] = [cell for cell in notebook["cells"] if cell["id"] in FULL]
@@ -356,7 +356,9 @@ def test_the_answer_that_counts_is_shown_in_its_solution_cell(results):
 
 
 def test_a_syntax_error_in_an_answer_is_explained(results):
-    assert "syntax error" in results[syntax_error_inside_an_answer].outputs("findHorizontal_")
+    cell = results[syntax_error_inside_an_answer].cells["findHorizontal_forwards"]
+    report, _finding = cell["outputs"]
+    assert report["text"].count("for row in range(len(rows))") == 1
 
 
 def test_notebooks_are_identified_by_content(built_course, tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -78,6 +79,7 @@ def test_nothing_is_redone_but_flags_and_times_stay_current(graded):
     summary = grade_course(change_settings(graded, "\n[deadline]", f"\n{deadline}"))
     assert (summary.graded, summary.unchanged) == ([], ["half", "right"])
     assert list(summary.flags) == ["half"]
+    assert "1 student has a late penalty" in summary.text()
     with graded.gradebook() as gradebook:
         assert gradebook.find_submission(ASSIGNMENT, "right").late_submission_penalty == 10
 
@@ -110,7 +112,9 @@ def test_changed_tests_need_a_build_and_keep_manual_marks(graded):
         gradebook.find_comment("printGrid", *cell[1:]).manual_comment = "See me."
         gradebook.db.commit()
     with editing(graded.source / WORD_SEARCH) as cells:
+        cells["title"]["source"] += "\n\nA new remark."
         test = cells["printGrid_rows"]
+        test["source"] = "# A new comment\n" + test["source"]
         added = 'assert getColumns(["ab"]) == ["a", "b"], "one row"\n### END HIDDEN'
         test["source"] = test["source"].replace("### END HIDDEN", added)
     code, printed = wordgrid(graded.root, "grade")
@@ -120,13 +124,38 @@ def test_changed_tests_need_a_build_and_keep_manual_marks(graded):
     build_course(graded)
     summary = grade_course(graded)
     assert (summary.graded, summary.moved) == (["half", "right"], {"half": (8.5, 6.5)})
+    assert "Edited" not in summary.text()
+    assert "manual mark" not in summary.text()
     with graded.gradebook() as gradebook:
         grade = gradebook.find_grade(*cell)
         assert (grade.auto_score, grade.manual_score, grade.extra_credit) == (3, 1, 0.5)
         assert gradebook.find_comment("printGrid", *cell[1:]).comment == "See me."
 
 
-@pytest.mark.parametrize("setting", [("seed = 111", "seed = 5"), ("= 400", "= 300")])
+def test_a_manual_mark_that_outlives_its_submission_is_listed_until_it_is_resolved(graded):
+    def set_mark(score):
+        with graded.gradebook() as gradebook:
+            grade = gradebook.find_grade("getColumns_wide", "1_word_search", ASSIGNMENT, "half")
+            grade.manual_score, grade.needs_manual_grade = score, False
+            gradebook.db.commit()
+
+    set_mark(1)
+    submit(graded, "half", master_answers(graded))
+    for _ in range(2):
+        (flag,) = grade_course(graded).flags["half"]
+        assert "mark of 1 for getColumns_wide is older than a regrade, which gives 2" in flag
+    set_mark(5)
+    assert "is more than the cell's 2" in grade_course(graded).text()
+    set_mark(2)
+    assert grade_course(graded).flags == {}
+
+
+def test_marks_without_a_submission_are_pointed_out(graded):
+    shutil.rmtree(graded.submitted("right"))
+    assert "nbgrader db student remove right --force" in grade_course(graded).flags["right"][0]
+
+
+@pytest.mark.parametrize("setting", [("seed = 111", "seed = 5"), ("mb = 300", "mb = 200")])
 def test_the_seed_and_the_limits_count_as_tests(graded, setting):
     assert stale(change_settings(graded, *setting)) == ["half", "right"]
 

@@ -43,9 +43,19 @@ class Verdict:
 
 
 class _Publisher(DisplayPublisher):
-    shown: list[Output]
+    """A failed check writes a report and then publishes its finding. Only the last pair is kept,
+    since a cell's hidden check repeats its visible one.
+    """
+
+    def begin(self, stderr: io.StringIO) -> None:
+        self.shown: list[Output] = []
+        self._stderr = stderr
+        self.last_report = self._next_report = 0
 
     def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
+        if FINDING_MIME in data:
+            self.shown = [output for output in self.shown if FINDING_MIME not in output["data"]]
+            self.last_report, self._next_report = self._next_report, self._stderr.tell()
         if kept := {kind: data[kind] for kind in _KEPT_TYPES if kind in data}:
             self.shown.append({"output_type": "display_data", "data": kept, "metadata": {}})
 
@@ -102,6 +112,8 @@ class Examiner:
 
     def check_given_cells(self) -> None:
         """If the cells that the tests build on fail, the whole class would score 0."""
+        publisher: Any = self._shell.display_pub
+        publisher.begin(io.StringIO())
         namespace = {"__name__": "__main__", "get_ipython": self._shell.get_ipython}
         for script in self._scripts:
             if script.cell.role == "test" or script.reads & self._master.answers:
@@ -135,8 +147,8 @@ class Examiner:
         self, script: _Script, namespace: dict[str, Any], forwarder: Forwarder, guard: Guard
     ) -> Verdict:
         publisher: Any = self._shell.display_pub
-        shown = publisher.shown = []
         stdout, stderr = io.StringIO(), io.StringIO()
+        publisher.begin(stderr)
         forwarder.cell_output = stdout
         points = 0.0
         try:
@@ -151,12 +163,13 @@ class Examiner:
             ending = [_error("LimitExceeded", str(stop))]
         except BaseException as error:
             ending = [_error(type(error).__name__, _message(error))]
+        report = stderr.getvalue()[publisher.last_report :] or stderr.getvalue()
         streams = [
             {"output_type": "stream", "name": name, "text": text[:_SHOWN_CHARACTERS]}
-            for name, text in (("stdout", stdout.getvalue()), ("stderr", stderr.getvalue()))
+            for name, text in (("stdout", stdout.getvalue()), ("stderr", report))
             if text
         ]
-        return Verdict(0.0 if stderr.getvalue() else points, [*streams, *shown, *ending])
+        return Verdict(0.0 if report else points, [*streams, *publisher.shown, *ending])
 
 
 def _scripts(master: Master, shell: InteractiveShell) -> list[_Script]:

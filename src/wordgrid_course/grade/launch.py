@@ -25,6 +25,9 @@ _FIXED_VARIABLES = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
 }
+# The kernel's limit is on addresses, and libraries reserve more of those than they use. What is
+# really in use is watched by the supervisor.
+_RESERVED_MB = 150
 _SCRATCH_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP")
 
 
@@ -104,7 +107,7 @@ class ForkingLauncher(Launcher):
 
     def warm_up(self) -> None:
         self._control, theirs = socket.socketpair()
-        memory = str(int(self._limits.memory_mb * 2**20))
+        memory = str(int((self._limits.memory_mb + _RESERVED_MB) * 2**20))
         with theirs:
             self._nursery = subprocess.Popen(
                 [*python_running("sandbox.nursery"), memory, *self._private],

@@ -4,6 +4,7 @@ nbgrader's own stages commit once for each cell, which takes longer than marking
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -23,11 +24,20 @@ from ..errors import UserError
 from .masters import Master, squeezed
 from .results import MarkedNotebook
 
-Points = dict[str, dict[str, float | None]]
-
 _GRADES, _COMMENTS = Grade.__table__, Comment.__table__
 _NOTEBOOKS, _SUBMISSIONS = SubmittedNotebook.__table__, SubmittedAssignment.__table__
 _STUDENTS = Student.__table__
+
+
+@dataclass
+class Standing:
+    """`points` are the autograder's, by notebook and cell. `total` includes manual marks, and is
+    None for a student who was never graded. `doubts` are about manual marks that may be outdated.
+    """
+
+    points: dict[str, dict[str, float | None]]
+    total: float | None = None
+    doubts: list[str] = field(default_factory=list)
 
 
 class Ledger:
@@ -36,6 +46,7 @@ class Ledger:
         assignment = gradebook.find_assignment(ASSIGNMENT)
         notebooks = {notebook.name: notebook for notebook in assignment.notebooks}
         _require_built(notebooks, masters)
+        self._maxima = {master.name: master.max_points for master in masters}
         self._assignment = assignment.id
         self._notebooks = {name: notebook.id for name, notebook in notebooks.items()}
         self._graded = {n: _ids(*b.grade_cells, *b.task_cells) for n, b in notebooks.items()}
@@ -59,17 +70,29 @@ class Ledger:
         columns = _SUBMISSIONS.c
         return columns.assignment_id == self._assignment, columns.student_id == student
 
-    def standing(self, student: str) -> tuple[Points, float | None]:
-        """The autograder's points, and the total with manual marks; None if never graded."""
-        points: Points = {name: {} for name in self._notebooks}
-        total = None
+    def standing(self, student: str) -> Standing:
+        standing = Standing({name: {} for name in self._notebooks})
         for row in self._grades(student):
             notebook, cell = self._cell_names[row.cell_id]
-            points[notebook][cell] = row.auto_score
+            standing.points[notebook][cell] = row.auto_score
             score = row.auto_score if row.manual_score is None else row.manual_score
             if score is not None:
-                total = (total or 0) + score + (row.extra_credit or 0)
-        return points, total
+                standing.total = round((standing.total or 0) + score + (row.extra_credit or 0), 6)
+            if row.manual_score is not None:
+                standing.doubts += _doubts(row, cell, self._maxima[notebook][cell])
+        standing.doubts.sort()
+        return standing
+
+    def students(self) -> set[str]:
+        """Everyone who has marks for the assignment."""
+        return set(self._db.scalars(self._students()))
+
+    def late_students(self) -> set[str]:
+        penalised = _NOTEBOOKS.c.late_submission_penalty > 0
+        return set(self._db.scalars(self._students().join(_NOTEBOOKS).where(penalised)))
+
+    def _students(self) -> Any:
+        return select(_SUBMISSIONS.c.student_id).filter_by(assignment_id=self._assignment)
 
     def save(self, student: str, marked: Sequence[MarkedNotebook], at: datetime | None) -> None:
         """Manual marks, extra credit and comments stay as they are."""
@@ -137,6 +160,16 @@ class Ledger:
             self._db.execute(table.insert(), added)
         if changed:
             self._db.execute(table.update().where(table.c.id == bindparam("key")), changed)
+
+
+def _doubts(grade: Any, cell: str, maximum: float) -> list[str]:
+    mark = f"The manual mark of {grade.manual_score:g} for {cell}"
+    if grade.manual_score > maximum:
+        return [f"{mark} is more than the cell's {maximum:g}. Correct it in Formgrader."]
+    if not grade.needs_manual_grade:
+        return []
+    now = "" if grade.auto_score is None else f", which gives {grade.auto_score:g}"
+    return [f"{mark} is older than a regrade{now}. In Formgrader, resolve it or clear it."]
 
 
 def _ids(*cells: Any) -> dict[str, str]:

@@ -19,7 +19,7 @@ _STOPS_PER_FUNCTION = 7
 class Limits:
     seconds_per_call: float = 2
     seconds_per_part: float = 30
-    memory_mb: float = 400
+    memory_mb: float = 300
 
     @property
     def brief_seconds(self) -> float:

@@ -4,6 +4,7 @@ nbformat would refuse much that is harmless here, such as a repeated cell id or 
 """
 
 import codecs
+import hashlib
 import json
 from dataclasses import dataclass
 from typing import Any
@@ -33,6 +34,8 @@ class Cell:
     id: str = ""
     grade_id: str = ""
     points: object = None
+    # Locked, and exactly as some release had it, though the master may have changed since.
+    is_as_released: bool = False
 
 
 @dataclass(frozen=True)
@@ -93,7 +96,21 @@ def cell_from(cell: dict[str, Any]) -> Cell:
         _text(cell.get("id") or _inside(cell, "metadata", "id")),
         _text(_inside(cell, "metadata", "nbgrader", "grade_id")),
         _inside(cell, "metadata", "nbgrader", "points"),
+        _matches_its_checksum(cell, source),
     )
+
+
+def _matches_its_checksum(cell: dict[str, Any], source: str) -> bool:
+    """Follows `nbgrader.utils.compute_checksum`, which takes a second to import."""
+    marks = _inside(cell, "metadata", "nbgrader")
+    if not isinstance(marks, dict) or marks.get("solution"):
+        return False
+    is_grade = bool(marks.get("grade"))
+    parts = [source, cell.get("cell_type"), is_grade, False, True, marks.get("grade_id")]
+    if is_grade and isinstance(points := marks.get("points"), int | float) and abs(points) < 1e9:
+        parts.append(float(points))
+    text = "".join(map(str, parts)).encode("utf-8", "replace")
+    return hashlib.md5(text, usedforsecurity=False).hexdigest() == marks.get("checksum")
 
 
 def _decode(data: bytes) -> tuple[str, list[str]]:

@@ -74,6 +74,8 @@ def _own_cells(master: Master, cells: tuple[Cell, ...], repairs: list[str]) -> l
             claimed = next((twin for twin in twins if twin not in seen), twins[0])
         if claimed:
             seen.append(claimed)
+        if cell.is_as_released:
+            continue
         if claimed and twins:
             if cell.kind != claimed.kind or not _same_marks(cell, claimed):
                 edited.append(claimed)
@@ -110,7 +112,7 @@ def _changes(master: Master, seen: list[MasterCell], edited: list[MasterCell]) -
     counts = Counter(seen)
     fixed = [cell for cell in master.cells if cell.role not in ("solution", "open")]
     changes = {
-        "Deleted cells were put back": [cell for cell in fixed if not counts[cell]],
+        "Missing cells were put in": [cell for cell in fixed if not counts[cell]],
         "Duplicated cells were sorted out": [c for c in master.cells if counts[c] > 1],
         "Edited cells were restored": list(dict.fromkeys(edited)),
     }

@@ -5,6 +5,7 @@ nothing that looks finished, and the next run grades that student again.
 """
 
 import contextlib
+import shlex
 import sqlite3
 from collections.abc import Collection, Iterator
 from datetime import datetime
@@ -23,7 +24,7 @@ from .summary import REPAIRS_FILE, Summary, listing
 from .timestamps import read_timestamp
 
 if TYPE_CHECKING:
-    from .ledger import Ledger
+    from .ledger import Ledger, Standing
 
 _UNCONFINED = (
     "Students' code was held to the time and memory limits, but this system cannot fully keep it "
@@ -51,8 +52,12 @@ def grade_course(
         with course.built_gradebook() as gradebook:
             masters = [read_master(path) for path in course.master_notebooks()]
             run.summary.maximum = sum(sum(master.max_points.values()) for master in masters)
-            run.grade(grader, Ledger(gradebook, masters))
+            ledger = Ledger(gradebook, masters)
+            run.grade(grader, ledger)
             run.summary.warnings += apply_deadline(course, gradebook)
+            run.summary.late = sorted(ledger.late_students().intersection(chosen))
+            if students is None:
+                run.summary.flags |= {name: [_gone(name)] for name in ledger.students() - {*chosen}}
         _list_repairs(course)
     if exposed := [text for guard, text in _GUARDED.items() if guard in grader.missing_guards]:
         run.summary.warnings.append(_UNCONFINED.format(", or from ".join(exposed)))
@@ -82,12 +87,11 @@ class _Run:
         times, folders = {}, {}
         for student in self._fingerprints:
             record = self._current_record(student) if student in self.current else None
-            points, total = ledger.standing(student) if record else ({}, None)
             # The gradebook may have been replaced, or written by another grader.
-            if record and record.points == points:
+            if record and record.points == (standing := ledger.standing(student)).points:
                 self.summary.unchanged.append(student)
                 times[student] = self._hand_in_time(student)
-                self._note(student, total, record.flags)
+                self._note(student, standing, record.flags)
             else:
                 folders[self._course.submitted(student)] = student
         ledger.save_times(times)
@@ -100,27 +104,27 @@ class _Run:
         records.forget(course, student)
         for notebook in marked:
             write_atomically(course.autograded(student) / f"{notebook.name}.ipynb", notebook.text)
-        _, old = ledger.standing(student)
+        old = ledger.standing(student).total
         ledger.save(student, marked, self._hand_in_time(student))
-        points, new = ledger.standing(student)
+        standing = ledger.standing(student)
         flags = [flag for notebook in marked for flag in notebook.flags]
         repairs = [f"{n.name}.ipynb: {repair}" for n in marked for repair in n.repairs]
         if all(notebook.is_final for notebook in marked):
-            record = records.Record(self._fingerprints[student], points, flags, repairs)
+            record = records.Record(self._fingerprints[student], standing.points, flags, repairs)
             records.write_record(course, student, record)
 
         summary.graded.append(student)
-        self._note(student, new, flags)
+        self._note(student, standing, flags)
         if repairs:
             summary.repairs[student] = repairs
         if old is not None:
             summary.regraded += 1
-            if round(old, 6) != summary.scores[student]:
-                summary.moved[student] = round(old, 6), summary.scores[student]
+            if old != summary.scores[student]:
+                summary.moved[student] = old, summary.scores[student]
 
-    def _note(self, student: str, total: float | None, flags: list[str]) -> None:
-        self.summary.scores[student] = round(total or 0.0, 6)
-        if flags:
+    def _note(self, student: str, standing: "Standing", flags: list[str]) -> None:
+        self.summary.scores[student] = standing.total or 0.0
+        if flags := flags + standing.doubts:
             self.summary.flags.setdefault(student, []).extend(flags)
 
     def _hand_in_time(self, student: str) -> datetime | None:
@@ -154,6 +158,13 @@ def _chosen(course: Course, wanted: Collection[str] | None) -> list[str]:
             f"Name a student as their folder does, such as {everyone[0]}."
         )
     return everyone if wanted is None else sorted(set(wanted))
+
+
+def _gone(student: str) -> str:
+    return (
+        "The gradebook has marks, but submitted/ has no work. To remove the student and all their "
+        f"marks, run `nbgrader db student remove {shlex.quote(student)} --force`."
+    )
 
 
 def _misplaced(course: Course, students: list[str]) -> list[str]:

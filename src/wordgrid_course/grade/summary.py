@@ -20,6 +20,7 @@ class Summary:
     scores: dict[str, float] = field(default_factory=dict)
     moved: dict[str, tuple[float, float]] = field(default_factory=dict)
     regraded: int = 0
+    late: list[str] = field(default_factory=list)
     repairs: dict[str, list[str]] = field(default_factory=dict)
     flags: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -49,6 +50,9 @@ class Summary:
                 f" Out of {self.maximum:g}: lowest {min(scores):g}, "
                 f"median {statistics.median(scores):g}, highest {max(scores):g}."
             )
+        if self.late:
+            who = "1 student has" if len(self.late) == 1 else f"{len(self.late)} students have"
+            text += f"\n{who} a late penalty, which these figures leave out."
         return text
 
 
