@@ -122,16 +122,15 @@ class Marker:
 
 
 def main() -> None:
-    """Reads a Setup and then folders from standard input, and answers each on standard output."""
+    """Reads a Setup, a folder to work in, and then folders to mark. Answers each of those."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     try:
-        setup: Setup = pickle.load(requests)
+        setup, home = pickle.load(requests)
     except EOFError:
         return
-    home = Path(tempfile.mkdtemp(prefix="wordgrid-")).resolve()
     kind = ForkingLauncher if setup.forks else SpawningLauncher
     launcher = kind(home, setup.limits, setup.private, given_files(setup.masters))
     folders: queue.SimpleQueue[Path | None] = queue.SimpleQueue()

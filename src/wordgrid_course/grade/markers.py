@@ -3,8 +3,10 @@
 import contextlib
 import os
 import pickle
+import shutil
 import subprocess
 import sys
+import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -42,7 +44,9 @@ class _MarkerProcess:
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
         self.guards: list[str] | None = None
-        self._send(setup)
+        # Whichever of the two processes outlives the other removes it.
+        self._home = Path(tempfile.mkdtemp(prefix="wordgrid-")).resolve()
+        self._send((setup, self._home))
 
     def mark(self, folder: Path) -> list[MarkedNotebook]:
         self._send(folder.absolute())
@@ -82,6 +86,7 @@ class _MarkerProcess:
             self._process.kill()
             self._process.wait()
         self._replies.close()
+        shutil.rmtree(self._home, ignore_errors=True)
 
 
 def usable_cores() -> int:
