@@ -12,13 +12,8 @@ _DECORATION = _QUOTES + "“”‘’«»[]{}*·#>–—-.:"
 _WORDS_IN_A_PHRASE = 3
 
 
-def puzzle_words(text: str) -> list[str]:
-    """`"Earl Grey, CAFÉ"` gives `["earlgrey", "café"]`: lower case, one of each, in order."""
-    return list(labelled_words(text))
-
-
 def labelled_words(text: str) -> dict[str, str]:
-    """Each puzzle word, with the way it was typed. Bullets and punctuation are dropped."""
+    """Each puzzle word, with the way it was typed: "Earl Grey" is hidden as "earlgrey"."""
     words: dict[str, str] = {}
     for entry in entries(text):
         if word := _letters(entry):

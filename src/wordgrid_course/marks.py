@@ -21,6 +21,7 @@ from nbgrader.api import (
 )
 
 from .course import ASSIGNMENT, Course
+from .rubric import owning_part
 
 
 def tidy(points: float) -> float:
@@ -177,12 +178,10 @@ def _parts(course: Course, notebook: Any) -> list[_Part]:
     def place(name: str) -> int:
         return position.get(name, len(position))
 
-    answers = [cell.name for cell in (*notebook.solution_cells, *notebook.task_cells)]
-    parts = {name: _Part(name, notebook.name, []) for name in sorted(answers, key=place)}
+    answers = sorted((c.name for c in (*notebook.solution_cells, *notebook.task_cells)), key=place)
+    parts = {name: _Part(name, notebook.name, []) for name in answers}
     for cell in sorted((*notebook.grade_cells, *notebook.task_cells), key=lambda c: place(c.name)):
-        named = [name for name in answers if cell.name.startswith(name)]
-        above = [name for name in answers if place(name) <= place(cell.name)]
-        owner = max(named, key=len) if named else max(above, key=place, default=cell.name)
+        owner = owning_part(cell.name, [a for a in answers if place(a) <= place(cell.name)])
         part = parts.setdefault(owner, _Part(owner, notebook.name, []))
         part.cells.append((cell.id, cell.name, cell.max_score))
     return sorted(parts.values(), key=lambda part: place(part.id))

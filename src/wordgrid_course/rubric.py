@@ -1,6 +1,7 @@
 """The parts, concepts and points of the assignment, as the master notebooks state them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from .course import Course
@@ -51,9 +52,15 @@ def read_rubric(course: Course) -> list[Part]:
                 parts.append(Part(cell_name(cell), label, path.name, stated))
                 heading = None
             if role(cell).get("grade") and parts:
-                named = [part for part in parts if cell_name(cell).startswith(f"{part.id}_")]
-                (named or parts)[-1].concepts.append(_concept(cell))
+                by_id = {part.id: part for part in parts}
+                by_id[owning_part(cell_name(cell), list(by_id))].concepts.append(_concept(cell))
     return parts
+
+
+def owning_part(test_id: str, answers_above: Sequence[str]) -> str:
+    """The solution cell that a test's id starts with, else the nearest above it, else itself."""
+    named = [answer for answer in answers_above if test_id.startswith(f"{answer}_")]
+    return max(named, key=len) if named else (answers_above or [test_id])[-1]
 
 
 def _stated(text: str) -> float | None:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from wordgrid import textfile
 from wordgrid.generator.build import puzzle_ready
-from wordgrid.typed import labelled_words, puzzle_words, typed_board, typed_seed
+from wordgrid.typed import labelled_words, typed_board, typed_seed
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ from wordgrid.typed import labelled_words, puzzle_words, typed_board, typed_seed
     ],
 )
 def test_words_as_people_type_them(text, words):
-    assert puzzle_words(text) == words.split()
+    assert list(labelled_words(text)) == words.split()
 
 
 def test_a_label_keeps_its_spaces_and_capitals():
@@ -34,7 +34,7 @@ def test_a_label_keeps_its_spaces_and_capitals():
 
 @given(st.text())
 def test_whatever_is_typed_can_go_into_a_puzzle(text):
-    assert puzzle_ready(puzzle_words(text)) == puzzle_words(text)
+    assert puzzle_ready(list(labelled_words(text))) == list(labelled_words(text))
 
 
 @pytest.mark.parametrize(

@@ -100,7 +100,8 @@ def _functions_of(value: object) -> Iterator[FunctionType]:
 
 @functools.lru_cache(maxsize=8)
 def _compiled(helpers: str) -> CodeType:
-    return compile(helpers, HELPERS_FILE, "exec", __future__.annotations.compiler_flag)
+    code: CodeType = compile(helpers, HELPERS_FILE, "exec", __future__.annotations.compiler_flag)
+    return code
 
 
 def _definitions(helpers: str) -> dict[str, Any]:

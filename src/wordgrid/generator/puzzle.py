@@ -24,11 +24,6 @@ class Direction(Enum):
     def diagonal(self) -> bool:
         return 0 not in self.value
 
-    @property
-    def opposite(self) -> "Direction":
-        row_step, col_step = self.value
-        return Direction((-row_step, -col_step))
-
 
 ALL_DIRECTIONS = tuple(Direction)
 STRAIGHT = tuple(direction for direction in Direction if not direction.diagonal)

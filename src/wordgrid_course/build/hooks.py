@@ -19,16 +19,17 @@ class CheckedExporter(NotebookExporter):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        directory = self.parent.coursedir
+        converter: Any = self.parent
+        directory = converter.coursedir
         if fnmatch(ASSIGNMENT, directory.assignment_id):
             try:
                 preflight(Course(Path(directory.root)))
             except UserError as error:
-                self.parent.log.error("%s", error)
+                converter.log.error("%s", error)
                 raise NbGraderException(str(error)) from None
         if directory.assignment_id == ASSIGNMENT:
             # A fresh clone has a release but no gradebook, and nbgrader would skip making both.
-            self.parent.force = True
+            converter.force = True
 
 
 def after_generating(assignment: str, student: str, notebooks: list[str]) -> None:

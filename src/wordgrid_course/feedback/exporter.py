@@ -15,12 +15,13 @@ class FeedbackExporter(HTMLExporter):
 
     @cached_property
     def _pages(self) -> Pages:
-        pages = Pages(Course(Path(self.parent.coursedir.root)))
+        converter: Any = self.parent
+        pages = Pages(Course(Path(converter.coursedir.root)))
         for warning in pages.warnings:
             self.log.warning("%s", warning)
         return pages
 
-    def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> tuple[str, Any]:
+    def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> Any:
         if resources["nbgrader"]["assignment"] != ASSIGNMENT:
             return super().from_filename(filename, resources, **kw)
         page = self._pages.page(resources["nbgrader"]["student"])

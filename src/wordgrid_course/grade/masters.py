@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ..errors import UserError
+from ..rubric import owning_part
 from .reading import Unreadable, cell_from, read_json
 from .statements import read_code
 
@@ -93,10 +94,8 @@ class Master:
         return {key: cell for cell in self.cells for key in (cell.id, cell.grade_id) if key}
 
     def part_of(self, test: MasterCell) -> str:
-        """The solution cell that a test's id starts with, or else the nearest one above it."""
-        named = [s.grade_id for s in self.solutions if test.grade_id.startswith(f"{s.grade_id}_")]
         above = [c.grade_id for c in self.cells[: self.cells.index(test)] if c.role == "solution"]
-        return max(named, key=len) if named else above[-1] if above else ""
+        return owning_part(test.grade_id, above)
 
 
 def squeezed(text: str) -> str:
