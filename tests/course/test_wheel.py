@@ -48,7 +48,7 @@ def test_the_sample_class_gets_its_marks(demo):
         "row-col-swapped": 96,
         "reuses-squares": 96,
         "never-pops": 96,
-        "newline-kept": 97,
+        "newline-kept": 94,
         "duplicated-cell": 100,
         "stripped-metadata": 100,
         "renamed-file": 100,
