@@ -111,6 +111,12 @@ def test_kinds_of_problem(source, kind):
     assert outcome(source).problem.kind == kind
 
 
+@pytest.mark.parametrize("name", ["findwords", "find_words", "findWord"])
+def test_a_misspelt_name_is_pointed_out(name):
+    problem = outcome(f"def {name}(): pass", Call("findWords", ())).problem
+    assert problem.message.startswith(f"findWords is not defined, but {name} is.")
+
+
 def test_output_is_kept_and_warnings_are_not(capsys):
     result = outcome("import sys\ndef f(rows):\n    print('a', end=' ')\n    sys.stderr.write('w')")
     assert (result.printed, result.changed) == ("a ", False)

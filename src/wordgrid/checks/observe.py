@@ -1,11 +1,13 @@
 """Makes one call to a student's code and records what it did."""
 
+import contextlib
 import copy
+import difflib
 import io
 import linecache
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
 from ..wordfile import remove_temporary, write_temporary
@@ -53,7 +55,7 @@ class _Attempt:
         self.call = call
         self.output = _Output()
         self.files: list[str] = []
-        self.changed = False
+        self.changed = self.shared = False
 
     def run(self) -> Any:
         call, board = self.call, None
@@ -65,19 +67,26 @@ class _Attempt:
             function = getattr(board, call.name, None)
             if function is None:
                 raise _Missing(f"GameBoard has no method {call.name}. Is it indented in the class?")
-        letters = to_plain(getattr(board, "board", None))
-        for args in call.earlier:
-            function(*map(self._argument, args))
+        letters = repr(getattr(board, "board", None))
+        earlier = [function(*map(self._argument, args)) for args in call.earlier]
         given = [self._argument(arg) for arg in call.args]
         sys.stdout = self.output
-        value = to_plain(function(*given))
-        self.changed = to_plain(getattr(board, "board", None)) != letters or any(
+        result = function(*given)
+        value = to_plain(result)
+        self.shared = type(result) is list and any(result is other for other in earlier)
+        self.changed = repr(getattr(board, "board", None)) != letters or any(
             type(arg) is list and arg != after for arg, after in zip(call.args, given, strict=True)
         )
         return value
 
     def _defined(self, name: str) -> Any:
         if name not in self.namespace:
+            names = {key.lower(): key for key, value in self.namespace.items() if callable(value)}
+            if close := difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.87):
+                raise _Missing(
+                    f"{name} is not defined, but {names[close[0]]} is. "
+                    "The name must be spelt exactly as in the task, capitals included."
+                )
             raise _Missing(f"{name} is not defined. Run the cell that defines it first.")
         return self.namespace[name]
 
@@ -97,7 +106,8 @@ def observe(namespace: dict[str, Any], call: Call, limiter: Limiter, trace: bool
     value = problem = None
     streams = sys.stdout, sys.stderr
     try:
-        value = limiter.call(tracer.run, attempt.run) if tracer else limiter.call(attempt.run)
+        with _forwarded(sys.stdout):
+            value = limiter.call(tracer.run, attempt.run) if tracer else limiter.call(attempt.run)
     except KeyboardInterrupt:
         raise
     except BaseException as error:
@@ -107,7 +117,25 @@ def observe(namespace: dict[str, Any], call: Call, limiter: Limiter, trace: bool
         for name in attempt.files:
             remove_temporary(name)
     printed = "".join(attempt.output.kept)
-    return Outcome(value, printed, attempt.changed, problem, tracer.trace() if tracer else None)
+    traced = tracer.trace() if tracer else None
+    return Outcome(value, printed, attempt.changed, problem, traced, attempt.shared)
+
+
+@contextlib.contextmanager
+def _forwarded(stream: Any) -> Iterator[None]:
+    """Catches what goes to the notebook's own stream, as after `from sys import stdout`."""
+    attributes = getattr(stream, "__dict__", {})
+    before = attributes.get("write")
+    original = getattr(stream, "write", len)
+    attributes["write"] = lambda text: (
+        sys.stdout.write(text) if isinstance(sys.stdout, _Output) else original(text)
+    )
+    try:
+        yield
+    finally:
+        del attributes["write"]
+        if before:
+            attributes["write"] = before
 
 
 def problem_from(error: BaseException, name: str, namespace: dict[str, Any]) -> Problem:
