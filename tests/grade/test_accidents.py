@@ -29,6 +29,12 @@ def nothing_happened(work):
     pass
 
 
+@case()
+def prints_to_a_stream_that_it_kept(work):
+    work.add("from sys import stdout", before="printGrid")
+    work["printGrid"] = work.answers["printGrid"].replace("print()", "print(file=stdout)")
+
+
 @case("Duplicated cells")
 def duplicated_cells(work):
     accidents.duplicated_cell(work.files)

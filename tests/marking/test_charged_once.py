@@ -76,3 +76,58 @@ def test_a_part_that_makes_up_for_its_helper_keeps_its_marks():
 def test_working_helpers_do_not_answer_for_the_part_itself():
     session = session_for(STUBS["getColumns"], STUBS["findHorizontal"], "")
     assert len(mark_part(session, "findWords").findings) == 9
+
+
+REPORTING = '''
+    def __init__(self, seed):
+        """Starts a list."""
+        super().__init__(seed)
+        self.reported = []
+
+    @staticmethod
+    def tidy(line):
+        """The word on a line."""
+        return line.strip().upper()
+
+    def report(self, line):
+        """Prints the word if it is there."""
+        word = self.tidy(line)
+        if word and (path := self.isWord(text=word)):
+            self.reported.append(word)
+            print(f"{word}: {path}")
+'''
+USES_REPORTING = '''
+def findAllWords(seed, filename):
+    """Leaves the printing to the board."""
+    game = GameBoard(seed)
+    print(game)
+    with open(filename) as lines:
+        for line in lines:
+            game.report(GameBoard.tidy(line))
+'''
+
+
+@pytest.mark.parametrize("answer", ["None", '"[(0,0)]"', "1 / 0"])
+def test_further_methods_of_a_faulty_board_are_kept(answer):
+    board = f"class GameBoard(Board):\n    def isWord(self, text):\n        return {answer}\n"
+    assert not with_helper("GameBoard", board + REPORTING, "findAllWords", USES_REPORTING).findings
+    silent = board + REPORTING.replace('print(f"{word}: {path}")', "pass")
+    assert "words" in with_helper("GameBoard", silent, "findAllWords", USES_REPORTING).findings
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["findHorizontal(text=w, grid={})", "findHorizontal({}, w, False)", "search({}, w, debug=0)"],
+)
+def test_working_helpers_answer_to_the_students_own_names(call):
+    faulty = "def findHorizontal(grid, text, debug=True):\n    return []\nsearch = findHorizontal"
+    answer = f'''
+def findWords(rows, words):
+    """Across, then down."""
+    found = []
+    for w in words:
+        found += [(w, r, c) for r, c in {call.format("rows")}]
+        found += [(w, r, c) for c, r in {call.format("getColumns(rows)")}]
+    return found
+'''
+    assert not with_helper("findHorizontal", faulty, "findWords", answer).findings

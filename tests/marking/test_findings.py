@@ -14,7 +14,7 @@ from wordgrid.checks.parts import PARTS
 from wordgrid.checks.report import full_text
 from wordgrid.checks.session import Session
 from wordgrid.pictures import render
-from wordgrid_course.catalogue import entries
+from wordgrid_course.catalogue import entries, held_out
 from wordgrid_course.catalogue.scoring import mark_part, plain_solution, score, session_for
 
 
@@ -180,3 +180,8 @@ def test_a_loop_that_ends_except_on_palindromes_costs_only_those():
     )
     assert lost == {"palindromes"}
     assert overruns <= 3
+
+
+def test_a_difference_beyond_what_is_shown_of_a_long_result_is_named():
+    (capped,) = [each for each in held_out() if each.name == "100 hits"]
+    assert "(missing: [(8, 4)" in score(capped).findings["everyMatch"].actual

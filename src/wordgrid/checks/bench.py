@@ -45,6 +45,9 @@ class Call:
 def literal(value: object) -> str:
     """A value as the notebooks write it, with double quotes."""
     if isinstance(value, WordFile):
+        rest = value.text.lstrip("\n")
+        if (blank := len(value.text) - len(rest)) > 8:
+            return f'wordFile("\\n" * {blank} + {literal(rest)})'
         return f"wordFile({literal(value.text)})"
     if isinstance(value, list):
         return "[" + ", ".join(map(literal, value)) + "]"
@@ -104,7 +107,8 @@ class Outcome:
     """What a call did.
 
     `value` is built only of None, bool, int, float, str, list, tuple, set, dict and Opaque.
-    `changed` says that the call altered an argument or the board's letters.
+    `changed` says that the call altered an argument or the board's letters, and `shared` that it
+    returned the very list that one of its earlier calls had returned.
     """
 
     value: Any = None
@@ -112,6 +116,7 @@ class Outcome:
     changed: bool = False
     problem: Problem | None = None
     trace: Trace | None = None
+    shared: bool = False
 
 
 class Bench(Protocol):

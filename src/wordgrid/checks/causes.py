@@ -56,6 +56,13 @@ KEEPS_RESULTS = Cause(
     "The result depends on calls made earlier. A variable outside the function, or a list as a "
     "default argument, is made only once; each call has to start afresh.",
 )
+SHARES_RESULT = Cause(
+    "keeps-results",
+    "keeps results between calls",
+    "The last call returns the very same list as an earlier one, so changing one result changes "
+    "the other. Each call has to make a new list: a cache, or a list made outside the function, "
+    "hands out the old one.",
+)
 IGNORES_ARGUMENTS = Cause(
     "ignores-arguments",
     "does not use its arguments",
@@ -117,6 +124,13 @@ def _lacks_self(problem: Problem) -> bool:
 
 def _gave_none(trial: Trial) -> bool:
     return trial.outcome.value is None and not trial.outcome.problem
+
+
+def side_effects(trial: Trial) -> dict[str, Cause]:
+    """The slips of a function that should leave nothing behind."""
+    if trial.outcome.changed:
+        return {REPEATED: CHANGES_ARGUMENT}
+    return {REPEATED: SHARES_RESULT} if trial.outcome.shared and trial.right else {}
 
 
 def without_leftovers(trial: Trial) -> Any:

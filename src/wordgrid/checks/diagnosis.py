@@ -102,10 +102,12 @@ def _wrong_answers(
         symptom
         for symptom in part.symptoms
         if not (symptom.always or symptom.vague)
-        and (not symptom.predicts or all(map(symptom.fits, right)))
+        and (all(map(symptom.fits, right)) if symptom.predicts else not _is_thin(everywhere))
     ]
     # A fault that nothing explains could be behind later failures too.
-    in_doubt = any(not each.cause.specific for each in earlier)
+    vague = [symptom for symptom in part.symptoms if symptom.vague]
+    unsure = [symptom.cause for symptom in vague]
+    in_doubt = any(not each.cause.specific or each.cause in unsure for each in earlier)
     known = [each for each in symptoms if any(each.cause == other.cause for other in earlier)]
     found = _by_symptom(part, symptoms, concept, own, everywhere)
     if not found and not in_doubt:
@@ -118,9 +120,19 @@ def _wrong_answers(
         loose = [symptom for symptom in symptoms if not symptom.predicts]
         found = _by_symptom(part, loose, concept, own, everywhere, share=MOST)
     if not found and len(everywhere) >= SEVERAL:
-        vague = [symptom for symptom in part.symptoms if symptom.vague]
+        vague = [symptom for symptom in vague if _mostly_fails(symptom, right, everywhere)]
         found = _by_symptom(part, vague, concept, own, everywhere)
     return found or _problem_or_general(part, concept, own)
+
+
+def _is_thin(wrong: Sequence[Trial]) -> bool:
+    """A hidden case or two, of so many, will fit some symptom by chance."""
+    return len(wrong) < SEVERAL and all(trial.case.hidden for trial in wrong)
+
+
+def _mostly_fails(symptom: Symptom, right: Sequence[Trial], wrong: Sequence[Trial]) -> bool:
+    """A kind of input is not to blame if nearly all inputs of that kind go well."""
+    return 2 * len(wrong) >= sum(bool(symptom.fits(trial)) for trial in right)
 
 
 def _is_constant(trials: Sequence[Trial]) -> bool:

@@ -16,6 +16,7 @@ from typing import Any
 from ..board import Board
 from ..paths import formatPath
 from .bench import BENCH_NAME, Bench, Call, Outcome
+from .grafting import grafted
 from .guard import Guard
 from .observe import Limiter, observe
 from .tracing import HELPERS_FILE
@@ -48,7 +49,7 @@ class LocalBench:
         """Puts the helpers in place, and keeps input() and exit() from stalling the kernel."""
         exits = {name: sys.exit for name in ("exit", "quit") if self._is_shells_own(name)}
         with (
-            _replaced(self.namespace, exits | _definitions(helpers)),
+            _replaced(self.namespace, exits | grafted(_definitions(helpers), self.namespace)),
             _replaced(vars(builtins), {"input": _refuse_input}),
         ):
             yield

@@ -6,8 +6,9 @@ from itertools import islice
 from typing import Any
 
 from ..paths import read_squares
-from .causes import CHANGES_ARGUMENT
-from .model import REPEATED, Cause, Part, Trial
+from .bench import literal
+from .causes import side_effects
+from .model import MAX_SHOWN, REPEATED, Cause, Part, Trial, shorten
 
 MAX_MARKS = 12
 # Far more than all cases have together. Reading longer results would only slow marking down.
@@ -102,7 +103,7 @@ class Matches(Part):
 
     def slips(self, trial: Trial) -> dict[str, Cause]:
         value = trial.outcome.value
-        slips = {REPEATED: CHANGES_ARGUMENT} if trial.outcome.changed else {}
+        slips = side_effects(trial)
         if trial.right and value != trial.expected:
             if value in _PLACEHOLDERS or not self._is_well_formed(value):
                 is_listing = trial.expected or not list(islice(atoms(value), 1))
@@ -116,6 +117,15 @@ class Matches(Part):
     def has_shown(self, aspect: str, trials: Sequence[Trial], any_earned: bool) -> bool:
         ordered = (trial.right and len(set(trial.expected)) > 1 for trial in trials)
         return any_earned and (aspect != "order" or any(ordered))
+
+    def actual_text(self, trial: Trial, discreet: bool) -> str:
+        text = super().actual_text(trial, discreet)
+        if len(text) < MAX_SHOWN or trial.answer is None:
+            return text
+        # The difference may lie in what was cut off.
+        differences = {"missing": missed(trial), "too many": extra(trial)}
+        notes = (f"({k}: {shorten(literal(v), 60)})" for k, v in differences.items() if v)
+        return "\n".join([text, *notes])
 
     def picture(self, trial: Trial) -> dict[str, Any] | None:
         if trial.answer is None or trial.right:

@@ -1,14 +1,18 @@
 """Runs one part's cases on one version of a student's code, each of them once."""
 
+import dataclasses
+import itertools
 from collections.abc import Sequence
 
-from .bench import Bench, Outcome, Trace
+from .bench import Bench, Call, Outcome, Trace
 from .local import ends_batch
 from .model import Case, Part, Trial
 
 # Each overrun costs a whole time limit, so a part is given up after a few: sooner when a student
 # is waiting than when marks depend on it.
 OVERRUNS_IN_NOTEBOOK, OVERRUNS_IN_MARKING = 2, 4
+
+_unused_numbers = itertools.count(1)
 
 
 class Sitting:
@@ -47,6 +51,7 @@ class Sitting:
     def traces(self, cases: Sequence[Case]) -> list[Trace]:
         if cases and tuple(cases) not in self._traces:
             calls = [case.call for case in cases]
+            calls += map(_never_made, calls[:1] if len(cases) > 1 else ())
             outcomes = self.bench.run(self.part.name, calls, helpers=self.helpers, trace=True)
             self._traces[tuple(cases)] = [outcome.trace for outcome in outcomes if outcome.trace]
         return self._traces.get(tuple(cases), [])
@@ -62,3 +67,15 @@ class Sitting:
         elif problem and problem.kind == "limit":
             nothing_works = not any(done.right for done in self._trials.values())
             self.overruns += self._max_overruns if nothing_works else 1
+
+
+def _never_made(call: Call) -> Call:
+    """A like call that no cache can answer, so that the loops and calls behind one are seen."""
+    number = next(_unused_numbers)
+
+    def varied(value: list[str] | int) -> list[str] | int:
+        return value + number if isinstance(value, int) else [f"{row}{number}" for row in value]
+
+    if call.board is not None:
+        return dataclasses.replace(call, board=varied(call.board))
+    return dataclasses.replace(call, args=(varied(call.args[0]), *call.args[1:]))

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ..examples import TEST_PUZZLE, TEST_WORDS
 from .bench import Call, Problem, literal
-from .causes import IGNORES_ARGUMENTS, NOT_ATTEMPTED, cause_of
+from .causes import IGNORES_ARGUMENTS, NOT_ATTEMPTED, SHARES_RESULT, cause_of
 from .diagnosis import Diagnosis, diagnose
 from .finding import Finding
 from .marks import mark
@@ -104,6 +104,8 @@ class Verdict:
         if trial.outcome.changed and cause.id.startswith("changes-"):
             changed = "a list that it was given" if trial.case.call.board is None else "the board"
             actual += f"\n(and it changed {changed})"
+        if cause is SHARES_RESULT:
+            actual += "\n(the very list that an earlier call returned)"
         return dataclasses.replace(
             self._plain(diagnosis.concept, cause, rank),
             call=call_text(trial.case.call),

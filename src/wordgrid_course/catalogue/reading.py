@@ -55,7 +55,7 @@ def entries() -> tuple[Entry, ...]:
 
 
 def held_out() -> list[Entry]:
-    """Wrong solutions that were written after the hints. Tuning on them would spoil them."""
+    """Faults that only rare inputs show, written from the assignment's text after the hints."""
     return read_entries(FOLDER / "held_out.txt")
 
 

@@ -17,7 +17,8 @@ from wordgrid.paths import Square
 from .answers import answered
 from .grids import distinct_grid, every_grid, every_word, framed, random_grid, renaming, turned
 
-LETTERS = string.ascii_uppercase
+# Some students give Q a rule of its own. That is tested apart, so that no seed adds to its cost.
+LETTERS = string.ascii_uppercase.replace("Q", "")
 
 # A trap springs only if the wrong branch is tried first, so each has a word for either branch.
 # All are tried as they are, transposed, and inside a border. No word here has two paths.
@@ -70,6 +71,7 @@ def game_board(rng: Random) -> Iterator[Case]:
             for word in words.translate(table).split():
                 yield _case(concept, board, word, *tags)
     yield from _mixed(rng)
+    yield from _large(rng)
 
 
 def _without_choices(rng: Random) -> Iterator[Case]:
@@ -91,7 +93,9 @@ def _without_choices(rng: Random) -> Iterator[Case]:
     snake = [(row, col if row % 2 == 0 else 3 - col) for row in range(4) for col in range(4)]
     crossing = [(1, 1), (2, 2), (1, 2), (2, 1)]
     paths = [inner[:3], inner[::-1], inner[1:], crossing, snake[:3], snake[:9], snake]
-    for path in (*paths, *(_walk(rng, 4, 4, length) for length in (5, 7, 12))):
+    diagonals = [(3, 3), (2, 2), (1, 1), (0, 0), (0, 1), (1, 2), (2, 3)]
+    upright = [(col, row) for row, col in snake]
+    for path in (*paths, diagonals, upright[:5], upright[:3:-1]):
         yield _case("longWords", rows, _spelt(rows, *path))
     word = _spelt(rows, *inner)
     for near in (word[:3] + absent, word[0] + absent + word[2:], word[:2] + rows[2][0]):
@@ -149,6 +153,23 @@ def _mixed(rng: Random) -> Iterator[Case]:
         yield _case("deadEnds", seed, word, mixed=True)
 
 
+def _large(rng: Random) -> Iterator[Case]:
+    """What shows only on big boards, in long words or after a long search."""
+    # Two-digit squares that look alike as text, such as (1,11) and (11,1), and long straight runs.
+    path = [(row, 12 - row) for row in range(1, 12)] + [(row, 1) for row in range(10, 0, -1)]
+    path += [(1, col) for col in range(2, 7)]
+    letters = dict(zip(path, rng.sample(string.ascii_uppercase, len(path)), strict=True))
+    rows = ["".join(letters.get((row, col), "-") for col in range(12)) for row in range(12)]
+    yield _case("longWords", rows, _spelt(rows, *path), mixed=True)
+    yield _case("longWords", ["QUIT"], "QUIT", mixed=True)
+    yield _case("longWords", ["QIT"], "QUIT", mixed=True)
+    top, bottom = distinct_grid(rng, 2, 10, LETTERS)
+    yield _case("noReuse", [top, bottom], top + bottom[::-1] + top[0], mixed=True)
+    # Hundreds of dead ends come before the right start, from whichever side the search begins.
+    rows = [*["AAA----------"] * 2, "-" * 13, "---AAAAAAB---", "-" * 13, *["----------AAA"] * 2]
+    yield _case("deadEnds", rows, "AAAAAAB", mixed=True)
+
+
 def find_all_words(rng: Random) -> Iterator[Case]:
     # In a file, a digit stands for a word of that length on the board, and x for one that is not.
     files = {
@@ -162,6 +183,30 @@ def find_all_words(rng: Random) -> Iterator[Case]:
     for spelling in (str.lower, str.title):
         yield _file_case(rng, "fileLines", "5\n", spelling)
     yield _file_case(rng, "words", "4\n5\nx\n6\n4\n5\n3\n")
+    yield from _rare_files(rng)
+
+
+def _rare_files(rng: Random) -> Iterator[Case]:
+    def case(concept: str, seed: int, text: str, *earlier: int) -> Case:
+        file = WordFile(text)
+        call = Call("findAllWords", (seed, file), earlier=tuple((each, file) for each in earlier))
+        return answered("findAllWords", concept, call, mixed=True)
+
+    snake = [(row, col if row % 2 == 0 else 3 - col) for row in range(4) for col in range(4)]
+    seed = -rng.randrange(1, 10_000)
+    word = _spelt(Board(seed).board, *snake)
+    yield case("words", seed, f"{word}\n")
+    yield case("words", seed, f"{word[:2]}\n{word[:2]}\n")
+    # Past a limit on lines or characters that was left in from trying the long file.
+    yield case("fileLines", seed, "\n" * 5001 + f"{word[:2]}\n")
+    yield case("words", 0, "E\nT\nA\nO\n", 123)
+
+
+def _is_plain(word: str) -> bool:
+    """Repeated letters are kept out of short words, so that their cost does not vary by seed."""
+    return word not in ("", "NONE", "NOT", "FALSE") and (
+        len(word) > 6 or len(set(word)) == len(word)
+    )
 
 
 def _file_case(
@@ -173,7 +218,7 @@ def _file_case(
     lines: list[str] = []
     for item in layout.split("\n"):
         word = ""
-        while item and (not word or word in lines or word in ("NONE", "NOT", "FALSE")):
+        while item and (word in lines or not _is_plain(word)):
             word = _spelt(rows, *_walk(rng, 4, 4, 4 if item == "x" else int(item)))
             word += rng.choice(absent) * (item == "x")
         lines.append(word)

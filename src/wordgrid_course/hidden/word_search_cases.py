@@ -13,7 +13,19 @@ from wordgrid.checks.bench import Call
 from wordgrid.checks.model import Case
 
 from .answers import answered
-from .grids import distinct_grid, every_grid, every_word, framed, random_grid, renaming, turned
+from .grids import (
+    SYMBOLS,
+    distinct_grid,
+    every_grid,
+    every_word,
+    framed,
+    random_grid,
+    renaming,
+    turned,
+)
+
+# Past any size that a student would assume, and into three-digit coordinates.
+BEYOND = 105
 
 # Rows in which findHorizontal looks for a word. Each is tried as it is and inside a border.
 ROW_PATTERNS = {
@@ -115,11 +127,13 @@ def _renamed(rng: Random, grid: str, words: str) -> tuple[list[str], list[str]]:
 def print_grid(rng: Random) -> Iterator[Case]:
     case = _maker("printGrid")
     for height, width in ((1, 1), (1, 5), (4, 1), (2, 2), (3, 3), (2, 6), (5, 3)):
-        yield case("letters", distinct_grid(rng, height, width))
+        yield case("letters", distinct_grid(rng, height, width, string.ascii_lowercase))
     for rows in every_grid("ab", (1, 2), (2, 1), (1, 3), (2, 2)):
         yield case("rows", rows)
     yield case("letters", TEST_PUZZLE)
-    yield case("letters", random_grid(rng, 13, 21, "abcXYZ019-"))
+    yield case("letters", ["0aZ-9", "-Zb10"])
+    for height, width in ((3, 1), (13, 21), (2, BEYOND), (BEYOND, 2)):
+        yield case("letters", random_grid(rng, height, width, "abcXYZ019-"), mixed=True)
 
 
 def get_columns(rng: Random) -> Iterator[Case]:
@@ -136,6 +150,8 @@ def get_columns(rng: Random) -> Iterator[Case]:
         yield case("repeats", rows)
     for height, width in ((3, 3), (5, 5), (12, 12), (11, 23), (23, 11)):
         yield case("repeats", random_grid(rng, height, width, "aA1-"))
+    for concept, height, width in (("wide", 2, BEYOND), ("tall", BEYOND, 2)):
+        yield case(concept, random_grid(rng, height, width, "aA1-"), mixed=True)
     yield (first := case("square", distinct_grid(rng, 3, 3)))
     yield first.after((distinct_grid(rng, 3, 3),), first.call.args)
 
@@ -155,7 +171,7 @@ def find_horizontal(rng: Random) -> Iterator[Case]:
     yield case("nearMisses", ["-a1c-abc-"], "a.c")
     yield case("forwards", framed(["-Ab-1"], "x"), "Ab-1")
     yield (first := case("forwards", rows, word))
-    yield first.after((rows[1:], word), (rows, word[:2]))
+    yield first.after((rows[1:], word), (rows, word[:2]), (rows, word))
     # One call covers every row of a length.
     for word in ("a", "aa", "ab", "aab", "aba", "abb", "abab", "abba"):
         yield case("everyMatch", every_word("ab", len(word) + 2), word, mixed=True)
@@ -165,6 +181,14 @@ def find_horizontal(rng: Random) -> Iterator[Case]:
         yield case("everyMatch", rows, rows[1][1 : 1 + length], mixed=True)
     long_word = "".join(rng.sample(string.ascii_lowercase, 14))
     yield case("forwards", framed([long_word, long_word[:-1] + "-"]), long_word)
+    yield case("nearMisses", framed([long_word[::-1].upper()]), long_word, mixed=True)
+    for word in ("abca", "1024", "--", "".join(rng.sample(SYMBOLS, 33))):
+        rows = [word, word[::-1], word[:-1] + "_", "_" + word[1:], word[:0:-1] + "_"]
+        yield case("everyMatch", rows, word, mixed=True)
+    # Many matches, and coordinates that sort or run together wrongly as text or as one number.
+    yield case("everyMatch", ["a" * 13] * 12, "aa", mixed=True)
+    yield case("everyMatch", ["-" * BEYOND + "ab", "ba" + "-" * BEYOND], "ab", mixed=True)
+    yield case("everyMatch", ["--"] * BEYOND + ["ab"], "ab", mixed=True)
 
 
 def find_words(rng: Random) -> Iterator[Case]:
@@ -188,3 +212,10 @@ def find_words(rng: Random) -> Iterator[Case]:
     for height, width in ((7, 9), (11, 3)):
         rows = random_grid(rng, height, width, "abcd")
         yield case("everyMatch", rows, rng.choices(every_word("abcd", 3), k=8), mixed=True)
+    rows = ["--ab------ab-", *["-" * 13] * 10, "-ba-------ab-"]
+    rows[2] = rows[0]
+    long_word = "".join(rng.sample(SYMBOLS, 33))
+    for grid, words in ((rows, ["ab"]), ([long_word], [long_word, long_word[::-1]])):
+        yield case("everyMatch", grid, words, mixed=True)
+        yield case("everyMatch", turned(grid), words, mixed=True)
+    yield case("everyMatch", ["1aA", "-Ba", "2b-"], every_word("aAbB12-", 2), mixed=True)

@@ -101,6 +101,10 @@ def _moved(trial: Trial, kept: int) -> bool:
     return trial.answer is not None and sorted(before) == sorted(after)
 
 
+def _misses_backwards(trial: Trial) -> object:
+    return trial.answer is not None and missed(trial) and _are_backwards(trial, missed(trial))
+
+
 def _are_backwards(trial: Trial, places: list[Any]) -> bool:
     return all(_window(trial, place) != trial.args[1] for place in places)
 
@@ -262,8 +266,9 @@ SYMPTOMS = (
         "only backward matches go wrong",
         "Forward matches are right, and some backward ones are not. Print the two things that "
         "your backward test compares at this place; a negative index or slice end wraps round.",
-        lambda t: t.answer is not None and missed(t) and _are_backwards(t, missed(t)),
+        lambda t: _misses_backwards(t) and any(t.args[1] not in t.args[0][r] for r, _ in missed(t)),
         vague=True,
+        allow=_misses_backwards,
     ),
     symptom(
         "between-rows",

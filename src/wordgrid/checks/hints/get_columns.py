@@ -120,7 +120,8 @@ SYMPTOMS = (
         "columns run together",
         "The letters are in the right order, but all in one string. Each column is a string "
         "of its own in a list.",
-        lambda t: t.answer in (_everything(t), [_everything(t)]),
+        lambda t: len(t.args[0]) > 1 and t.answer in (_everything(t), [_everything(t)]),
+        allow=lambda t: t.answer in (_everything(t), [_everything(t)]),
     ),
     symptom(
         "range-off-by-one",

@@ -73,8 +73,9 @@ SYMPTOMS = (
         "squares are taken off too often",
         "Squares that belong on the path have been taken off. A call removes only its own square, "
         "once, and only after all of its neighbours have failed.",
-        lost_squares,
-        allow=lambda t: t.case.concept in ("noReuse", "deadEnds"),
+        # A word that is shortened by value, and not by position, loses squares as well.
+        lambda t: lost_squares(t) and "repeated letter" not in t.case.skills,
+        allow=lambda t: lost_squares(t) or t.case.concept in ("noReuse", "deadEnds"),
     ),
     symptom(
         "square-reused",

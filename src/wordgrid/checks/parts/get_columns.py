@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..bench import Call
-from ..causes import CHANGES_ARGUMENT
+from ..causes import side_effects
 from ..hints import get_columns as hints
 from ..model import REPEATED, Cause, Part, Trial
 
@@ -34,4 +34,4 @@ class GetColumns(Part):
         return grid_traits(call.args[0])
 
     def slips(self, trial: Trial) -> dict[str, Cause]:
-        return {REPEATED: CHANGES_ARGUMENT} if trial.outcome.changed else {}
+        return side_effects(trial)

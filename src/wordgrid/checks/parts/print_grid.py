@@ -47,6 +47,8 @@ class PrintGrid(Part):
         found = {"rows": _rows_slip(trial, lines), "spaces": _spaces_slip(lines)}
         if not found["spaces"] and len(trial.answer) > 1 and len(trial.args[0][0]) > 1:
             found["lineEnds"] = _line_end_slip(lines)
+        elif trial.case.mixed and not _GAP.search(trial.outcome.printed):
+            found["lineEnds"] = hints.NO_SPACES
         return slips | {concept: cause for concept, cause in found.items() if cause}
 
     def has_shown(self, aspect: str, trials: Sequence[Trial], any_earned: bool) -> bool:

@@ -119,12 +119,15 @@ def decode_problem(body: Any) -> Problem | None:
 def encode_outcome(outcome: Outcome) -> Any:
     trace = outcome.trace and [outcome.trace.nested_loop, encode(outcome.trace.calls)]
     problem = encode_problem(outcome.problem)
-    return [encode(outcome.value), outcome.printed, outcome.changed, problem, trace]
+    return [encode(outcome.value), outcome.printed, outcome.changed, problem, trace, outcome.shared]
 
 
 def decode_outcome(body: Any) -> Outcome:
-    value, printed, changed, problem, trace = fields(body, object, str, bool, object, object)
-    return Outcome(value, printed[:MAX_TEXT], changed, decode_problem(problem), _trace(trace))
+    kinds = object, str, bool, object, object, bool
+    value, printed, changed, problem, trace, shared = fields(body, *kinds)
+    return Outcome(
+        value, printed[:MAX_TEXT], changed, decode_problem(problem), _trace(trace), shared
+    )
 
 
 def _trace(body: Any) -> Trace | None:

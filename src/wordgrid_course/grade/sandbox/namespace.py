@@ -32,8 +32,12 @@ class Printed(io.TextIOBase):
     def __init__(self, limit: int) -> None:
         self.text = ""
         self._limit = limit
+        self._is_over = False
 
     def write(self, text: str) -> int:
+        # Code that kept this stream, as `from sys import stdout` does, means the present one.
+        if self._is_over and sys.stdout is not self:
+            return sys.stdout.write(text)
         if len(self.text) < self._limit:
             self.text += text[: self._limit - len(self.text)]
         return len(text)
@@ -45,6 +49,7 @@ class Printed(io.TextIOBase):
 
     def __exit__(self, *exception: object) -> None:
         sys.stdout, sys.stderr = self._streams
+        self._is_over = True
 
 
 def new_namespace() -> dict[str, Any]:
