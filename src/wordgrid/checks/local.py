@@ -18,7 +18,7 @@ from ..paths import formatPath
 from .bench import BENCH_NAME, Bench, Call, Outcome
 from .grafting import grafted
 from .guard import Guard
-from .observe import Limiter, observe
+from .observe import Limiter, forwarded, observe
 from .tracing import HELPERS_FILE
 
 _cell_numbers = itertools.count(1)
@@ -37,7 +37,7 @@ class LocalBench:
         self, part: str, calls: Sequence[Call], *, helpers: str = "", trace: bool = False
     ) -> list[Outcome]:
         outcomes = []
-        with self.prepared(helpers), self.guard() as limiter:
+        with self.prepared(helpers), forwarded(sys.stdout), self.guard() as limiter:
             for call in calls:
                 outcomes.append(observe(self.namespace, call, limiter, trace))
                 if ends_batch(outcomes[-1]):

@@ -106,8 +106,7 @@ def observe(namespace: dict[str, Any], call: Call, limiter: Limiter, trace: bool
     value = problem = None
     streams = sys.stdout, sys.stderr
     try:
-        with _forwarded(sys.stdout):
-            value = limiter.call(tracer.run, attempt.run) if tracer else limiter.call(attempt.run)
+        value = limiter.call(tracer.run, attempt.run) if tracer else limiter.call(attempt.run)
     except KeyboardInterrupt:
         raise
     except BaseException as error:
@@ -122,7 +121,7 @@ def observe(namespace: dict[str, Any], call: Call, limiter: Limiter, trace: bool
 
 
 @contextlib.contextmanager
-def _forwarded(stream: Any) -> Iterator[None]:
+def forwarded(stream: Any) -> Iterator[None]:
     """Catches what goes to the notebook's own stream, as after `from sys import stdout`."""
     attributes = getattr(stream, "__dict__", {})
     before = attributes.get("write")

@@ -29,7 +29,7 @@ def _copy(value: Any, depth: int, budget: Iterator[int]) -> Any:
     if not depth or not next(budget, 0):
         raise _TooLarge
     kind = type(value)
-    if value is None or kind is bool:
+    if value is None or kind is bool or (kind is int and value.bit_length() < 64):
         return value
     if issubclass(kind, str):
         return str.__getitem__(value, slice(MAX_TEXT))

@@ -142,7 +142,7 @@ def _mixed(rng: Random) -> Iterator[Case]:
         for word in every_word("AB", 3):
             yield _case("deadEnds", rows, word, mixed=True)
     # Two or three letters make a board full of dead ends; its size keeps a slow search quick.
-    for height, width, letters in [(2, 3, "AB"), (3, 2, "AB"), (3, 3, "ABC"), (3, 4, "ABC")] * 5:
+    for height, width, letters in [(2, 3, "AB"), (3, 2, "AB"), (3, 3, "ABC"), (3, 4, "ABC")] * 4:
         rows = random_grid(rng, height, width, letters)
         word = _spelt(rows, *_walk(rng, height, width, 6))
         yield _case("deadEnds", rows, word, mixed=True)

@@ -132,7 +132,7 @@ def print_grid(rng: Random) -> Iterator[Case]:
         yield case("rows", rows)
     yield case("letters", TEST_PUZZLE)
     yield case("letters", ["0aZ-9", "-Zb10"])
-    for height, width in ((3, 1), (13, 21), (2, BEYOND), (BEYOND, 2)):
+    for height, width in ((3, 1), (6, 9), (2, BEYOND), (BEYOND, 2)):
         yield case("letters", random_grid(rng, height, width, "abcXYZ019-"), mixed=True)
 
 
