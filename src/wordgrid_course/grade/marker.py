@@ -1,6 +1,7 @@
 """A marker: a trusted process that marks one folder after another, with workers of its own."""
 
 import contextlib
+import gc
 import os
 import pickle
 import queue
@@ -159,6 +160,9 @@ def main() -> None:
     threading.Thread(target=listen, daemon=True).start()
     try:
         marker = Marker(setup, launcher, home)
+        # Marking makes many small tuples, and each few hundred would start a search for cycles.
+        gc.freeze()
+        gc.set_threshold(50_000)
         _send(marker.guards(), replies)
         while folder := folders.get():
             _send(marker.mark(folder), replies)

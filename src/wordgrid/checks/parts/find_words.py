@@ -1,6 +1,7 @@
 """Part D: judges the places of a list of words, across and down."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from ..bench import Call
@@ -98,4 +99,5 @@ class FindWords(Matches):
 
 def _lacks_only_words(trial: Trial) -> bool:
     places = [match[1:] for match in trial.expected]
-    return bool(places) and list(atoms(trial.outcome.value)) == list(atoms(places))
+    given = islice(atoms(trial.outcome.value), 2 * len(places) + 1)
+    return bool(places) and list(given) == list(atoms(places))
