@@ -97,6 +97,9 @@ class _Recorder:
         """Wraps the method on its class, which also catches `GameBoard.findPath(self, …)`."""
         owner = next((c for c in game_class.__mro__ if "findPath" in vars(c)), None)
         original = vars(owner)["findPath"] if owner else None
+        if inspect.isgeneratorfunction(original):
+            # Such a call returns at once, and searches later, as its results are asked for.
+            self.recording.capped = "findPath uses yield, so its calls cannot be replayed."
         if owner is None or not callable(original) or isinstance(original, staticmethod):
             yield
             return

@@ -87,6 +87,8 @@ class Review:
         result = self.recording.result
         answer = read_squares(result) if isinstance(result, str) else []
         if path_fault(self.rows, self.word, answer) is None:
+            if all(visit.outcome != "yes" for visit in self.recording.visits):
+                return 0  # The path came back some other way, so what calls return says nothing.
             ends = (tuple(answer), tuple(answer[::-1]))
             for visit in self.recording.visits:
                 if visit.route in ends or visit.path_after in ends:

@@ -128,7 +128,7 @@ def _ending(review: Review, steps: list[Step]) -> Step:
             v.outcome == "yes" and not v.parent for v in recording.visits
         ):
             sentence, tone = "isWord returns None, although findPath told it of a path.", WRONG
-        if not recording.visits:
+        if not (recording.visits or recording.capped):
             sentence += " It never called findPath."
     # A search that broke off is shown where it stood.
     last = steps[-1].visit if steps and (recording.problem or recording.capped) else None
