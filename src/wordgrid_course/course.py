@@ -69,6 +69,17 @@ class Course:
     def feedback(self, student: str) -> Path:
         return self.root / "feedback" / student / ASSIGNMENT
 
+    def students(self) -> list[str]:
+        """Everyone with a folder for this assignment in submitted/."""
+        root = self.root / "submitted"
+        names = [entry.name for entry in root.iterdir()] if root.is_dir() else []
+        return sorted(
+            name
+            for name in names
+            if name[0] != "."
+            and (self.submitted(name).is_dir() or self.submitted(name).is_symlink())
+        )
+
     def master_notebooks(self) -> list[Path]:
         return sorted(path for path in self.source.glob("*.ipynb") if path.name[0] != ".")
 

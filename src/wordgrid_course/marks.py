@@ -116,7 +116,7 @@ def read_marks(course: Course) -> list[StudentMarks]:
         columns = Student.id, Student.first_name, Student.last_name, Student.email
         people = {row.id: row for row in gradebook.db.query(*columns, Student.lms_user_id)}
 
-    waiting = students_with_work(course)
+    waiting = set(course.students())
     marks = []
     for student in sorted(people.keys() | submissions.keys() | waiting):
         person, submission = people.get(student), submissions.get(student)
@@ -150,11 +150,6 @@ def read_marks(course: Course) -> list[StudentMarks]:
             )
         )
     return marks
-
-
-def students_with_work(course: Course) -> set[str]:
-    folders = (course.root / "submitted").glob(f"*/{ASSIGNMENT}")
-    return {folder.parent.name for folder in folders if folder.parent.name[0] != "."}
 
 
 def full_name(student: Any) -> str:

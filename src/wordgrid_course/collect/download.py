@@ -11,7 +11,6 @@ from ..course import Course
 from ..errors import UserError
 from ..grade import read_master
 from ..lateness import read_policy
-from ..marks import students_with_work
 from ..progress import progress
 from ..roster import (
     BLACKBOARD,
@@ -119,7 +118,7 @@ class _Roster:
 
     def __init__(self, course: Course) -> None:
         self.records = read_roster(course)
-        self.before = self.records.keys() | students_with_work(course)
+        self.before = self.records.keys() | set(course.students())
         self.ids = set(self.before)
         self.taken = {student.lower() for student in self.ids}
         self.by_key = {(record.system, record.key): record for record in self.records.values()}

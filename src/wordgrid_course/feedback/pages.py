@@ -5,14 +5,12 @@ import shutil
 from ..course import ASSIGNMENT, Course
 from ..export.plain import current_marks
 from ..files import write_atomically
+from ..grade.submission import EXCHANGE_FILES
 from ..lateness import read_policy
 from ..progress import progress
 from ..tables import count
 from .html import TEMPLATES
 from .review import Titles, review
-
-# nbgrader's exchange needs these beside the pages, to return them to the right student.
-_EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 
 
 class Pages:
@@ -43,7 +41,8 @@ def write_feedback(course: Course) -> list[str]:
         # The exchange returns feedback by notebook, so each gets a copy of the whole page.
         for notebook in {part.notebook for part in marks.parts}:
             write_atomically(folder / f"{notebook}.html", page)
-        for name in _EXCHANGE_FILES:
+        # It needs these beside the pages, to return them to the right student.
+        for name in EXCHANGE_FILES:
             if (course.autograded(student) / name).is_file():
                 shutil.copyfile(course.autograded(student) / name, folder / name)
     where = f"feedback/<student>/{ASSIGNMENT}/"

@@ -9,7 +9,6 @@ from nbgrader.converters import NbGraderException
 
 from ..course import ASSIGNMENT, Course
 from ..errors import UserError
-from .records import students_in
 from .run import grade_course
 
 
@@ -41,7 +40,7 @@ def _take_over(converter: Any) -> None:
     excluded = directory.student_id_exclude.split(",")
     students = [
         student
-        for student in students_in(course)
+        for student in course.students()
         if student == directory.student_id or fnmatchcase(student, directory.student_id)
         if student not in excluded
     ]

@@ -29,18 +29,6 @@ class Record:
     repairs: list[str]
 
 
-def students_in(course: Course) -> list[str]:
-    """Everyone with a folder for this assignment in submitted/."""
-    root = course.root / "submitted"
-    names = [entry.name for entry in root.iterdir()] if root.is_dir() else []
-    return sorted(
-        name
-        for name in names
-        if name[0] != "."
-        and (course.submitted(name).is_dir() or course.submitted(name).is_symlink())
-    )
-
-
 def tests_fingerprint(course: Course) -> str:
     """Covers the masters and their files, the seed, the limits, Python and the kit's own code."""
     digest = hashlib.sha256()
@@ -94,7 +82,7 @@ def stale(course: Course) -> list[str]:
     tests = tests_fingerprint(course)
     return [
         student
-        for student in students_in(course)
+        for student in course.students()
         if (record := read_record(course, student))
         and record.fingerprint != fingerprint(course, student, tests)
     ]

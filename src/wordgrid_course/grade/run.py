@@ -146,7 +146,7 @@ class _Run:
 
 
 def _chosen(course: Course, wanted: Collection[str] | None) -> list[str]:
-    everyone = records.students_in(course)
+    everyone = course.students()
     if not everyone:
         raise UserError(
             f"There is nothing to grade: no folder is called submitted/STUDENT/{ASSIGNMENT}/. "
@@ -179,7 +179,7 @@ def _misplaced(course: Course, students: list[str]) -> list[str]:
 
 
 def _list_repairs(course: Course) -> None:
-    found = {name: records.read_record(course, name) for name in records.students_in(course)}
+    found = {name: records.read_record(course, name) for name in course.students()}
     lines = listing({name: record.repairs for name, record in found.items() if record})
     title = "Repaired before marking:" if lines else "No repairs."
     write_atomically(course.root / REPAIRS_FILE, "\n".join([title, *lines, ""]))
