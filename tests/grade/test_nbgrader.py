@@ -75,6 +75,7 @@ def test_the_same_marks_as_unconfigured_nbgrader(course, tmp_path):
     }
     wrong = {part: right[part].replace(*slip) for part, slip in slips.items()}
     submit(course, "right", right)
+    submit(course, "blank", {})
     submit(course, "wrong", right | wrong | {"getColumns": "def getColumns(rows):\n    return x"})
     stock = copy_course(course, tmp_path / "stock")
     (stock.root / "nbgrader_config.py").unlink()
@@ -82,6 +83,7 @@ def test_the_same_marks_as_unconfigured_nbgrader(course, tmp_path):
     grade_course(course)
     assert points(course) == points(stock)
     assert totals(course)["right"] == 100
+    assert totals(stock)["blank"] == 0
     assert 30 < totals(course)["wrong"] < 85
 
 
