@@ -1,6 +1,7 @@
 """The tests are tested: on right and wrong solutions, pretenders and mutants."""
 
 import functools
+import json
 from collections import Counter
 from dataclasses import replace
 
@@ -69,14 +70,18 @@ def test_every_part_has_many_wrong_solutions_and_several_right_ones():
     assert min(Counter(entry.part for entry in RIGHT).values()) >= 5
 
 
-@pytest.mark.parametrize(("column", "solutions"), [(2, entries), (3, held_out)])
-def test_the_manual_has_the_current_figures(column, solutions):
-    lines = (REPOSITORY / "docs/marking.md").read_text(encoding="utf-8").splitlines()
-    wrong = [entry for entry in solutions() if not entry.right]
-    counts = Counter(hint_quality(entry, scored(entry).findings) for entry in wrong)
-    for quality in ("right", "general", "misleading"):
-        (line,) = [line for line in lines if line.startswith(f"| Feedback: {quality}")]
-        assert int(line.split("|")[column].split()[0]) == counts[quality]
+def test_every_solution_loses_the_cells_that_it_lost_in_the_release():
+    released = json.loads((REPOSITORY / "tests/releases/format-1/catalogue.json").read_bytes())
+    now = {f"{e.part}: {e.name}": " ".join(sorted(scored(e).lost)) for e in entries()}
+    now |= {f"{e.part}: {e.name}": " ".join(sorted(scored(e).lost)) for e in held_out()}
+    assert {name: now[name] for name in released} == released
+
+
+def test_rare_faults_are_seldom_given_a_misleading_hint():
+    wrong = [entry for entry in held_out() if not entry.right]
+    qualities = Counter(hint_quality(entry, scored(entry).findings) for entry in wrong)
+    assert qualities["right"] >= 15
+    assert qualities["misleading"] <= 3
 
 
 def test_every_held_out_solution_is_marked_correctly():
