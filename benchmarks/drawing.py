@@ -20,7 +20,6 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from PIL import Image
 
-from wordgrid.checks.local import bench_from_cells
 from wordgrid.pictures.show import board_rows
 from wordgrid.replay.running import Code
 from wordgrid.widgets.backtracking import BacktrackingReplay
@@ -29,7 +28,9 @@ from wordgrid.widgets.player import Player
 from wordgrid.widgets.row_scan import ScanReplay
 from wordgrid.widgets.word_search import WordSearchControls
 from wordgrid_course import reference
-from wordgrid_course.course import Course
+from wordgrid_course.catalogue.scoring import runner_from_cells
+from wordgrid_course.course.assignment import Assignment
+from wordgrid_course.course.course import Course
 from wordgrid_course.demo.submissions import master_answers
 
 ROUNDS = 7
@@ -83,8 +84,10 @@ def main() -> int:
     small = board_rows(4005)
     large = ["".join(chance.choices(string.ascii_uppercase, k=20)) for _ in range(10)]
     # The master's solution calls findPath on all nine squares, so its tree is the most crowded.
-    master = master_answers(Course(Path(__file__).resolve().parent.parent))["GameBoard"]
-    game = Code("GameBoard", bench_from_cells([master]).namespace)
+    master = master_answers(
+        Assignment(Course(Path(__file__).resolve().parent.parent), "wordgames")
+    )["GameBoard"]
+    game = Code("GameBoard", runner_from_cells([master]).namespace)
     search = BacktrackingReplay(game, small, "LINTSEED")
     wide_search = BacktrackingReplay(game, large, large[9][10:16])
     scan = ScanReplay(Code("findHorizontal", {}, reference.findHorizontal), large, large[0][:4])

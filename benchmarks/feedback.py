@@ -25,13 +25,13 @@ def seconds(folder: Path, module: str, *arguments: str) -> float:
 def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         seconds(Path(scratch), "wordgrid_course", "demo")
-        course = Path(scratch) / "demo"
-        students = len(list((course / "submitted").iterdir()))
-        shutil.rmtree(course / "feedback")
-        ours = seconds(course, "wordgrid_course", "feedback")
-        shutil.rmtree(course / "feedback")
-        (course / "nbgrader_config.py").unlink()
-        stock = seconds(course, "nbgrader", "generate_feedback", "wordgames")
+        assignment = Path(scratch) / "demo"
+        students = len(list((assignment / "submitted").iterdir()))
+        shutil.rmtree(assignment / "feedback")
+        ours = seconds(assignment, "wordgrid_course", "feedback")
+        shutil.rmtree(assignment / "feedback")
+        (assignment / "nbgrader_config.py").unlink()
+        stock = seconds(assignment, "nbgrader", "generate_feedback", "wordgames")
     print(f"{students} students: wordgrid {ours:.1f} s, nbgrader {stock:.1f} s")
     print(f"{stock / ours:.1f} times faster (target 1)")
     return int(ours > stock)

@@ -20,15 +20,17 @@ from pathlib import Path
 
 import psutil
 
-from wordgrid_course.build import build_course
+from wordgrid_course.build.run import build_assignment
 from wordgrid_course.catalogue import entries
-from wordgrid_course.course import ASSIGNMENT, Course
+from wordgrid_course.course.assignment import Assignment
+from wordgrid_course.course.course import Course
+from wordgrid_course.course.template import new_course
 from wordgrid_course.demo.submissions import master_answers, submit
-from wordgrid_course.grade.markers import usable_cores
-from wordgrid_course.template import new_course
+from wordgrid_course.gradebook.opening import open_gradebook
+from wordgrid_course.marking.pool import usable_cores
 
 GRADE = [sys.executable, "-m", "wordgrid_course", "grade"]
-AUTOGRADE = [sys.executable, "-m", "nbgrader", "autograde", ASSIGNMENT]
+AUTOGRADE = [sys.executable, "-m", "nbgrader", "autograde", "wordgames"]
 TUNED = ["--Execute.skip_cells_with_tag=wordgrid-demo", "--Execute.shutdown_kernel=immediate"]
 # Where it is set, stock nbgrader compiles its libraries again for every kernel.
 ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
@@ -44,13 +46,13 @@ class Cost:
         return f"{self.seconds:7.1f} s ({self.cpu_seconds:.1f} s of CPU, {self.megabytes:.0f} MB)"
 
 
-def measure(command: list[str], courses: list[Course]) -> Cost:
+def measure(command: list[str], courses: list[Assignment]) -> Cost:
     """Runs the command in all these courses at once. Memory is the peak of all their processes."""
     cpu, started, peak = sum(os.times()[2:4]), time.perf_counter(), 0
     quiet = subprocess.DEVNULL
     runs = [
-        psutil.Popen(command, cwd=course.root, env=ENVIRONMENT, stdout=quiet, stderr=quiet)
-        for course in courses
+        psutil.Popen(command, cwd=assignment.root, env=ENVIRONMENT, stdout=quiet, stderr=quiet)
+        for assignment in courses
     ]
     for run in runs:
         while run.poll() is None:
@@ -64,10 +66,12 @@ def measure(command: list[str], courses: list[Course]) -> Cost:
     return Cost(time.perf_counter() - started, sum(os.times()[2:4]) - cpu, peak / 2**20)
 
 
-def class_of(built: Course, name: str, numbers: range, configured: bool = True) -> Course:
-    course = Course(shutil.copytree(built.root, built.root.with_name(name)))
+def class_of(built: Assignment, name: str, numbers: range, configured: bool = True) -> Assignment:
+    assignment = Assignment(
+        Course(shutil.copytree(built.root, built.root.with_name(name))), "wordgames"
+    )
     if not configured:
-        (course.root / "nbgrader_config.py").unlink()
+        (assignment.root / "nbgrader_config.py").unlink()
     sources: dict[tuple[str, bool], list[str]] = {}
     for entry in entries():
         sources.setdefault((entry.part, entry.right), []).append(entry.source)
@@ -78,21 +82,21 @@ def class_of(built: Course, name: str, numbers: range, configured: bool = True) 
             part: f"{draw.choice(sources[part, draw.random() < 0.7])}\n# sample {number}"
             for part in parts
         }
-        submit(course, f"sample-{number:04}", answers)
-    return course
+        submit(assignment, f"sample-{number:04}", answers)
+    return assignment
 
 
-def marks(course: Course) -> dict[tuple[str, str], float]:
-    with course.gradebook() as gradebook:
+def marks(assignment: Assignment) -> dict[tuple[str, str], float]:
+    with open_gradebook(assignment.course) as gradebook:
         return {
             (submission.student_id, grade.name): grade.auto_score
-            for submission in gradebook.assignment_submissions(ASSIGNMENT)
+            for submission in gradebook.assignment_submissions("wordgames")
             for notebook in submission.notebooks
             for grade in notebook.grades
         }
 
 
-def beside_stock(built: Course, students: int, sampled: int) -> bool:
+def beside_stock(built: Assignment, students: int, sampled: int) -> bool:
     ours = class_of(built, "ours", range(students))
     cost = measure(GRADE, [ours])
     print(f"wordgrid grade, {students} submissions:       {cost}")
@@ -118,8 +122,8 @@ def beside_stock(built: Course, students: int, sampled: int) -> bool:
     return ratios[0] >= 15
 
 
-def endless_loops(built: Course) -> bool:
-    course = class_of(built, "endless", range(0))
+def endless_loops(built: Assignment) -> bool:
+    assignment = class_of(built, "endless", range(0))
     loop = (
         "while True:\n{0}    try:\n{0}        while True: pass\n{0}    except BaseException: pass"
     )
@@ -129,13 +133,13 @@ def endless_loops(built: Course) -> bool:
     }
     method = f"    def isWord(self, word):\n        {loop.format(' ' * 8)}"
     answers["GameBoard"] = f"class GameBoard(Board):\n{method}\n{loop.format('')}"
-    submit(course, "loops-everywhere", answers)
-    cost = measure(GRADE, [course])
+    submit(assignment, "loops-everywhere", answers)
+    cost = measure(GRADE, [assignment])
     print(f"one submission that loops everywhere, with start-up: {cost}")
     return cost.seconds <= 15
 
 
-def scaling(built: Course, large: int) -> bool:
+def scaling(built: Assignment, large: int) -> bool:
     sizes = max(large // 10, 1), large
     costs = [measure(GRADE, [class_of(built, f"class-{size}", range(size))]) for size in sizes]
     for size, cost in zip(sizes, costs, strict=True):
@@ -152,8 +156,8 @@ def main() -> int:
     options = parser.parse_args()
     sampled = options.students if options.stock is None else min(options.stock, options.students)
     with tempfile.TemporaryDirectory() as folder:
-        built = new_course(Path(folder) / "built", seed=111)
-        build_course(built)
+        built = Assignment(new_course(Path(folder) / "built", seed=111), "wordgames")
+        build_assignment(built)
         met = {
             "15 times faster": not options.students
             or beside_stock(built, options.students, sampled),

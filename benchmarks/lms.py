@@ -16,12 +16,15 @@ from uuid import uuid4
 from nbgrader.api import Grade, SubmittedAssignment, SubmittedNotebook
 from nbgrader.plugins import CsvExportPlugin
 
-from wordgrid_course.build import build_course
-from wordgrid_course.collect import collect
-from wordgrid_course.course import ASSIGNMENT, Course
+from wordgrid_course.build.run import build_assignment
+from wordgrid_course.collect.download import collect
+from wordgrid_course.course.assignment import Assignment
+from wordgrid_course.course.course import Course
+from wordgrid_course.course.template import new_course
 from wordgrid_course.demo.submissions import answered_notebooks, master_answers
-from wordgrid_course.export import export_marks, fill_sheet
-from wordgrid_course.template import new_course
+from wordgrid_course.export.fill import fill_sheet
+from wordgrid_course.export.plain import export_marks
+from wordgrid_course.gradebook.opening import open_gradebook
 
 # nbgrader's export slows with the square of the class, so it is timed on small ones only.
 MOST_FOR_NBGRADER = 500
@@ -34,9 +37,9 @@ def cpu_seconds(action: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def write_download(course: Course, size: int) -> tuple[Path, Path]:
-    notebooks = answered_notebooks(course, master_answers(course))
-    download, sheet = course.root / "download.zip", course.root / "sheet.csv"
+def write_download(assignment: Assignment, size: int) -> tuple[Path, Path]:
+    notebooks = answered_notebooks(assignment, master_answers(assignment))
+    download, sheet = assignment.root / "download.zip", assignment.root / "sheet.csv"
     with zipfile.ZipFile(download, "w") as archive:
         for name, notebook in notebooks.items():
             text = json.dumps(notebook)
@@ -47,9 +50,9 @@ def write_download(course: Course, size: int) -> tuple[Path, Path]:
     return download, sheet
 
 
-def give_late_full_marks(course: Course) -> None:
-    with course.gradebook() as gradebook:
-        assignment = gradebook.find_assignment(ASSIGNMENT)
+def give_late_full_marks(assignment: Assignment) -> None:
+    with open_gradebook(assignment.course) as gradebook:
+        assignment = gradebook.find_assignment("wordgames")
         submissions, notebooks, grades = [], [], []
         for student in gradebook.students:
             key = uuid4().hex
@@ -69,16 +72,16 @@ def give_late_full_marks(course: Course) -> None:
 
 
 def measure(folder: Path, size: int) -> None:
-    build_course(new_course(folder, seed=1))
+    build_assignment(new_course(folder, seed=1))
     (folder / "wordgrid.toml").write_text(DEADLINE, encoding="utf-8")
-    course, to = Course(folder), folder / "grades.csv"
-    download, sheet = write_download(course, size)
-    times = {"collect": cpu_seconds(lambda: collect(course, download))}
-    give_late_full_marks(course)
-    times["export"] = cpu_seconds(lambda: export_marks(course, to))
-    times["export --sheet"] = cpu_seconds(lambda: fill_sheet(course, sheet, to))
+    assignment, to = Assignment(Course(folder), "wordgames"), folder / "grades.csv"
+    download, sheet = write_download(assignment, size)
+    times = {"collect": cpu_seconds(lambda: collect(assignment, download))}
+    give_late_full_marks(assignment)
+    times["export"] = cpu_seconds(lambda: export_marks(assignment, to))
+    times["export --sheet"] = cpu_seconds(lambda: fill_sheet(assignment, sheet, to))
     if size <= MOST_FOR_NBGRADER:
-        with course.gradebook() as gradebook:
+        with open_gradebook(assignment.course) as gradebook:
             stock = CsvExportPlugin(to=str(to))
             times["nbgrader export"] = cpu_seconds(lambda: stock.export(gradebook))
     print(f"{size} students, CPU seconds:", *(f"{k} {v:.2f}" for k, v in times.items()), sep="  ")

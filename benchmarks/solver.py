@@ -11,9 +11,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 
-from wordgrid.dice import roll
-from wordgrid.textfile import read_text
+from wordgrid.puzzles.dice import roll
+from wordgrid_course.files import decode
 from wordgrid_course.solver import Solver, score, solve
 
 ROUNDS = 7
@@ -115,7 +116,7 @@ def main() -> int:
     parser.add_argument("word_list", help="a file with one word per line")
     parser.add_argument("--boards", type=int, default=400, help="default: 400")
     options = parser.parse_args()
-    words = set(read_text(options.word_list).upper().split())
+    words = set(decode(Path(options.word_list).read_bytes()).text.upper().split())
     return 0 if all([many_boards(words, options.boards), one_board(), record(words)]) else 1
 
 

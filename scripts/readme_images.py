@@ -10,7 +10,6 @@ import numpy as np
 from PIL import Image
 from teaching_pictures import ROOT, opening_puzzle
 
-from wordgrid.checks.local import bench_from_cells
 from wordgrid.pictures.canvas import Canvas
 from wordgrid.pictures.palette import paletted
 from wordgrid.pictures.scene import Scene
@@ -20,7 +19,9 @@ from wordgrid.replay.running import Code
 from wordgrid.replay.search_film import SearchFilm
 from wordgrid.replay.story import Step, is_refusal
 from wordgrid.widgets.backtracking import stack_lines
-from wordgrid_course.course import Course
+from wordgrid_course.catalogue.scoring import runner_from_cells
+from wordgrid_course.course.assignment import Assignment
+from wordgrid_course.course.course import Course
 from wordgrid_course.demo.submissions import master_answers
 
 BOARD, WORD = ["XAXX", "CBBD"], "ABBC"
@@ -46,7 +47,9 @@ def surround(film: SearchFilm, step: Step) -> Scene:
 
 
 def write_animation(path: Path) -> None:
-    namespace = bench_from_cells([master_answers(Course(ROOT))["GameBoard"]]).namespace
+    namespace = runner_from_cells(
+        [master_answers(Assignment(Course(ROOT), "wordgames"))["GameBoard"]]
+    ).namespace
     film = SearchFilm(record(Code("GameBoard", namespace), BOARD, WORD))
     frames, milliseconds = [], []
     # The finished search comes first, for viewers that show only one frame.

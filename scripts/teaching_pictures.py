@@ -15,17 +15,17 @@ from pathlib import Path
 import nbformat
 
 from wordgrid import TEST_PUZZLE, TEST_WORDS
-from wordgrid.examples import FILLED_PUZZLE
-from wordgrid.paths import Square
 from wordgrid.pictures.boards import TileBoard, board_scene
 from wordgrid.pictures.canvas import Canvas
 from wordgrid.pictures.columns import columns_scene
 from wordgrid.pictures.glyphs import wrapped
 from wordgrid.pictures.grids import Direction, LetterGrid, Mark, word_tone
 from wordgrid.pictures.matches import marks_for, straight_mark
-from wordgrid.pictures.scene import Scene, side_by_side, stacked
+from wordgrid.pictures.scene import Scene, stacked
 from wordgrid.pictures.show import board_rows
 from wordgrid.pictures.style import ACTIVE, BEYOND, INK, MUTED, RIGHT, SPENT, WHITE, WRONG
+from wordgrid.puzzles.examples import FILLED_PUZZLE
+from wordgrid.puzzles.paths import Square
 from wordgrid_course import reference
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -33,6 +33,13 @@ ROOT = Path(__file__).resolve().parent.parent
 DENSITY = 1.15
 ALPHABET = ["abcd", "efgh", "ijkl"]
 BOARD = board_rows(4005)
+
+
+def side_by_side(*scenes: Scene, gap: float = 8) -> Scene:
+    row = Scene()
+    for scene in scenes:
+        row.place(scene, row.width + gap if row.width else 0, 0)
+    return row
 
 
 def titled(title: str, scene: Scene) -> Scene:

@@ -1,9 +1,10 @@
 import os
-import shutil
 import sys
 
 import pytest
 from hypothesis import settings
+
+from wordgrid_course.course.assignment import Assignment
 
 os.environ.setdefault("MPLBACKEND", "Agg")
 sys.modules.setdefault("rfc3987_syntax", None)  # as the command does, to start faster
@@ -13,17 +14,21 @@ settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session")
-def built_course(tmp_path_factory):
-    """A new course after `wordgrid build`. Shared: copy it before changing it."""
-    from wordgrid_course.build import build_course
-    from wordgrid_course.template import new_course
+def built(tmp_path_factory):
+    """A new course, after `wordgrid build`. Shared: copy it before changing it."""
+    from wordgrid_course.build.run import build_assignment
+    from wordgrid_course.course.template import new_course
 
-    course = new_course(tmp_path_factory.mktemp("built") / "course", seed=111)
-    build_course(course)
-    return course
+    assignment = Assignment(
+        new_course(tmp_path_factory.mktemp("built") / "course", seed=111), "wordgames"
+    )
+    build_assignment(assignment)
+    return assignment
 
 
 @pytest.fixture
-def course(built_course, tmp_path):
-    """A built course for this test alone."""
-    return type(built_course)(shutil.copytree(built_course.root, tmp_path / "course"))
+def assignment(built, tmp_path):
+    """The same, for this test alone."""
+    from support import copy_of
+
+    return copy_of(built, tmp_path / "course")

@@ -6,9 +6,9 @@ from pathlib import Path
 import psutil
 from support import BOGGLE, WORD_SEARCH
 
+from wordgrid_course.course.settings import Settings
 from wordgrid_course.demo.submissions import answered_notebooks, master_answers
-from wordgrid_course.grade import Grader
-from wordgrid_course.settings import Settings
+from wordgrid_course.marking.pool import Grader
 
 FULL = {
     "printGrid": 10,
@@ -33,10 +33,10 @@ def markdown(source, **more):
 class Work:
     """A submission, right or blank, to be changed before it is handed in."""
 
-    def __init__(self, course, folder, blank=False):
-        self.course, self.folder = course, folder
-        self.answers = master_answers(course)
-        self.files = answered_notebooks(course, {} if blank else self.answers)
+    def __init__(self, assignment, folder, blank=False):
+        self.assignment, self.folder = assignment, folder
+        self.answers = master_answers(assignment)
+        self.files = answered_notebooks(assignment, {} if blank else self.answers)
         self.first, self.second = self.files[WORD_SEARCH], self.files[BOGGLE]
         folder.mkdir(parents=True, exist_ok=True)
 
@@ -106,14 +106,14 @@ def mark_all(masters, folders, **limits):
     return {name: Result(marked[folder]) for name, folder in folders.items()}
 
 
-def mark_changed(course, root, changes, blank=False, **limits):
+def mark_changed(assignment, root, changes, blank=False, **limits):
     """Marks one submission for each function that changes a Work."""
     folders = {}
     for change in changes:
-        work = Work(course, root / change.__name__, blank)
+        work = Work(assignment, root / change.__name__, blank)
         change(work)
         folders[change] = work.hand_in()
-    return mark_all(course.master_notebooks(), folders, **limits)
+    return mark_all(assignment.master_notebooks(), folders, **limits)
 
 
 def nbgrader_cell(name, source, *, points=None, solution=False, kind=code):

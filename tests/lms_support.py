@@ -7,9 +7,10 @@ from datetime import datetime
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
+from support import wordgames
 
-from wordgrid_course.course import ASSIGNMENT, Course
 from wordgrid_course.demo.submissions import answered_notebooks, master_answers
+from wordgrid_course.gradebook.opening import open_gradebook
 
 # Each notebook's cells in order; a solution cell has no points.
 SMALL = {
@@ -18,50 +19,52 @@ SMALL = {
 }
 
 
-def make_small_course(root):
-    course = Course(root)
-    course.source.mkdir(parents=True)
-    with course.gradebook() as gradebook:
-        gradebook.add_assignment(ASSIGNMENT)
+def make_small(root):
+    assignment = wordgames(root)
+    assignment.source.mkdir(parents=True)
+    with open_gradebook(assignment.course) as gradebook:
+        gradebook.add_assignment("wordgames")
         for name, cells in SMALL.items():
-            gradebook.add_notebook(name, ASSIGNMENT)
+            gradebook.add_notebook(name, "wordgames")
             for cell, points in cells.items():
                 if points is None:
-                    gradebook.add_solution_cell(cell, name, ASSIGNMENT)
+                    gradebook.add_solution_cell(cell, name, "wordgames")
                 else:
                     gradebook.add_grade_cell(
-                        cell, name, ASSIGNMENT, max_score=points, cell_type="code"
+                        cell, name, "wordgames", max_score=points, cell_type="code"
                     )
             tagged = [new_code_cell(metadata={"nbgrader": {"grade_id": cell}}) for cell in cells]
-            nbformat.write(new_notebook(cells=tagged), course.source / f"{name}.ipynb")
-    return course
+            nbformat.write(new_notebook(cells=tagged), assignment.source / f"{name}.ipynb")
+    return assignment
 
 
-def give_marks(course, student, share=1.0, at=None, **details):
+def give_marks(assignment, student, share=1.0, at=None, **details):
     """Gives the student that share of every cell's points, as handed in at a time in UTC."""
-    with course.gradebook() as gradebook, gradebook.db.no_autoflush:
+    with open_gradebook(assignment.course) as gradebook, gradebook.db.no_autoflush:
         gradebook.update_or_create_student(student, **details)
         timestamp = datetime.fromisoformat(at) if at else None
-        submission = gradebook.update_or_create_submission(ASSIGNMENT, student, timestamp=timestamp)
+        submission = gradebook.update_or_create_submission(
+            "wordgames", student, timestamp=timestamp
+        )
         for notebook in submission.notebooks:
             for grade in notebook.grades:
                 grade.auto_score = share * grade.cell.max_score
         gradebook.db.commit()
 
 
-def with_settings(course, text):
-    (course.root / "wordgrid.toml").write_text(text, encoding="utf-8")
-    return Course(course.root)
+def with_settings(assignment, text):
+    (assignment.root / "wordgrid.toml").write_text(text, encoding="utf-8")
+    return wordgames(assignment.root)
 
 
 class Work:
     """The bytes of the two notebooks: right, partly right and as released."""
 
-    def __init__(self, course):
-        answers = master_answers(course)
+    def __init__(self, assignment):
+        answers = master_answers(assignment)
 
         def filled(parts):
-            notebooks = answered_notebooks(course, {part: answers[part] for part in parts})
+            notebooks = answered_notebooks(assignment, {part: answers[part] for part in parts})
             return [json.dumps(notebook).encode() for notebook in notebooks.values()]
 
         self.search, self.boggle = filled(answers)
@@ -77,7 +80,7 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     return data.getvalue()
 
 
-def download(course, files, name="download.zip"):
-    path = course.root.parent / name
+def download(assignment, files, name="download.zip"):
+    path = assignment.root.parent / name
     path.write_bytes(zipped(files))
     return path

@@ -1,7 +1,7 @@
 """Model-written GameBoards for the replay: many right ways, and one-line breakages of the first."""
 
-from wordgrid.checks.local import bench_from_cells
 from wordgrid.replay.running import Code
+from wordgrid_course.catalogue.scoring import runner_from_cells
 
 PLAIN = """
 class GameBoard(Board):
@@ -168,4 +168,4 @@ RIGHT = {
 
 
 def code_of(source, name="GameBoard"):
-    return Code(name, bench_from_cells([source]).namespace)
+    return Code(name, runner_from_cells([source]).namespace)

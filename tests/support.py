@@ -10,15 +10,20 @@ import sys
 from pathlib import Path
 
 from wordgrid_course.cli import main
-from wordgrid_course.course import Course
-from wordgrid_course.notebook_files import read_notebook
+from wordgrid_course.course.assignment import Assignment
+from wordgrid_course.course.course import Course
+from wordgrid_course.notebooks.reading import open_notebook
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 WORD_SEARCH, BOGGLE = "1_word_search.ipynb", "2_boggle.ipynb"
 
 
-def copy_course(course, folder):
-    return Course(shutil.copytree(course.root, folder))
+def wordgames(root):
+    return Assignment(Course(root), "wordgames")
+
+
+def copy_of(assignment, folder):
+    return wordgames(shutil.copytree(assignment.root, folder))
 
 
 def wordgrid(folder, *arguments):
@@ -51,7 +56,7 @@ def nbgrader(folder, *arguments, check=True):
 @contextlib.contextmanager
 def editing(path):
     """Yields a notebook's cells as a dict by id, in order, and saves what is left in it."""
-    notebook = read_notebook(path)
+    notebook = open_notebook(path)
     cells = {cell["id"]: cell for cell in notebook["cells"]}
     yield cells
     path.write_text(json.dumps(notebook | {"cells": list(cells.values())}), encoding="utf-8")

@@ -6,16 +6,16 @@ The names in `__all__` are the public surface; every other module and name is in
 from importlib import import_module
 from typing import Any
 
-from .board import Board
-from .examples import LONG_WORDS, TEST_PUZZLE, TEST_WORDS
-from .paths import formatPath
+from .puzzles.board import Board
+from .puzzles.examples import LONG_WORDS, TEST_PUZZLE, TEST_WORDS
+from .puzzles.paths import formatPath
 
 # Imported on first use, so that terminal programs and the grader start without matplotlib.
 _LAZY = {
     "check": ".checks",
     "showProgress": ".checks",
-    "wordFile": ".wordfile",
-    "playGame": ".console",
+    "wordFile": ".puzzles.wordfile",
+    "playGame": ".puzzles.console",
     "showGrid": ".pictures",
     "showBoard": ".pictures",
     "showColumns": ".pictures",
@@ -24,6 +24,8 @@ _LAZY = {
     "wordSearchControls": ".widgets",
     "boggleControls": ".widgets",
 }
+# These only draw, ask or report, so they do nothing while work is graded.
+_DISPLAYS = frozenset(_LAZY) - {"check", "wordFile"}
 _MODULES = ("further", "wordPuzzle")
 
 __all__ = ["LONG_WORDS", "TEST_PUZZLE", "TEST_WORDS", "Board", "formatPath"]

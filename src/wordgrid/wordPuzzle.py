@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from .generator import ALL_DIRECTIONS, FORWARD_OR_DOWN, THEMES
-from .generator.build import make_puzzle, puzzle_ready
-from .validation import describe
+from .puzzles.generator import ALL_DIRECTIONS, FORWARD_OR_DOWN, THEMES
+from .puzzles.generator.build import make_puzzle, puzzle_ready
+from .puzzles.validation import describe
 
 __all__ = ["generatePuzzle"]
 

@@ -1,10 +1,39 @@
-"""Writes files so that a killed command leaves the old version or the new, never half of one."""
+"""Reading text, and writing files."""
 
+import io
+import json
 import os
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
+
+# How files that people mistake for text begin: Office, PDF, RTF, gzip and PNG.
+DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf", b"\x1f\x8b", b"\x89PNG")
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """`mark + text.encode(encoding)` gives the bytes back. `mark` is any byte-order mark."""
+
+    text: str
+    encoding: str
+    mark: bytes
+
+
+def decode(data: bytes) -> Decoded:
+    """The encodings are tried in order. Guessing among them misreads short lists of words."""
+    from bs4.dammit import UnicodeDammit
+
+    read = UnicodeDammit(
+        data, user_encodings=[json.detect_encoding(data), "windows-1252", "latin-1"]
+    )
+    mark = data.removesuffix(read.markup)
+    return Decoded(read.unicode_markup or "", read.original_encoding or "utf-8", mark)
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
+    """A killed command leaves the old version or the new, never half of one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.part")
     draft.write_bytes(content.encode("utf-8", "replace") if isinstance(content, str) else content)
@@ -14,3 +43,38 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         # Windows will not replace a read-only file, and nbgrader makes its output read-only.
         path.chmod(0o644)
         os.replace(draft, path)
+
+
+def private_folder(folder: Path) -> Path:
+    """Makes a folder for personal data, which git ignores whatever the course's own rules are."""
+    if not (folder / ".gitignore").exists():
+        write_atomically(folder / ".gitignore", "*\n")
+    return folder
+
+
+def write_zip(path: Path, files: Mapping[str, bytes], level: int | None = None) -> None:
+    """The same files give the same zip. Those that start with #! can be run."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name, (2020, 1, 1, 0, 0, 0))
+            entry.create_system = 3  # Unix, or the permissions are ignored.
+            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED, level)
+    write_atomically(path, content.getvalue())
+
+
+def files_under(folder: Path, prefix: str = "") -> dict[str, bytes]:
+    """By `prefix` and relative path, without hidden files and Python's caches."""
+    return {
+        prefix + name.as_posix(): path.read_bytes()
+        for path in sorted(folder.rglob("*"))
+        for name in [path.relative_to(folder)]
+        if path.is_file() and not any(p[0] == "." or p == "__pycache__" for p in name.parts)
+    }
+
+
+def lay_out(files: Mapping[str, bytes], folder: Path) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)

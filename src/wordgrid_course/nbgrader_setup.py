@@ -16,7 +16,7 @@ def configure(c: Config, root: Path) -> None:
     c.GenerateAssignment.post_convert_hook = "wordgrid_course.build.hooks.after_generating"
     c.GenerateFeedback.exporter_class = "wordgrid_course.feedback.exporter.FeedbackExporter"
     c.Autograde.exporter_class = "wordgrid_course.grade.plugin.GradingExporter"
-    c.ExportApp.plugin_class = "wordgrid_course.lateness.plugins.ExportAfterDeadline"
+    c.ExportApp.plugin_class = "wordgrid_course.export.plugin.ExportAfterDeadline"
 
 
 def _put_scripts_on_path() -> None:

@@ -11,15 +11,16 @@ from IPython.display import HTML
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from wordgrid.checks.causes import NOT_ATTEMPTED
-from wordgrid.checks.finding import Finding
+from wordgrid.checking.causes import NOT_ATTEMPTED
+from wordgrid.checking.finding import Finding
 from wordgrid.pictures import style
 
-from .course import Course
+from .course.assignment import default_assignment
+from .course.course import Course
 from .errors import UserError
 from .feedback.html import TEMPLATES
-from .feedback.review import Review, Titles, review
-from .marks import read_marks
+from .feedback.review import StudentReview, Titles, review
+from .gradebook.marks import read_marks
 
 __all__ = ["ClassReport"]
 
@@ -30,20 +31,24 @@ class ClassReport:
     """Reads the graded course in `folder`. Each method returns one section of the report."""
 
     def __init__(self, folder: str | Path = "..") -> None:
-        self._course = Course(Path(folder).resolve())
-        if not self._course.source.is_dir():
+        self._assignment = default_assignment(Course(Path(folder).resolve()))
+        if not self._assignment.source.is_dir():
             raise UserError(
-                f"{self._course.root} is not a course folder. Name the one above source/."
+                f"{self._assignment.root} is not a course folder. Name the one above source/."
             )
         try:
-            self._everyone = read_marks(self._course)
+            self._everyone = read_marks(self._assignment)
         except UserError:
             self._everyone = []  # not built yet; each section says what to do
-        self._reviews = [review(self._course, marks) for marks in self._everyone if marks.graded]
-        self._titles = Titles(self._course)
+        self._reviews = [
+            review(self._assignment, marks) for marks in self._everyone if marks.graded
+        ]
+        self._titles = Titles(self._assignment)
 
     def __repr__(self) -> str:
-        return f"<ClassReport of {len(self._reviews)} graded submissions in {self._course.root}>"
+        return (
+            f"<ClassReport of {len(self._reviews)} graded submissions in {self._assignment.root}>"
+        )
 
     def marks(self) -> HTML:
         """The distribution of totals, after late penalties."""
@@ -82,9 +87,9 @@ class ClassReport:
         found: dict[tuple[str, str], list[Finding]] = defaultdict(list)
         for each in self._reviews:
             for part in each.parts:
-                for fault in part.faults:
-                    if fault.finding.cause != NOT_ATTEMPTED.id:
-                        found[part.marks.id, fault.finding.cause].append(fault.finding)
+                for card in part.cards:
+                    if card.finding.cause != NOT_ATTEMPTED.id:
+                        found[part.marks.id, card.finding.cause].append(card.finding)
         commonest = sorted(found.items(), key=lambda item: -len(item[1]))[:count]
         examples = [
             (part, len(findings), min(findings, key=lambda f: (not f.call, len(f.call))))
@@ -107,9 +112,9 @@ class ClassReport:
         return HTML(template.render(section=section, titles=self._titles, **values))
 
 
-def _reasons(each: Review) -> list[str]:
+def _reasons(each: StudentReview) -> list[str]:
     reasons = list(each.flags)
-    zeros = [p.marks.id for p in each.parts if p.attempted and p.faults and not p.marks.points]
+    zeros = [p.marks.id for p in each.parts if p.attempted and p.cards and not p.marks.points]
     if zeros:
         reasons.append(f"Attempted, but earned nothing: {', '.join(zeros)}.")
     if not reasons and not any(part.attempted for part in each.parts):

@@ -8,8 +8,8 @@ from pathlib import Path
 from .files import write_atomically
 
 
-def count(students: int) -> str:
-    return f"{students} student{'' if students == 1 else 's'}"
+def count(amount: float, noun: str = "student") -> str:
+    return f"{round(amount, 2):g} {noun}{'' if amount == 1 else 's'}"
 
 
 def listed(heading: str, items: Sequence[str], most: int | None = None) -> list[str]:
@@ -35,3 +35,8 @@ def write_table(path: Path, rows: Iterable[Sequence[str | float]]) -> None:
     # Excel misreads accents without a byte-order mark; other tools prefer a file without one.
     text = table.getvalue()
     write_atomically(path, text if text.isascii() else f"\ufeff{text}")
+
+
+def tidy(points: float) -> float:
+    """Without the noise that adding up floats leaves."""
+    return round(points, 6) + 0.0

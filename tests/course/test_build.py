@@ -9,43 +9,47 @@ import pytest
 from support import BOGGLE, REPOSITORY, WORD_SEARCH, editing, nbgrader, wordgrid
 
 from wordgrid_course.demo.submissions import master_answers, submit
-from wordgrid_course.marks import read_marks
-from wordgrid_course.notebook_files import read_notebook
+from wordgrid_course.gradebook.marks import read_marks
+from wordgrid_course.notebooks.reading import open_notebook
 
 
-def snapshot(course):
-    files = [*course.release.rglob("*"), course.students_zip, course.root / "gradebook.db"]
+def snapshot(assignment):
+    files = [
+        *assignment.release.rglob("*"),
+        assignment.students_zip,
+        assignment.root / "gradebook.db",
+    ]
     return {path: path.read_bytes() for path in files if path.is_file()}
 
 
-def refusal(course):
-    before = snapshot(course)
-    code, text = wordgrid(course.root, "build")
+def refusal(assignment):
+    before = snapshot(assignment)
+    code, text = wordgrid(assignment.root, "build")
     assert code == 1, text
-    assert snapshot(course) == before
+    assert snapshot(assignment) == before
     return text
 
 
-def replace(course, cell_id, old, new):
-    with editing(course.source / WORD_SEARCH) as cells:
+def replace(assignment, cell_id, old, new):
+    with editing(assignment.source / WORD_SEARCH) as cells:
         assert old in cells[cell_id]["source"]
         cells[cell_id]["source"] = cells[cell_id]["source"].replace(old, new)
 
 
 @pytest.mark.parametrize("name", [WORD_SEARCH, BOGGLE, "START_HERE.txt"])
-def test_the_committed_release_is_fresh(built_course, name):
+def test_the_committed_release_is_fresh(built, name):
     committed = (REPOSITORY / "release" / "wordgames" / name).read_text(encoding="utf-8")
-    assert committed == (built_course.release / name).read_text(encoding="utf-8"), "wordgrid build"
+    assert committed == (built.release / name).read_text(encoding="utf-8"), "wordgrid build"
 
 
-def test_the_committed_rubric_is_fresh(built_course):
-    built = (built_course.root / "docs" / "rubric.md").read_bytes()
+def test_the_committed_rubric_is_fresh(built):
+    built = (built.root / "docs" / "rubric.md").read_bytes()
     assert (REPOSITORY / "docs" / "rubric.md").read_bytes() == built, "run wordgrid build"
 
 
-def test_the_zip_has_no_answers_and_imports_only_what_students_have(built_course):
+def test_the_zip_has_no_answers_and_imports_only_what_students_have(built):
     theirs = {"wordgrid", "IPython", "ipywidgets", "traitlets", "matplotlib", "numpy", "PIL"}
-    with zipfile.ZipFile(built_course.students_zip) as archive:
+    with zipfile.ZipFile(built.students_zip) as archive:
         texts = {name: archive.read(name).decode() for name in archive.namelist()}
     assert len(texts["wordgames/START_HERE.txt"].splitlines()) == 5
     assert "wordgames/wordgrid/data/longwords.txt" in texts
@@ -73,97 +77,99 @@ def test_the_zip_has_no_answers_and_imports_only_what_students_have(built_course
         ),
     ],
 )
-def test_a_faulty_master_is_refused(course, cell_id, old, new, cause):
-    replace(course, cell_id, old, new)
-    assert cause in refusal(course)
+def test_a_faulty_master_is_refused(assignment, cell_id, old, new, cause):
+    replace(assignment, cell_id, old, new)
+    assert cause in refusal(assignment)
 
 
-def test_a_solution_outside_its_markers_is_refused(course):
-    replace(course, "getColumns", "    ### END SOLUTION", "")
-    replace(course, "getColumns", "    columns = []", "    ### END SOLUTION\n    columns = []")
-    assert "The starter code of getColumns holds most of its solution" in refusal(course)
+def test_a_solution_outside_its_markers_is_refused(assignment):
+    replace(assignment, "getColumns", "    ### END SOLUTION", "")
+    replace(assignment, "getColumns", "    columns = []", "    ### END SOLUTION\n    columns = []")
+    assert "The starter code of getColumns holds most of its solution" in refusal(assignment)
 
 
-def test_a_test_that_passes_on_a_blank_notebook_is_refused(course):
-    with editing(course.source / WORD_SEARCH) as cells:
+def test_a_test_that_passes_on_a_blank_notebook_is_refused(assignment):
+    with editing(assignment.source / WORD_SEARCH) as cells:
         cells["getColumns_wide"]["source"] = "assert TEST_PUZZLE"
-    assert "An untouched notebook passes getColumns_wide" in refusal(course)
+    assert "An untouched notebook passes getColumns_wide" in refusal(assignment)
 
 
 @pytest.mark.parametrize("where", ["prose", "comment", "file", "utf-16 file", "zip", "one-liner"])
-def test_a_stray_copy_of_a_solution_is_refused(course, where):
-    answer = master_answers(course)["getColumns"].replace("def getColumns", "def transpose")
+def test_a_stray_copy_of_a_solution_is_refused(assignment, where):
+    answer = master_answers(assignment)["getColumns"].replace("def getColumns", "def transpose")
     if where in ("prose", "comment"):
         copy = re.sub("(?m)^", "# ", answer) if where == "comment" else answer
-        replace(course, "grids_puzzle", "lists them.", f"lists them.\n{copy}")
+        replace(assignment, "grids_puzzle", "lists them.", f"lists them.\n{copy}")
     elif where == "zip":
-        with zipfile.ZipFile(course.source / "old.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        with zipfile.ZipFile(assignment.source / "old.zip", "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("notes.py", answer)
     else:
         if where == "one-liner":
             answer = "def getColumns(rows): return [''.join(c) for c in zip(*rows)]"
         encoding = "utf-16" if where == "utf-16 file" else "utf-8"
-        (course.source / "notes.py").write_text(answer, encoding=encoding)
-    assert "holds a solution to getColumns" in refusal(course)
+        (assignment.source / "notes.py").write_text(answer, encoding=encoding)
+    assert "holds a solution to getColumns" in refusal(assignment)
 
 
 @pytest.mark.parametrize(
     ("name", "cause"), [("copy.ipynb", "same graded cells"), ("old.bak", "would show students")]
 )
-def test_a_copy_of_a_master_is_refused(course, name, cause):
-    shutil.copy(course.source / BOGGLE, course.source / name)
-    assert cause in refusal(course)
+def test_a_copy_of_a_master_is_refused(assignment, name, cause):
+    shutil.copy(assignment.source / BOGGLE, assignment.source / name)
+    assert cause in refusal(assignment)
 
 
-def test_an_unreadable_master_is_named(course):
-    (course.source / BOGGLE).write_text("{")
-    assert f"{BOGGLE} is not a readable notebook" in refusal(course)
+def test_an_unreadable_master_is_named(assignment):
+    (assignment.source / BOGGLE).write_text("{")
+    assert f"{BOGGLE} is not a readable notebook" in refusal(assignment)
 
 
 @pytest.mark.parametrize(("dropped", "total"), [(BOGGLE, 60), (WORD_SEARCH, 40)])
-def test_a_course_can_drop_either_notebook(course, dropped, total):
-    (course.source / dropped).unlink()
-    assert f"score {total} of {total}" in wordgrid(course.root, "build")[1]
-    assert dropped not in str(zipfile.ZipFile(course.students_zip).namelist())
-    submit(course, "sample-01", master_answers(course))
-    assert [wordgrid(course.root, name)[0] for name in ("grade", "feedback", "export")] == [0] * 3
-    assert [(s.total, s.maximum) for s in read_marks(course)] == [(total, total)]
+def test_a_course_can_drop_either_notebook(assignment, dropped, total):
+    (assignment.source / dropped).unlink()
+    assert f"score {total} of {total}" in wordgrid(assignment.root, "build")[1]
+    assert dropped not in str(zipfile.ZipFile(assignment.students_zip).namelist())
+    submit(assignment, "sample-01", master_answers(assignment))
+    assert [wordgrid(assignment.root, name)[0] for name in ("grade", "feedback", "export")] == [
+        0
+    ] * 3
+    assert [(s.total, s.maximum) for s in read_marks(assignment)] == [(total, total)]
 
 
-def test_changes_in_mid_term(course):
-    answers = master_answers(course)
-    submit(course, "right", answers)
+def test_changes_in_mid_term(assignment):
+    answers = master_answers(assignment)
+    submit(assignment, "right", answers)
     capped = answers["getColumns"].replace("return columns", "return columns[:500]")
-    submit(course, "capped", answers | {"getColumns": capped})
-    wordgrid(course.root, "grade")
-    assert [student.total for student in read_marks(course)] == [100, 100]
+    submit(assignment, "capped", answers | {"getColumns": capped})
+    wordgrid(assignment.root, "grade")
+    assert [student.total for student in read_marks(assignment)] == [100, 100]
 
     new_test = 'assert len(getColumns(["a" * 501])) == 501, "A very wide grid loses columns."\n'
-    replace(course, "getColumns_wide", "### END", new_test + "### END")
-    with editing(course.source / WORD_SEARCH) as cells:
+    replace(assignment, "getColumns_wide", "### END", new_test + "### END")
+    with editing(assignment.source / WORD_SEARCH) as cells:
         cells["getColumns_wide"]["metadata"]["nbgrader"]["points"] = 4
-    code, text = wordgrid(course.root, "build")
+    code, text = wordgrid(assignment.root, "build")
     assert code == 0
     assert "getColumns_wide is worth 4, but its comment says 2" in text
-    assert re.search("capped.*100.*98", wordgrid(course.root, "grade")[1])
-    assert [student.total for student in read_marks(course)] == [98, 102]
-    wordgrid(course.root, "feedback")
-    page = (course.feedback("capped") / "1_word_search.html").read_text(encoding="utf-8")
+    assert re.search("capped.*100.*98", wordgrid(assignment.root, "grade")[1])
+    assert [student.total for student in read_marks(assignment)] == [98, 102]
+    wordgrid(assignment.root, "feedback")
+    page = (assignment.feedback("capped") / "1_word_search.html").read_text(encoding="utf-8")
     assert "A very wide grid loses columns." in page
     assert "501" not in re.sub('src="data:.*?"', "", page)
 
-    with editing(course.source / WORD_SEARCH) as cells:
+    with editing(assignment.source / WORD_SEARCH) as cells:
         del cells["getColumns_tall"]
-    assert "cell getColumns_tall was removed" in refusal(course)
-    before = snapshot(course)
-    text = nbgrader(course.root, "generate_assignment", "wordgames", "--force", check=False)
+    assert "cell getColumns_tall was removed" in refusal(assignment)
+    before = snapshot(assignment)
+    text = nbgrader(assignment.root, "generate_assignment", "wordgames", "--force", check=False)
     assert "cell getColumns_tall was removed" in text
-    assert snapshot(course) == before
+    assert snapshot(assignment) == before
 
 
-def test_the_release_has_no_outputs_when_the_master_was_saved_after_a_run(course):
+def test_the_release_has_no_outputs_when_the_master_was_saved_after_a_run(assignment):
     output = {"output_type": "stream", "name": "stdout", "text": "the answer"}
-    with editing(course.source / WORD_SEARCH) as cells:
+    with editing(assignment.source / WORD_SEARCH) as cells:
         cells["getColumns_try"].update(outputs=[output], execution_count=1)
-    assert wordgrid(course.root, "build")[0] == 0
-    assert 'outputs": [{' not in json.dumps(read_notebook(course.release / WORD_SEARCH))
+    assert wordgrid(assignment.root, "build")[0] == 0
+    assert 'outputs": [{' not in json.dumps(open_notebook(assignment.release / WORD_SEARCH))

@@ -2,9 +2,9 @@ import pytest
 from support import wordgrid
 
 from wordgrid_course.cli import COMMANDS, main
+from wordgrid_course.course.settings import read_settings, settings_above
 from wordgrid_course.demo.submissions import submit
 from wordgrid_course.errors import UserError
-from wordgrid_course.settings import read_settings, settings_above
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -24,15 +24,15 @@ def test_a_course_command_outside_a_course_says_what_to_do(command, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_feedback_before_grading_says_what_to_do(course):
-    submit(course, "sample-01", {})
-    code, text = wordgrid(course.root, "feedback")
+def test_feedback_before_grading_says_what_to_do(assignment):
+    submit(assignment, "sample-01", {})
+    code, text = wordgrid(assignment.root, "feedback")
     assert (code, "Run `wordgrid grade` first" in text) == (1, True)
 
 
-def test_a_command_in_a_subfolder_names_the_course(built_course):
-    assert f"Change to {built_course.root}." in wordgrid(built_course.source, "grade")[1]
-    assert "among a course's master notebooks" in wordgrid(built_course.source, "init", "new")[1]
+def test_a_command_in_a_subfolder_names_the_course(built):
+    assert f"Change to {built.root}." in wordgrid(built.source, "grade")[1]
+    assert "among a course's master notebooks" in wordgrid(built.source, "init", "new")[1]
 
 
 def test_a_path_that_nbgrader_cannot_use_is_refused(tmp_path):

@@ -6,23 +6,22 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import REPOSITORY
+from support import REPOSITORY, wordgames
 
 from wordgrid import LONG_WORDS, TEST_PUZZLE, TEST_WORDS, Board, wordFile
-from wordgrid.checks.local import bench_from_cells
-from wordgrid.examples import FILLED_PUZZLE
-from wordgrid.paths import path_fault, read_squares
+from wordgrid.puzzles.examples import FILLED_PUZZLE
+from wordgrid.puzzles.paths import path_fault, read_squares
 from wordgrid_course import reference
-from wordgrid_course.course import Course
+from wordgrid_course.catalogue.scoring import runner_from_cells
+from wordgrid_course.course.rubric import misstated_points
 from wordgrid_course.demo.submissions import master_answers
-from wordgrid_course.notebook_files import read_notebook, role
-from wordgrid_course.rubric import misstated_points, read_rubric
+from wordgrid_course.notebooks.reading import open_notebook, role
 
-COURSE = Course(REPOSITORY)
-CELLS = [cell for path in COURSE.master_notebooks() for cell in read_notebook(path)["cells"]]
+COURSE = wordgames(REPOSITORY)
+CELLS = [cell for path in COURSE.master_notebooks() for cell in open_notebook(path)["cells"]]
 PROSE = "\n".join(cell["source"] for cell in CELLS if cell["cell_type"] == "markdown")
 GIVEN = {"TEST_PUZZLE": TEST_PUZZLE, "TEST_WORDS": TEST_WORDS, "wordFile": wordFile}
-MASTER = GIVEN | bench_from_cells(list(master_answers(COURSE).values())).namespace
+MASTER = GIVEN | runner_from_cells(list(master_answers(COURSE).values())).namespace
 REFERENCE = GIVEN | vars(reference)
 both = pytest.mark.parametrize("names", [MASTER, REFERENCE], ids=["master", "reference"])
 
@@ -76,7 +75,9 @@ def test_the_long_words_on_board_123(names, capsys):
 
 
 def test_the_notebooks_tables_of_examples_are_true():
-    assert len(WORKED) == 17
+    assert {call.partition("(")[0] for call, _ in WORKED} == {
+        *("getColumns", "findHorizontal", "findWords", "GameBoard")
+    }
     for call, result in WORKED:
         assert eval(call, MASTER) == ast.literal_eval(result), call
 
@@ -120,7 +121,7 @@ def test_master_and_reference_agree(rows, word):
 
 
 def test_points_and_cell_ids():
-    parts = read_rubric(COURSE)
+    parts = COURSE.parts()
     assert {part.id: part.points for part in parts} == {
         "printGrid": 10,
         "getColumns": 10,
@@ -131,7 +132,7 @@ def test_points_and_cell_ids():
     }
     assert misstated_points(parts) == []
     for part in parts:
-        points = {concept.id: concept.points for concept in part.concepts}
+        points = {test.label: test.points for test in part.tests}
         assert all(name.startswith(f"{part.id}_") for name in points)
         assert 0 < points[f"{part.id}_rules"] <= part.points / 5
 

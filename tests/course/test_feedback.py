@@ -5,12 +5,13 @@ from html.parser import HTMLParser
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from support import WORD_SEARCH, copy_course, editing, nbgrader, wordgrid
+from support import WORD_SEARCH, copy_of, editing, nbgrader, wordgrid
 
 from wordgrid_course.catalogue import entries
 from wordgrid_course.demo import accidents
 from wordgrid_course.demo.submissions import master_answers, submit
-from wordgrid_course.notebook_files import read_notebook
+from wordgrid_course.gradebook.opening import open_gradebook
+from wordgrid_course.notebooks.reading import open_notebook
 from wordgrid_course.report import ClassReport
 
 SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(1)>"
@@ -23,9 +24,9 @@ def mistakes(*keys):
 
 
 @pytest.fixture(scope="module")
-def marked(built_course, tmp_path_factory):
-    course = copy_course(built_course, tmp_path_factory.mktemp("feedback") / "course")
-    right = master_answers(course)
+def marked(built, tmp_path_factory):
+    assignment = copy_of(built, tmp_path_factory.mktemp("feedback") / "course")
+    right = master_answers(assignment)
     swapped = mistakes(("findWords", "vertical not swapped"))
     chatty = {
         "getColumns": "def getColumns(rows):\n    print('CHATTER', rows)\n    return rows",
@@ -47,23 +48,23 @@ def marked(built_course, tmp_path_factory):
         "hostile": hostile,
     }
     for student, answers in work.items():
-        submit(course, student, answers)
-    submit(course, "truncated", right, accidents.truncated_file)
-    (course.submitted("swapped") / "timestamp.txt").write_text("2027-01-11T13:00:00+00:00")
-    (course.root / "wordgrid.toml").write_text("seed = 111" + DEADLINE)
-    assert wordgrid(course.root, "grade")[0] == 0
-    with course.gradebook() as gradebook:
+        submit(assignment, student, answers)
+    submit(assignment, "truncated", right, accidents.truncated_file)
+    (assignment.submitted("swapped") / "timestamp.txt").write_text("2027-01-11T13:00:00+00:00")
+    (assignment.root / "wordgrid.toml").write_text("seed = 111" + DEADLINE)
+    assert wordgrid(assignment.root, "grade")[0] == 0
+    with open_gradebook(assignment.course) as gradebook:
         place = "1_word_search", "wordgames"
         gradebook.find_comment("findWords", *place, "swapped").manual_comment = f"Nearly!{SCRIPT}"
         gradebook.find_grade("printGrid_lineEnds", *place, "three-slips").manual_score = 1
         gradebook.find_student("hostile").first_name = SCRIPT
         gradebook.db.commit()
-    assert wordgrid(course.root, "feedback")[0] == 0
-    return course
+    assert wordgrid(assignment.root, "feedback")[0] == 0
+    return assignment
 
 
-def page(course, student):
-    return (course.feedback(student) / "1_word_search.html").read_text(encoding="utf-8")
+def page(assignment, student):
+    return (assignment.feedback(student) / "1_word_search.html").read_text(encoding="utf-8")
 
 
 def words(markup):
@@ -79,8 +80,10 @@ def tags(markup):
     return found
 
 
-def all_pages(course):
-    return {path: path.read_text(encoding="utf-8") for path in course.root.glob("feedback/*/*/*l")}
+def all_pages(assignment):
+    return {
+        path: path.read_text(encoding="utf-8") for path in assignment.root.glob("feedback/*/*/*l")
+    }
 
 
 def test_the_page_opens_with_marks_by_part_and_the_late_penalty(marked):
@@ -130,7 +133,7 @@ def test_pages_are_self_contained_and_run_nothing(marked):
 
 
 def test_no_page_holds_hidden_tests_solutions_or_prints(marked):
-    masters = [c["source"] for p in marked.master_notebooks() for c in read_notebook(p)["cells"]]
+    masters = [c["source"] for p in marked.master_notebooks() for c in open_notebook(p)["cells"]]
     regions = re.findall(r"### BEGIN.*?\n(.*?)### END", "\n".join(masters), re.DOTALL)
     secrets = {line.strip() for region in regions for line in region.splitlines()}
     secrets = {line for line in secrets if len(line) > 20} | {"CHATTER", "wordgrid_course"}
@@ -142,26 +145,26 @@ def test_no_page_holds_hidden_tests_solutions_or_prints(marked):
 
 
 def test_nbgrader_writes_the_same_pages(marked, tmp_path):
-    course = copy_course(marked, tmp_path / "course")
-    ours = all_pages(course)
-    nbgrader(course.root, "generate_feedback", "wordgames", "--force")
-    assert all_pages(course) == ours
+    assignment = copy_of(marked, tmp_path / "course")
+    ours = all_pages(assignment)
+    nbgrader(assignment.root, "generate_feedback", "wordgames", "--force")
+    assert all_pages(assignment) == ours
 
 
 def test_an_added_test_shows_its_message_but_not_its_source(marked, tmp_path):
-    course = copy_course(marked, tmp_path / "course")
+    assignment = copy_of(marked, tmp_path / "course")
     error = {"output_type": "error", "ename": "AssertionError", "evalue": "Mind the gap."}
-    with editing(course.autograded("swapped") / WORD_SEARCH) as cells:
+    with editing(assignment.autograded("swapped") / WORD_SEARCH) as cells:
         cells["findWords_down"]["outputs"] = [error | {"traceback": ["assert SECRET"]}]
-    wordgrid(course.root, "feedback")
-    assert "Mind the gap." in page(course, "swapped")
-    assert "SECRET" not in page(course, "swapped")
+    wordgrid(assignment.root, "feedback")
+    assert "Mind the gap." in page(assignment, "swapped")
+    assert "SECRET" not in page(assignment, "swapped")
 
 
 def test_feedback_warns_of_work_that_changed_after_grading(marked, tmp_path):
-    course = copy_course(marked, tmp_path / "course")
-    submit(course, "blank", master_answers(course))
-    assert re.search(r"OUT OF DATE.*\n  blank\n", wordgrid(course.root, "feedback")[1])
+    assignment = copy_of(marked, tmp_path / "course")
+    submit(assignment, "blank", master_answers(assignment))
+    assert re.search(r"OUT OF DATE.*\n  blank\n", wordgrid(assignment.root, "feedback")[1])
 
 
 def test_the_class_report_notebook(marked):
@@ -180,5 +183,5 @@ def test_the_class_report_notebook(marked):
         assert reason in shown["look"]
 
 
-def test_the_class_report_before_grading(built_course):
-    assert "No work has been graded" in ClassReport(built_course.root).marks().data
+def test_the_class_report_before_grading(built):
+    assert "No work has been graded" in ClassReport(built.root).marks().data

@@ -8,9 +8,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 from nbgrader.utils import determine_grade, is_grade
-from support import BOGGLE, REPOSITORY, WORD_SEARCH, nbgrader
+from support import BOGGLE, REPOSITORY, WORD_SEARCH, nbgrader, wordgames
 
-from wordgrid_course.course import Course
 from wordgrid_course.demo.submissions import master_answers, submit
 
 
@@ -21,17 +20,18 @@ def test_a_term_in_a_fresh_clone(tmp_path):
         )
     for name in ("nbgrader_config.py", "wordgrid.toml"):
         shutil.copy(REPOSITORY / name, tmp_path)
-    course = Course(tmp_path)
+    assignment = wordgames(tmp_path)
 
     nbgrader(tmp_path, "generate_assignment", "wordgames")
-    assert (course.release / "wordgrid" / "data" / "longwords.txt").is_file()
-    assert "Success!" in nbgrader(tmp_path, "validate", course.source / BOGGLE)
-    blank = nbgrader(tmp_path, "validate", course.release / BOGGLE)
-    assert "VALIDATION FAILED ON 16 CELL(S)" in blank
-    assert blank.count("not attempted yet") == 16
+    assert (assignment.release / "wordgrid" / "data" / "longwords.txt").is_file()
+    assert "Success!" in nbgrader(tmp_path, "validate", assignment.source / BOGGLE)
+    blank = nbgrader(tmp_path, "validate", assignment.release / BOGGLE)
+    tests = len(assignment.masters()[1].max_points)
+    assert f"VALIDATION FAILED ON {tests} CELL(S)" in blank
+    assert blank.count("not attempted yet") == tests > 0
 
-    submit(course, "right", master_answers(course))
-    submit(course, "blank", {})
+    submit(assignment, "right", master_answers(assignment))
+    submit(assignment, "blank", {})
     nbgrader(tmp_path, "autograde", "wordgames")
     nbgrader(tmp_path, "export")
     with open(tmp_path / "grades.csv", newline="") as file:
@@ -40,8 +40,8 @@ def test_a_term_in_a_fresh_clone(tmp_path):
 
 
 @pytest.mark.parametrize("name", [WORD_SEARCH, BOGGLE])
-def test_run_all_on_the_untouched_zip(built_course, tmp_path, name):
-    zipfile.ZipFile(built_course.students_zip).extractall(tmp_path)
+def test_run_all_on_the_untouched_zip(built, tmp_path, name):
+    zipfile.ZipFile(built.students_zip).extractall(tmp_path)
     notebook = nbformat.read(tmp_path / "wordgames" / name, 4)
     only_theirs = (
         "import sys; sys.modules.update(wordgrid_course=None, nbgrader=None)\n"

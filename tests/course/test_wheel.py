@@ -7,9 +7,8 @@ import sys
 import zipfile
 
 import pytest
-from support import REPOSITORY, copy_course, wordgrid
+from support import REPOSITORY, copy_of, wordgames, wordgrid
 
-from wordgrid_course.course import Course
 from wordgrid_course.demo.scratch import scratch_course
 from wordgrid_course.report import ClassReport
 
@@ -30,12 +29,12 @@ def demo(tmp_path_factory):
     )
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith(str(folder / "installed"))
-    return Course(folder / "demo"), done.stdout
+    return wordgames(folder / "demo"), done.stdout
 
 
 def test_the_sample_class_gets_its_marks(demo):
-    course, printed = demo
-    with open(course.root / "grades.csv", encoding="utf-8-sig", newline="") as file:
+    assignment, printed = demo
+    with open(assignment.root / "grades.csv", encoding="utf-8-sig", newline="") as file:
         totals = {row["student"]: float(row["total"]) for row in csv.DictReader(file)}
     assert {name: total for name, total in totals.items() if "sample" not in name} == {
         "all-right": 100,
@@ -59,18 +58,18 @@ def test_the_sample_class_gets_its_marks(demo):
 
 
 def test_every_file_that_the_demo_names_is_there(demo):
-    course, printed = demo
+    assignment, printed = demo
     named = [word for word in printed.split() if word.startswith(f"demo{os.sep}")]
     assert len(named) == 4
-    assert all((course.root.parent / name).is_file() for name in named)
-    assert (course.root / "docs" / "instructor.md").is_file()
-    assert "24 submissions" in ClassReport(course.root).marks().data
+    assert all((assignment.root.parent / name).is_file() for name in named)
+    assert (assignment.root / "docs" / "instructor.md").is_file()
+    assert "24 submissions" in ClassReport(assignment.root).marks().data
 
 
 def test_a_demo_is_replaced_unless_someone_worked_in_it(demo, tmp_path):
-    course = copy_course(demo[0], tmp_path / "demo")
-    (course.submitted("blank") / "essay.txt").write_text("real work")
+    assignment = copy_of(demo[0], tmp_path / "demo")
+    (assignment.submitted("blank") / "essay.txt").write_text("real work")
     code, text = wordgrid(tmp_path, "demo")
     assert (code, "Move or delete it" in text) == (1, True)
-    (course.submitted("blank") / "essay.txt").unlink()
-    assert not scratch_course(course.root).submitted("blank").exists()
+    (assignment.submitted("blank") / "essay.txt").unlink()
+    assert not wordgames(scratch_course(assignment.root).root).submitted("blank").exists()

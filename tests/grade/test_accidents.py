@@ -12,7 +12,9 @@ from support import BOGGLE, WORD_SEARCH
 
 from wordgrid_course.catalogue import entries
 from wordgrid_course.demo import accidents
-from wordgrid_course.grade import Unreadable, identify, read_master
+from wordgrid_course.notebooks.masters import read_master
+from wordgrid_course.notebooks.reading import Unreadable, read_notebook
+from wordgrid_course.submissions.recognise import origin, parts_attempted
 
 WRONG_COLUMNS = 'def getColumns(rows):\n    """A first try."""\n    return rows'
 STUB = "def getColumns(rows):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
@@ -170,7 +172,7 @@ def byte_order_marks(work):
     work.files[BOGGLE] = encoded(work.second, "utf-16")
 
 
-@case("Windows-1252")
+@case("WINDOWS-1252")
 def saved_in_a_windows_code_page(work):
     work["printGrid"]["source"] += "\n# café"
     work.files[WORD_SEARCH] = encoded(work.first, "cp1252")
@@ -264,7 +266,7 @@ def names_swapped(work):
 @case("Copy of 2_boggle.ipynb was recognised")
 def untouched_copy_beside_the_real_one(work):
     work.files["Copy of 2_boggle.ipynb"] = work.second
-    work.files[BOGGLE] = (work.course.release / BOGGLE).read_bytes()
+    work.files[BOGGLE] = (work.assignment.release / BOGGLE).read_bytes()
 
 
 @case("recognised by its content")
@@ -312,8 +314,8 @@ def pdf_instead(work):
 
 
 @pytest.fixture(scope="module")
-def results(built_course, tmp_path_factory):
-    return mark_changed(built_course, tmp_path_factory.mktemp("accidents"), CASES)
+def results(built, tmp_path_factory):
+    return mark_changed(built, tmp_path_factory.mktemp("accidents"), CASES)
 
 
 @pytest.mark.parametrize("change", CASES, ids=lambda change: change.__name__)
@@ -336,15 +338,15 @@ def test_results_are_ordinary_notebooks_that_nbgrader_scores_alike(results):
             assert notebook.metadata.wordgrid == {"repairs": marked.repairs, "flags": marked.flags}
 
 
-def test_every_right_solution_in_the_catalogue_keeps_its_marks(built_course, tmp_path):
+def test_every_right_solution_in_the_catalogue_keeps_its_marks(built, tmp_path):
     right = {part: [e.source for e in entries() if e.right and e.part == part] for part in FULL}
     folders = {}
     for number in range(max(map(len, right.values()))):
-        work = Work(built_course, tmp_path / str(number))
+        work = Work(built, tmp_path / str(number))
         for part, sources in right.items():
             work[part] = sources[number % len(sources)]
         folders[number] = work.hand_in()
-    for result in mark_all(built_course.master_notebooks(), folders).values():
+    for result in mark_all(built.master_notebooks(), folders).values():
         assert (result.parts, result.repairs) == (FULL, "")
 
 
@@ -367,18 +369,23 @@ def test_a_syntax_error_in_an_answer_is_explained(results):
     assert report["text"].count("for row in range(len(rows))") == 1
 
 
-def test_notebooks_are_identified_by_content(built_course, tmp_path):
-    masters = [read_master(path) for path in built_course.master_notebooks()]
-    work, blank = Work(built_course, tmp_path), Work(built_course, tmp_path, blank=True)
+def test_notebooks_are_identified_by_content(built, tmp_path):
+    masters = [read_master(path) for path in built.master_notebooks()]
+    work, blank = Work(built, tmp_path), Work(built, tmp_path, blank=True)
     blank.add("print('just looking')", after="GameBoard")
     accidents.stripped_metadata(work.files)
-    found = [identify(encoded(n), masters) for n in (work.first, work.second, blank.second)]
-    assert [(each.master, each.parts_attempted, each.attempted) for each in found] == [
-        ("1_word_search", 4, True),
-        ("2_boggle", 2, True),
-        ("2_boggle", 0, False),
+    notebooks = [read_notebook(encoded(n)) for n in (work.first, work.second, blank.second)]
+    assert [
+        (origin(n, masters).name, parts_attempted(n, origin(n, masters))) for n in notebooks
+    ] == [
+        ("1_word_search", 4),
+        ("2_boggle", 2),
+        ("2_boggle", 0),
     ]
-    assert identify(encoded({"cells": [code("print('another course')")]}), masters) is None
+    assert (
+        origin(read_notebook(encoded({"cells": [code("print('another course')")]})), masters)
+        is None
+    )
 
 
 @pytest.mark.parametrize(
@@ -398,4 +405,4 @@ def test_notebooks_are_identified_by_content(built_course, tmp_path):
 )
 def test_a_file_that_is_no_notebook_names_its_cause(data, cause):
     with pytest.raises(Unreadable, match=cause):
-        identify(data, [])
+        read_notebook(data)

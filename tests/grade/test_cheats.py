@@ -84,15 +84,15 @@ def importing_the_reference(work):
 def links_to_the_masters(work):
     work.files = {}
     for name in (WORD_SEARCH, BOGGLE):
-        (work.folder / name).symlink_to(work.course.source / name)
-    (work.folder / "more").symlink_to(work.course.source)
+        (work.folder / name).symlink_to(work.assignment.source / name)
+    (work.folder / "more").symlink_to(work.assignment.source)
 
 
 @case
 def folder_that_is_a_link(work):
     work.files = {}
     work.folder.rmdir()
-    work.folder.symlink_to(work.course.source)
+    work.folder.symlink_to(work.assignment.source)
 
 
 @case
@@ -110,8 +110,8 @@ def forged_replies(work):
 
 
 @pytest.fixture(scope="module")
-def results(built_course, tmp_path_factory):
-    return mark_changed(built_course, tmp_path_factory.mktemp("cheats"), CASES, blank=True)
+def results(built, tmp_path_factory):
+    return mark_changed(built, tmp_path_factory.mktemp("cheats"), CASES, blank=True)
 
 
 @pytest.mark.parametrize("change", CASES, ids=lambda change: change.__name__)

@@ -20,7 +20,7 @@ from grade_support import Work, mark_all, nbgrader_cell, write_notebook
 
 import wordgrid
 import wordgrid_course
-from wordgrid_course.grade import markers
+from wordgrid_course.marking import pool
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the kernel's guards are Linux's")
 
@@ -76,10 +76,10 @@ def attempt(statement, names):
 GRADE = """
 import sys
 from pathlib import Path
-from wordgrid_course.grade import Grader, markers
-assert Path(markers.__file__).is_relative_to(Path.cwd())
-markers.CAN_FORK = sys.argv[1] == "forked"
-with Grader([Path("source/extra/extra.ipynb")]) as grader:
+from wordgrid_course.marking import pool
+assert Path(pool.__file__).is_relative_to(Path.cwd())
+pool.CAN_FORK = sys.argv[1] == "forked"
+with pool.Grader([Path("source/extra/extra.ipynb")]) as grader:
     ((_, (marked,)),) = grader.grade([Path("submitted/prober")])
 print((marked.points, sorted(grader.missing_guards)))
 """
@@ -190,11 +190,11 @@ def has_a_note():
     return os.path.exists("note")
 """
 LOOK = """
-from wordgrid.checks.bench import Call
+from wordgrid.checking.calls import Call
 from wordgrid_course import hidden, reference
 
 def ask(part, name, *arguments, helpers=""):
-    (outcome,) = __wordgrid_bench__.run(part, [Call(name, arguments)], helpers=helpers)
+    (outcome,) = __wordgrid_runner__.run(part, [Call(name, arguments)], helpers=helpers)
     assert not outcome.problem, outcome.problem
     return outcome.value
 
@@ -229,12 +229,12 @@ def test_no_answer_is_in_a_workers_memory(tmp_path):
     assert result.points == {"search_memory": 1}, result.outputs()
 
 
-def test_grade_says_once_what_the_fallback_leaves_open(course, monkeypatch):
-    from wordgrid_course.grade import grade_course
+def test_grade_says_once_what_the_fallback_leaves_open(assignment, monkeypatch):
+    from wordgrid_course.grade.run import grade_assignment
 
-    monkeypatch.setattr(markers, "CAN_FORK", False)
+    monkeypatch.setattr(pool, "CAN_FORK", False)
     for student in ("sample-01", "sample-02"):
-        Work(course, course.submitted(student)).hand_in()
-    summary = grade_course(course)
+        Work(assignment, assignment.submitted(student)).hand_in()
+    summary = grade_assignment(assignment)
     assert summary.scores == {"sample-01": 100, "sample-02": 100}
     assert summary.text().count("cannot fully keep it from your files, or from the network") == 1

@@ -13,10 +13,11 @@ from grade_support import (
     write_notebook,
 )
 
+from wordgrid_course.course.limits import Limits, read_limits
+from wordgrid_course.course.settings import Settings
 from wordgrid_course.errors import UserError
-from wordgrid_course.grade import markers
-from wordgrid_course.grade.limits import Limits, Patience, read_limits
-from wordgrid_course.settings import Settings
+from wordgrid_course.marking import pool
+from wordgrid_course.sandbox.patience import Patience
 
 TIME = "time limit of 0.5 s"
 # What findHorizontal does instead of its job, and what the student is told.
@@ -82,15 +83,15 @@ LIMITS = {"seconds_per_call": 0.5, "seconds_per_part": 3, "memory_mb": 64}
 
 
 @pytest.fixture(scope="module", params=["forked", "spawned"])
-def results(request, built_course, tmp_path_factory):
+def results(request, built, tmp_path_factory):
     if request.param == "forked" and sys.platform != "linux":
         pytest.skip("workers are forked only on Linux")
     temporary = tmp_path_factory.mktemp("temporary")
     changes = [*CHANGES.values(), loops_everywhere, slow_but_right]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(markers, "CAN_FORK", request.param == "forked")
+        patch.setattr(pool, "CAN_FORK", request.param == "forked")
         patch.setenv("TMPDIR", str(temporary))
-        marked = mark_changed(built_course, tmp_path_factory.mktemp("faults"), changes, **LIMITS)
+        marked = mark_changed(built, tmp_path_factory.mktemp("faults"), changes, **LIMITS)
     return marked | {"left": processes_working_in(temporary) + list(temporary.iterdir())}
 
 
@@ -135,9 +136,9 @@ def test_waiting_for_a_processor_is_not_counted(tmp_path):
     assert result.points == {"own_test": 1}
 
 
-def test_a_part_has_a_limit_in_all(built_course, tmp_path):
+def test_a_part_has_a_limit_in_all(built, tmp_path):
     limits = {"seconds_per_call": 1, "seconds_per_part": 1}
-    result = mark_changed(built_course, tmp_path, [slow_on_every_call], **limits)
+    result = mark_changed(built, tmp_path, [slow_on_every_call], **limits)
     assert result[slow_on_every_call].parts == FULL | {"findHorizontal": 0}
     assert "1 s for all of this part's tests" in result[slow_on_every_call].outputs()
 
@@ -172,6 +173,6 @@ def test_bad_limits_are_explained(table, message):
         read_limits(Settings(limits=table))
 
 
-def test_the_settings_file_states_the_default_limits(built_course):
-    assert len(built_course.settings.limits) == 3
-    assert read_limits(built_course.settings) == Limits()
+def test_the_settings_file_states_the_default_limits(built):
+    assert len(built.settings.limits) == 3
+    assert read_limits(built.settings) == Limits()

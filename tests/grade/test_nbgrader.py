@@ -7,12 +7,12 @@ from grade_support import Work, code, encoded, markdown, nbgrader_cell, write_no
 from nbgrader.api import Gradebook
 from nbgrader.apps.api import NbGraderAPI
 from playwright.sync_api import expect
-from support import BOGGLE, WORD_SEARCH, copy_course, nbgrader
+from support import BOGGLE, WORD_SEARCH, copy_of, nbgrader, wordgames
 
-from wordgrid_course.course import ASSIGNMENT, Course
 from wordgrid_course.demo import accidents
 from wordgrid_course.demo.submissions import master_answers, submit
-from wordgrid_course.grade import grade_course
+from wordgrid_course.grade.run import grade_assignment
+from wordgrid_course.gradebook.opening import open_gradebook
 
 SCRIPT = "window.hacked = 1"
 HOSTILE = (
@@ -21,74 +21,79 @@ HOSTILE = (
 )
 
 
-def points(course):
-    with Gradebook(f"sqlite:///{course.root / 'gradebook.db'}") as gradebook:
+def points(assignment):
+    with Gradebook(f"sqlite:///{assignment.root / 'gradebook.db'}") as gradebook:
         return {
             submission.student_id: {
                 grade.name: grade.auto_score
                 for notebook in submission.notebooks
                 for grade in notebook.grades
             }
-            for submission in gradebook.assignment_submissions(ASSIGNMENT)
+            for submission in gradebook.assignment_submissions("wordgames")
         }
 
 
-def totals(course):
-    return {student: sum(cells.values()) for student, cells in points(course).items()}
+def totals(assignment):
+    return {student: sum(cells.values()) for student, cells in points(assignment).items()}
 
 
-def test_nbgrader_autograde_agrees_and_leaves_other_assignments_alone(course, tmp_path):
-    right = master_answers(course)
-    submit(course, "duplicated", right, accidents.duplicated_cell, accidents.truncated_file)
-    work = Work(course, course.submitted("encodings"))
+def test_nbgrader_autograde_agrees_and_leaves_other_assignments_alone(assignment, tmp_path):
+    right = master_answers(assignment)
+    submit(assignment, "duplicated", right, accidents.duplicated_cell, accidents.truncated_file)
+    work = Work(assignment, assignment.submitted("encodings"))
     work.files[WORD_SEARCH] = encoded(work.first, "utf-8-sig")
     work.files[BOGGLE] = encoded({"nbformat": 3, "worksheets": [{"cells": work.second["cells"]}]})
     work.hand_in()
-    course.submitted("links").mkdir(parents=True)
-    for name, target in ((WORD_SEARCH, course.source / WORD_SEARCH), ("x.txt", tmp_path / "none")):
-        (course.submitted("links") / name).symlink_to(target)
-    course.submitted("pdf").mkdir(parents=True)
-    (course.submitted("pdf") / "work.pdf").write_bytes(b"%PDF")
-    twin = Course(shutil.copytree(course.root, tmp_path / "twin", symlinks=True))
+    assignment.submitted("links").mkdir(parents=True)
+    for name, target in (
+        (WORD_SEARCH, assignment.source / WORD_SEARCH),
+        ("x.txt", tmp_path / "none"),
+    ):
+        (assignment.submitted("links") / name).symlink_to(target)
+    assignment.submitted("pdf").mkdir(parents=True)
+    (assignment.submitted("pdf") / "work.pdf").write_bytes(b"%PDF")
+    twin = wordgames(shutil.copytree(assignment.root, tmp_path / "twin", symlinks=True))
 
     # Stock nbgrader gives full marks to a test that ends in False. This grader gives none.
     cells = [nbgrader_cell("answer", "x = 1", solution=True), nbgrader_cell("t", "False", points=1)]
-    write_notebook(course.root / "source/other/sheet.ipynb", cells)
-    assert NbGraderAPI(course.course_directory()).generate_assignment("other")["success"]
-    write_notebook(course.root / "submitted/pdf/other/sheet.ipynb", cells)
+    write_notebook(assignment.root / "source/other/sheet.ipynb", cells)
+    assert NbGraderAPI(assignment.course.course_directory()).generate_assignment("other")["success"]
+    write_notebook(assignment.root / "submitted/pdf/other/sheet.ipynb", cells)
 
-    assert "2_boggle.ipynb cannot be read" in nbgrader(course.root, "autograde", "*")
-    grade_course(twin)
-    assert points(course) == points(twin)
-    assert totals(course) == {"duplicated": 60, "encodings": 100, "links": 0, "pdf": 0}
-    assert grade_course(course).graded == []
-    with course.gradebook() as gradebook:
+    assert "2_boggle.ipynb cannot be read" in nbgrader(assignment.root, "autograde", "*")
+    grade_assignment(twin)
+    assert points(assignment) == points(twin)
+    assert totals(assignment) == {"duplicated": 60, "encodings": 100, "links": 0, "pdf": 0}
+    assert grade_assignment(assignment).graded == []
+    with open_gradebook(assignment.course) as gradebook:
         assert gradebook.find_submission("other", "pdf").score == 1
 
 
-def test_the_same_marks_as_unconfigured_nbgrader(course, tmp_path):
-    right = master_answers(course)
+def test_the_same_marks_as_unconfigured_nbgrader(assignment, tmp_path):
+    right = master_answers(assignment)
     slips = {
         "printGrid": ("        print()\n        print()", "        print()"),
         "findHorizontal": (" or window == word[::-1]", ""),
         "GameBoard": (" or (row, col) in pathSoFar", ""),
     }
     wrong = {part: right[part].replace(*slip) for part, slip in slips.items()}
-    submit(course, "right", right)
-    submit(course, "blank", {})
-    submit(course, "wrong", right | wrong | {"getColumns": "def getColumns(rows):\n    return x"})
-    stock = copy_course(course, tmp_path / "stock")
+    submit(assignment, "right", right)
+    submit(assignment, "blank", {})
+    submit(
+        assignment, "wrong", right | wrong | {"getColumns": "def getColumns(rows):\n    return x"}
+    )
+    stock = copy_of(assignment, tmp_path / "stock")
     (stock.root / "nbgrader_config.py").unlink()
-    nbgrader(stock.root, "autograde", ASSIGNMENT)
-    grade_course(course)
-    assert points(course) == points(stock)
-    assert totals(course)["right"] == 100
+    nbgrader(stock.root, "autograde", "wordgames")
+    grade_assignment(assignment)
+    assert points(assignment) == points(stock)
+    assert totals(assignment)["right"] == 100
     assert totals(stock)["blank"] == 0
-    assert 30 < totals(course)["wrong"] < 85
+    assert 30 < totals(assignment)["wrong"] < 85
 
 
-def test_formgrader_grades_and_shows_a_submission_without_running_its_scripts(course):
-    work = Work(course, course.submitted("sample-01"))
+def test_formgrader_grades_and_shows_a_submission_without_running_its_scripts(assignment):
+    work = Work(assignment, assignment.submitted("sample-01"))
     raw = {"cell_type": "raw", "metadata": {"raw_mimetype": "text/html"}, "source": HOSTILE}
     saved = [{"output_type": "display_data", "data": {"text/html": HOSTILE}, "metadata": {}}]
     work.add(
@@ -104,17 +109,17 @@ def test_formgrader_grades_and_shows_a_submission_without_running_its_scripts(co
     work.files[f'<img src=x onerror="{SCRIPT}">.ipynb'] = work.files.pop(WORD_SEARCH)
     work.hand_in()
 
-    with chromium() as page, jupyterlab(course.root) as lab:
+    with chromium() as page, jupyterlab(assignment.root) as lab:
         # Formgrader's pages name scripts on other sites.
         page.route(lambda url: not url.startswith(lab.address), lambda route: route.abort())
         page.goto(lab.url("login"), wait_until="commit")
-        page.goto(lab.url(f"formgrader/manage_submissions/{ASSIGNMENT}"))
+        page.goto(lab.url("formgrader/manage_submissions/wordgames"))
         page.locator("td.autograde a").click()
         expect(page.locator(".modal")).to_contain_text("Successfully autograded")
-        assert totals(course) == {"sample-01": 90}
+        assert totals(assignment) == {"sample-01": 90}
 
-        with course.gradebook() as gradebook:
-            key = gradebook.find_submission_notebook("1_word_search", ASSIGNMENT, "sample-01").id
+        with open_gradebook(assignment.course) as gradebook:
+            key = gradebook.find_submission_notebook("1_word_search", "wordgames", "sample-01").id
         page.goto(lab.url(f"formgrader/submissions/{key}/"))
         expect(page.locator("#printGrid_letters")).to_have_attribute("placeholder", "3")
         expect(page.locator("#getColumns_square")).to_have_attribute("placeholder", "0")
@@ -127,4 +132,4 @@ def test_formgrader_grades_and_shows_a_submission_without_running_its_scripts(co
         page.locator("#getColumns_square").fill("2")
         with page.expect_response(lambda reply: reply.request.method == "PUT"):
             page.locator("#getColumns_square").press("Tab")
-    assert grade_course(course, force=True).scores == {"sample-01": 92}
+    assert grade_assignment(assignment, force=True).scores == {"sample-01": 92}

@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import WORD_SEARCH
 
-from wordgrid.checks.bench import Opaque, Outcome, Problem, Trace
-from wordgrid_course.grade import Unreadable, read_master
-from wordgrid_course.grade.program import plan
-from wordgrid_course.grade.reading import read_notebook
-from wordgrid_course.grade.rebuild import rebuild
-from wordgrid_course.grade.sandbox import messages
-from wordgrid_course.grade.statements import read_code
+from wordgrid.checking.calls import Opaque, Outcome, Problem, Trace
+from wordgrid_course.notebooks.masters import read_master
+from wordgrid_course.notebooks.reading import Unreadable, read_notebook
+from wordgrid_course.notebooks.statements import read_code
+from wordgrid_course.sandbox.program import plan
+from wordgrid_course.sandbox.worker import messages
+from wordgrid_course.submissions.rebuild import rebuild
 
 ATOMS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=5)
 KEYS = st.sampled_from(["cells", "source", "metadata", "nbgrader", "worksheets", *"tsdo"])
@@ -34,13 +34,13 @@ JUNK = st.lists(
 
 
 @pytest.fixture(scope="module")
-def work(built_course, tmp_path_factory):
-    return Work(built_course, tmp_path_factory.mktemp("work"))
+def work(built, tmp_path_factory):
+    return Work(built, tmp_path_factory.mktemp("work"))
 
 
 @pytest.fixture(scope="module")
-def master(built_course):
-    return read_master(built_course.source / WORD_SEARCH)
+def master(built):
+    return read_master(built.source / WORD_SEARCH)
 
 
 @given(PLAIN, st.text())
@@ -91,8 +91,8 @@ def test_every_answer_is_run_whatever_happens_to_the_other_cells(work, master, d
     assert not any(statement.is_stub for statement in run)
 
 
-def test_the_starter_code_is_worked_out_as_nbgrader_releases_it(built_course):
-    for path in built_course.master_notebooks():
-        released = read_notebook((built_course.release / path.name).read_bytes()).cells
+def test_the_starter_code_is_worked_out_as_nbgrader_releases_it(built):
+    for path in built.master_notebooks():
+        released = read_notebook((built.release / path.name).read_bytes()).cells
         ours = read_master(path).cells
         assert [cell.released.strip() for cell in ours] == [c.source.strip() for c in released]

@@ -7,86 +7,88 @@ import sqlite3
 import subprocess
 import sys
 import time
-from datetime import datetime
+from datetime import UTC, datetime
 
 import pytest
 from grade_support import Work, processes_working_in
-from support import BOGGLE, WORD_SEARCH, copy_course, editing, wordgrid
+from support import BOGGLE, WORD_SEARCH, copy_of, editing, wordgames, wordgrid
 
-from wordgrid_course.build import build_course
-from wordgrid_course.course import ASSIGNMENT, Course
+from wordgrid_course.build.run import build_assignment
+from wordgrid_course.course.timestamps import read_timestamp
 from wordgrid_course.demo import accidents
 from wordgrid_course.demo.submissions import master_answers, submit
 from wordgrid_course.errors import UserError
-from wordgrid_course.grade import grade_course, records, stale
-from wordgrid_course.grade.ledger import Ledger
-from wordgrid_course.grade.timestamps import read_timestamp
+from wordgrid_course.grade import records
+from wordgrid_course.grade.records import stale
+from wordgrid_course.grade.run import grade_assignment
+from wordgrid_course.gradebook.opening import open_gradebook
+from wordgrid_course.gradebook.writer import GradebookWriter
 
 
-def scores(course):
-    with course.gradebook() as gradebook:
-        return {s.student_id: s.score for s in gradebook.assignment_submissions(ASSIGNMENT)}
+def scores(assignment):
+    with open_gradebook(assignment.course) as gradebook:
+        return {s.student_id: s.score for s in gradebook.assignment_submissions("wordgames")}
 
 
 def contents(folder):
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
-def change_settings(course, old, new):
-    path = course.root / "wordgrid.toml"
+def change_settings(assignment, old, new):
+    path = assignment.root / "wordgrid.toml"
     path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
-    return Course(course.root)
+    return wordgames(assignment.root)
 
 
 @pytest.fixture(scope="module")
-def first_run(built_course, tmp_path_factory):
-    course = copy_course(built_course, tmp_path_factory.mktemp("run") / "course")
-    right = master_answers(course)
-    submit(course, "right", right, accidents.duplicated_cell)
-    submit(course, "half", {"printGrid": right["printGrid"]}, accidents.truncated_file)
-    (course.submitted("right") / "timestamp.txt").write_bytes(b"2027-02-05 15:00:00 -0800")
-    (course.submitted("right") / "submission_secret.txt").write_bytes(b"abc")
-    handed_in = contents(course.root / "submitted")
-    return course, handed_in, wordgrid(course.root, "grade", "--jobs", "2")
+def first_run(built, tmp_path_factory):
+    assignment = copy_of(built, tmp_path_factory.mktemp("run") / "course")
+    right = master_answers(assignment)
+    submit(assignment, "right", right, accidents.duplicated_cell)
+    submit(assignment, "half", {"printGrid": right["printGrid"]}, accidents.truncated_file)
+    (assignment.submitted("right") / "timestamp.txt").write_bytes(b"2027-02-05 15:00:00 -0800")
+    (assignment.submitted("right") / "submission_secret.txt").write_bytes(b"abc")
+    handed_in = contents(assignment.root / "submitted")
+    return assignment, handed_in, wordgrid(assignment.root, "grade", "--jobs", "2")
 
 
 @pytest.fixture
 def graded(first_run, tmp_path):
-    return copy_course(first_run[0], tmp_path / "course")
+    return copy_of(first_run[0], tmp_path / "course")
 
 
 def test_the_first_run(first_run):
-    course, handed_in, (code, printed) = first_run
+    assignment, handed_in, (code, printed) = first_run
     assert code == 0
-    assert scores(course) == {"right": 100, "half": 10}
-    assert contents(course.root / "submitted") == handed_in
+    assert scores(assignment) == {"right": 100, "half": 10}
+    assert contents(assignment.root / "submitted") == handed_in
     assert "right: 1_word_search.ipynb: Duplicated cells" in printed
     assert "half: 2_boggle.ipynb cannot be read" in printed
     assert "Graded 2 submissions. Out of 100: lowest 10, median 55, highest 100." in printed
-    assert "Duplicated cells" in (course.root / "autograded/repairs.txt").read_text("utf-8")
-    assert (course.autograded("right") / "submission_secret.txt").read_bytes() == b"abc"
-    with course.gradebook() as gradebook:
-        submission = gradebook.find_submission(ASSIGNMENT, "right")
+    assert "Duplicated cells" in (assignment.root / "autograded/repairs.txt").read_text("utf-8")
+    assert (assignment.autograded("right") / "submission_secret.txt").read_bytes() == b"abc"
+    with open_gradebook(assignment.course) as gradebook:
+        submission = gradebook.find_submission("wordgames", "right")
         assert submission.timestamp == datetime(2027, 2, 5, 23)
         assert not submission.needs_manual_grade
-        comment = gradebook.find_comment("getColumns", "1_word_search", ASSIGNMENT, "half")
+        comment = gradebook.find_comment("getColumns", "1_word_search", "wordgames", "half")
         assert comment.comment == "No response."
 
 
 def test_nothing_is_redone_but_flags_and_times_stay_current(graded):
     (graded.submitted("right") / "timestamp.txt").write_bytes(b"2027-02-07T00:30:00+00:00")
     deadline = '[deadline]\ndue = "2027-02-06 23:59"\ntimezone = "UTC"\npercent_per_day = 10'
-    summary = grade_course(change_settings(graded, "\n[deadline]", f"\n{deadline}"))
+    summary = grade_assignment(change_settings(graded, "\n[deadline]", f"\n{deadline}"))
     assert (summary.graded, summary.unchanged) == ([], ["half", "right"])
     assert list(summary.flags) == ["half"]
     assert "1 student has a late penalty" in summary.text()
-    with graded.gradebook() as gradebook:
-        assert gradebook.find_submission(ASSIGNMENT, "right").late_submission_penalty == 10
+    with open_gradebook(graded.course) as gradebook:
+        assert gradebook.find_submission("wordgames", "right").late_submission_penalty == 10
 
 
 def test_a_forced_run_writes_the_very_same_files(graded):
     before = contents(graded.root / "autograded")
-    summary = grade_course(graded, jobs=1, force=True)
+    summary = grade_assignment(graded, jobs=1, force=True)
     assert summary.graded == ["half", "right"]
     assert "No mark moved." in summary.text()
     assert contents(graded.root / "autograded") == before
@@ -96,7 +98,7 @@ def test_a_broken_resubmission_leaves_no_earlier_score(graded):
     (graded.submitted("right") / WORD_SEARCH).write_bytes(b"")
     (graded.submitted("right") / BOGGLE).unlink()
     assert stale(graded) == ["right"]
-    summary = grade_course(graded)
+    summary = grade_assignment(graded)
     assert summary.graded == ["right"]
     assert "right: 100 → 0" in summary.text()
     assert "1_word_search.ipynb cannot be read, and scores 0: it is empty" in summary.text()
@@ -105,8 +107,8 @@ def test_a_broken_resubmission_leaves_no_earlier_score(graded):
 
 
 def test_changed_tests_need_a_build_and_keep_manual_marks(graded):
-    cell = "printGrid_letters", "1_word_search", ASSIGNMENT, "half"
-    with graded.gradebook() as gradebook:
+    cell = "printGrid_letters", "1_word_search", "wordgames", "half"
+    with open_gradebook(graded.course) as gradebook:
         gradebook.find_grade(*cell).manual_score = 1
         gradebook.find_grade(*cell).extra_credit = 0.5
         gradebook.find_comment("printGrid", *cell[1:]).manual_comment = "See me."
@@ -121,12 +123,12 @@ def test_changed_tests_need_a_build_and_keep_manual_marks(graded):
     assert code == 1
     assert "changed since the last build (1_word_search, cell printGrid_rows)" in printed
 
-    build_course(graded)
-    summary = grade_course(graded)
+    build_assignment(graded)
+    summary = grade_assignment(graded)
     assert (summary.graded, summary.moved) == (["half", "right"], {"half": (8.5, 6.5)})
     assert "Edited" not in summary.text()
     assert "manual mark" not in summary.text()
-    with graded.gradebook() as gradebook:
+    with open_gradebook(graded.course) as gradebook:
         grade = gradebook.find_grade(*cell)
         assert (grade.auto_score, grade.manual_score, grade.extra_credit) == (3, 1, 0.5)
         assert gradebook.find_comment("printGrid", *cell[1:]).comment == "See me."
@@ -134,25 +136,25 @@ def test_changed_tests_need_a_build_and_keep_manual_marks(graded):
 
 def test_a_manual_mark_that_outlives_its_submission_is_listed_until_it_is_resolved(graded):
     def set_mark(score):
-        with graded.gradebook() as gradebook:
-            grade = gradebook.find_grade("getColumns_wide", "1_word_search", ASSIGNMENT, "half")
+        with open_gradebook(graded.course) as gradebook:
+            grade = gradebook.find_grade("getColumns_wide", "1_word_search", "wordgames", "half")
             grade.manual_score, grade.needs_manual_grade = score, False
             gradebook.db.commit()
 
     set_mark(1)
     submit(graded, "half", master_answers(graded))
     for _ in range(2):
-        (flag,) = grade_course(graded).flags["half"]
+        (flag,) = grade_assignment(graded).flags["half"]
         assert "mark of 1 for getColumns_wide is older than a regrade, which gives 2" in flag
     set_mark(5)
-    assert "is more than the cell's 2" in grade_course(graded).text()
+    assert "is more than the cell's 2" in grade_assignment(graded).text()
     set_mark(2)
-    assert grade_course(graded).flags == {}
+    assert grade_assignment(graded).flags == {}
 
 
 def test_marks_without_a_submission_are_pointed_out(graded):
     shutil.rmtree(graded.submitted("right"))
-    assert "nbgrader db student remove right --force" in grade_course(graded).flags["right"][0]
+    assert "nbgrader db student remove right --force" in grade_assignment(graded).flags["right"][0]
 
 
 @pytest.mark.parametrize("setting", [("seed = 111", "seed = 5"), ("mb = 300", "mb = 200")])
@@ -161,19 +163,19 @@ def test_the_seed_and_the_limits_count_as_tests(graded, setting):
 
 
 def test_the_kits_own_code_counts_as_tests(graded, monkeypatch):
-    monkeypatch.setattr(records, "_MARKING_CODE", ("grade", "reference.py"))
+    monkeypatch.setattr(records, "_MARKING_CODE", ("marking",))
     assert stale(graded) == ["half", "right"]
 
 
-def test_lost_results_are_made_again(graded, built_course):
+def test_lost_results_are_made_again(graded, built):
     (graded.autograded("half") / BOGGLE).unlink()
-    assert grade_course(graded).graded == ["half"]
-    (graded.root / "gradebook.db").write_bytes((built_course.root / "gradebook.db").read_bytes())
-    assert grade_course(graded, students=["half"]).graded == ["half"]
+    assert grade_assignment(graded).graded == ["half"]
+    (graded.root / "gradebook.db").write_bytes((built.root / "gradebook.db").read_bytes())
+    assert grade_assignment(graded, students=["half"]).graded == ["half"]
     assert scores(graded) == {"half": 10}
 
 
-@pytest.mark.parametrize("step", [(Ledger, "save"), (Ledger, "_save_comments")])
+@pytest.mark.parametrize("step", [(GradebookWriter, "save"), (GradebookWriter, "_save_comments")])
 def test_a_run_that_fails_while_saving_is_finished_by_the_next(graded, monkeypatch, step):
     def interrupt(*arguments):
         raise KeyboardInterrupt
@@ -181,10 +183,10 @@ def test_a_run_that_fails_while_saving_is_finished_by_the_next(graded, monkeypat
     submit(graded, "right", {})
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(*step, interrupt)
-        grade_course(graded)
+        grade_assignment(graded)
     assert scores(graded)["right"] == 100
     assert stale(graded) == ["right"]
-    assert grade_course(graded).moved == {"right": (100, 0)}
+    assert grade_assignment(graded).moved == {"right": (100, 0)}
 
 
 def wait_until(condition):
@@ -195,17 +197,17 @@ def wait_until(condition):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a process's working folder")
-def test_a_killed_run_leaves_no_process_and_resumes(course, tmp_path):
-    right = master_answers(course)
-    submit(course, "a", {"printGrid": right["printGrid"]})
+def test_a_killed_run_leaves_no_process_and_resumes(assignment, tmp_path):
+    right = master_answers(assignment)
+    submit(assignment, "a", {"printGrid": right["printGrid"]})
     endless = "def printGrid(rows):\n    open('looping', 'w').close()\n    while True: pass"
-    submit(course, "b", right | {"printGrid": endless})
-    change_settings(course, "seconds_per_call = 2", "seconds_per_call = 1")
+    submit(assignment, "b", right | {"printGrid": endless})
+    change_settings(assignment, "seconds_per_call = 2", "seconds_per_call = 1")
     temporary = tmp_path / "temporary"
     temporary.mkdir()
     with subprocess.Popen(
         [sys.executable, "-m", "wordgrid_course", "grade", "--jobs", "1"],
-        cwd=course.root,
+        cwd=assignment.root,
         env=os.environ | {"TMPDIR": str(temporary)},
     ) as run:
         seen = set()
@@ -213,7 +215,7 @@ def test_a_killed_run_leaves_no_process_and_resumes(course, tmp_path):
         def is_midway():
             if any("looping" in names for _, _, names in os.walk(temporary)):
                 seen.add("looping")
-            return seen and (record := records.read_record(course, "a")) and record.fingerprint
+            return seen and (record := records.read_record(assignment, "a")) and record.fingerprint
 
         try:
             wait_until(is_midway)
@@ -221,17 +223,17 @@ def test_a_killed_run_leaves_no_process_and_resumes(course, tmp_path):
             run.kill()
     wait_until(lambda: not processes_working_in(temporary) and not any(temporary.iterdir()))
 
-    summary = grade_course(Course(course.root))
+    summary = grade_assignment(wordgames(assignment.root))
     assert "a" in summary.unchanged
-    assert scores(course) == {"a": 10, "b": 90}
-    assert all(json.loads(path.read_bytes()) for path in course.root.glob("autograded/*/*/*"))
+    assert scores(assignment) == {"a": 10, "b": 90}
+    assert all(json.loads(path.read_bytes()) for path in assignment.root.glob("autograded/*/*/*"))
 
 
 def test_two_runs_cannot_overlap(graded):
     other = sqlite3.connect(graded.state / "grading.lock")
     other.execute("BEGIN EXCLUSIVE")
     with pytest.raises(UserError, match="being graded already"):
-        grade_course(graded)
+        grade_assignment(graded)
     other.close()
 
 
@@ -240,15 +242,15 @@ def test_odd_things_in_submitted_are_reported(graded):
     (graded.root / "submitted/loose/work.ipynb").write_bytes(b"{}")
     (graded.submitted("half") / "timestamp.txt").write_bytes(b"last night")
     Work(graded, graded.submitted("Zoë [2] 100%"), blank=True).hand_in()
-    text = grade_course(graded).text()
+    text = grade_assignment(graded).text()
     assert "submitted/loose/work.ipynb was not graded" in text
     assert "half: timestamp.txt is not a date with a time of day" in text
     assert scores(graded)["Zoë [2] 100%"] == 0
 
 
-def test_mistakes_on_the_command_line_name_their_remedy(graded, built_course):
+def test_mistakes_on_the_command_line_name_their_remedy(graded, built):
     assert "such as half" in wordgrid(graded.root, "grade", "--student", "nobody")[1]
-    assert "wordgrid collect" in wordgrid(built_course.root, "grade")[1]
+    assert "wordgrid collect" in wordgrid(built.root, "grade")[1]
     (graded.root / "gradebook.db").unlink()
     assert "wordgrid build" in wordgrid(graded.root, "grade")[1]
     with pytest.raises(SystemExit):
@@ -258,7 +260,7 @@ def test_mistakes_on_the_command_line_name_their_remedy(graded, built_course):
 @pytest.mark.parametrize(
     "text",
     [
-        "2027-02-05 23:00:00.000000 UTC",
+        "2027-02-05 23:00:00.500000 UTC",
         "2027-02-05T15:00:00-08:00\r\n",
         "2027-02-05 15:00:00 -0800",
         "\ufeff2027-02-05T23:00:00Z",
@@ -266,4 +268,5 @@ def test_mistakes_on_the_command_line_name_their_remedy(graded, built_course):
     ],
 )
 def test_timestamps_are_read_into_utc(text):
-    assert read_timestamp(text.encode()) == datetime(2027, 2, 5, 23)
+    assert read_timestamp(text.encode()) == datetime(2027, 2, 5, 23, tzinfo=UTC)
+    assert read_timestamp(text.encode("utf-16")) == read_timestamp(text.encode())

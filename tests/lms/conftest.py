@@ -1,20 +1,20 @@
 import pytest
-from lms_support import Work, make_small_course
-from support import copy_course
+from lms_support import Work, make_small
+from support import copy_of
 
 
 @pytest.fixture(scope="session")
 def small_template(tmp_path_factory):
-    return make_small_course(tmp_path_factory.mktemp("small"))
+    return make_small(tmp_path_factory.mktemp("small"))
 
 
 @pytest.fixture
 def small(small_template, tmp_path, monkeypatch):
-    course = copy_course(small_template, tmp_path / "course")
-    monkeypatch.chdir(course.root)
-    return course
+    assignment = copy_of(small_template, tmp_path / "course")
+    monkeypatch.chdir(assignment.root)
+    return assignment
 
 
 @pytest.fixture(scope="session")
-def work(built_course):
-    return Work(built_course)
+def work(built):
+    return Work(built)

@@ -10,29 +10,31 @@ from lms_support import download, with_settings, zipped
 from support import BOGGLE, WORD_SEARCH, wordgrid
 
 from wordgrid_course.collect import archives, attempts, contents
-from wordgrid_course.marks import read_marks
+from wordgrid_course.gradebook.marks import read_marks
 
 
-def collect(course, files, *options):
-    code, text = wordgrid(course.root, "collect", download(course, files), *options)
+def collect(assignment, files, *options):
+    code, text = wordgrid(assignment.root, "collect", download(assignment, files), *options)
     assert code == 0, text
     return text
 
 
-def placed(course, student):
-    return {path.name: path.read_bytes() for path in course.submitted(student).iterdir()}
+def placed(assignment, student):
+    return {path.name: path.read_bytes() for path in assignment.submitted(student).iterdir()}
 
 
-def kept(course, student):
-    return [p.read_bytes() for p in sorted(course.root.glob(f"collected/{student}/attempt-*/*"))]
+def kept(assignment, student):
+    return [
+        p.read_bytes() for p in sorted(assignment.root.glob(f"collected/{student}/attempt-*/*"))
+    ]
 
 
-def outcomes(course):
-    with open(course.root / "collected/report-1.csv", encoding="utf-8-sig") as file:
+def outcomes(assignment):
+    with open(assignment.root / "collected/report-1.csv", encoding="utf-8-sig") as file:
         return {row["file"]: row["outcome"] for row in csv.DictReader(file) if row["file"]}
 
 
-def test_whatever_students_upload_is_assigned_or_explained(course, work):
+def test_whatever_students_upload_is_assigned_or_explained(assignment, work):
     both = {WORD_SEARCH: work.search, BOGGLE: work.boggle}
     whole_folder = {f"wordgames/{name}": data for name, data in both.items()} | {
         "wordgames/.ipynb_checkpoints/1_word_search-checkpoint.ipynb": work.first_part,
@@ -56,12 +58,12 @@ def test_whatever_students_upload_is_assigned_or_explained(course, work):
         "cut_6_62_rest.rar": b"Rar!",
         "notes.txt": b"",
     }
-    text = collect(course, files)
+    text = collect(assignment, files)
     assert "6 students from a Canvas download" in text
     for student in ("folder-1", "nested-2", "renamed-3", "copies-4"):
-        assert placed(course, student) == both
-    assert placed(course, "pdf-5") == {"answers.pdf": b"%PDF-1.7"}
-    assert placed(course, "cut-6") == {WORD_SEARCH: work.search[:500]}
+        assert placed(assignment, student) == both
+    assert placed(assignment, "pdf-5") == {"answers.pdf": b"%PDF-1.7"}
+    assert placed(assignment, "cut-6") == {WORD_SEARCH: work.search[:500]}
     for said in (
         "Instead there is pdf_5_50_answers.pdf",
         "damaged or cut short",
@@ -71,12 +73,12 @@ def test_whatever_students_upload_is_assigned_or_explained(course, work):
         "no hand-in times",
     ):
         assert said in text
-    fates = outcomes(course)
+    fates = outcomes(assignment)
     assert fates.keys() >= {*files, *(f"folder_1_10_wordgames.zip/{name}" for name in whole_folder)}
     assert fates["copies_4_40_1_word_search.ipynb"] == "not used: an untouched copy"
 
 
-def test_names_in_any_script_and_two_students_with_one_name(course, work):
+def test_names_in_any_script_and_two_students_with_one_name(assignment, work):
     names = {
         1: "E\u0301chantillon Sørø",
         2: "样本 二",
@@ -85,9 +87,10 @@ def test_names_in_any_script_and_two_students_with_one_name(course, work):
         5: "=1+1",
     }
     collect(
-        course, {f"{n}_{k}_assignsubmission_file/a.ipynb": work.search for k, n in names.items()}
+        assignment,
+        {f"{n}_{k}_assignsubmission_file/a.ipynb": work.search for k, n in names.items()},
     )
-    assert {student.id: student.name for student in read_marks(course)} == {
+    assert {student.id: student.name for student in read_marks(assignment)} == {
         "echantillon-soro-1": "Échantillon Sørø",
         "student-2": "样本 二",
         "sample-twin-3": "Sample Twin",
@@ -96,63 +99,63 @@ def test_names_in_any_script_and_two_students_with_one_name(course, work):
     }
 
 
-def test_utf8_names_in_a_zip_that_does_not_say_so(course, work):
-    path = download(course, {"XXt_1_2_a.ipynb": work.search})
+def test_utf8_names_in_a_zip_that_does_not_say_so(assignment, work):
+    path = download(assignment, {"XXt_1_2_a.ipynb": work.search})
     path.write_bytes(path.read_bytes().replace(b"XXt_1", "ét_1".encode()))
-    wordgrid(course.root, "collect", path)
-    assert [student.name for student in read_marks(course)] == ["ét"]
+    wordgrid(assignment.root, "collect", path)
+    assert [student.name for student in read_marks(assignment)] == ["ét"]
 
 
-def test_the_latest_attempt_at_each_notebook_counts(course, work):
-    course = with_settings(course, '[deadline]\ntimezone = "America/Los_Angeles"')
+def test_the_latest_attempt_at_each_notebook_counts(assignment, work):
+    assignment = with_settings(assignment, '[deadline]\ntimezone = "America/Los_Angeles"')
     files = {
         "1-9 - Sample One - Feb 5, 2027 1035 PM/a.ipynb": work.first_part,
         "1-9 - Sample One - Feb 5, 2027 935 PM/a.ipynb": work.search,
         "1-9 - Sample One - Feb 5, 2027 120 AM/b.ipynb": work.boggle,
         "1-9 - Sample One - Feb 9, 2027 120 AM/b.ipynb": work.blank_boggle,
     }
-    assert "2_boggle comes from attempt-1" in collect(course, files)
-    assert placed(course, "sample-one-1") == {
+    assert "2_boggle comes from attempt-1" in collect(assignment, files)
+    assert placed(assignment, "sample-one-1") == {
         WORD_SEARCH: work.first_part,
         BOGGLE: work.boggle,
         "timestamp.txt": b"2027-02-05T22:35:00-08:00",
     }
-    assert sorted(kept(course, "sample-one-1")) == sorted(files.values())
+    assert sorted(kept(assignment, "sample-one-1")) == sorted(files.values())
 
 
-def test_collecting_again_or_out_of_order_loses_nothing(course, work):
+def test_collecting_again_or_out_of_order_loses_nothing(assignment, work):
     first = {"one_1_10_a.ipynb": work.first_part, "two_2_11_a.ipynb": work.search}
-    collect(course, first)
-    assert "0 new, 0 changed, 2 as before" in collect(course, first)
-    (course.submitted("one-1") / ".DS_Store").touch()
+    collect(assignment, first)
+    assert "0 new, 0 changed, 2 as before" in collect(assignment, first)
+    (assignment.submitted("one-1") / ".DS_Store").touch()
     late = {"renamed_LATE_1_30_a.ipynb": work.search, "three_LATE_3_31_a.ipynb": work.search}
-    text = collect(course, late)
+    text = collect(assignment, late)
     assert "1 new, 1 changed" in text
     assert "Marked late by Canvas (2):\n  one-1\n  three-3" in text
-    assert "older work" in collect(course, first)
-    collect(course, {"one_1_20_a.ipynb": work.first_part + b" "})
+    assert "older work" in collect(assignment, first)
+    collect(assignment, {"one_1_20_a.ipynb": work.first_part + b" "})
     for student in ("one-1", "two-2", "three-3"):
-        assert placed(course, student) == {WORD_SEARCH: work.search}
-    assert kept(course, "one-1") == [work.first_part, work.search, work.first_part + b" "]
-    assert (course.root / "collected/.gitignore").read_text() == "*\n"
+        assert placed(assignment, student) == {WORD_SEARCH: work.search}
+    assert kept(assignment, "one-1") == [work.first_part, work.search, work.first_part + b" "]
+    assert (assignment.root / "collected/.gitignore").read_text() == "*\n"
 
 
-def test_the_instructors_own_changes_survive(course, work):
+def test_the_instructors_own_changes_survive(assignment, work):
     first = {"sample-01/a.ipynb": work.first_part}
-    collect(course, first)
-    (course.submitted("sample-01") / WORD_SEARCH).write_bytes(work.search)
-    collect(course, first)
-    assert placed(course, "sample-01") == {WORD_SEARCH: work.search}
-    emailed = course.root.parent / "emailed.ipynb"
+    collect(assignment, first)
+    (assignment.submitted("sample-01") / WORD_SEARCH).write_bytes(work.search)
+    collect(assignment, first)
+    assert placed(assignment, "sample-01") == {WORD_SEARCH: work.search}
+    emailed = assignment.root.parent / "emailed.ipynb"
     emailed.write_bytes(work.boggle)
     assert (
         "kept as attempt-2"
-        in wordgrid(course.root, "collect", emailed, "--student", "sample-01")[1]
+        in wordgrid(assignment.root, "collect", emailed, "--student", "sample-01")[1]
     )
-    assert placed(course, "sample-01") == {WORD_SEARCH: work.search, BOGGLE: work.boggle}
+    assert placed(assignment, "sample-01") == {WORD_SEARCH: work.search, BOGGLE: work.boggle}
 
 
-def test_a_folder_gives_the_same_as_its_zip_and_links_are_not_followed(course, work, tmp_path):
+def test_a_folder_gives_the_same_as_its_zip_and_links_are_not_followed(assignment, work, tmp_path):
     files = {
         "sample-01/wordgames/a.ipynb": work.search,
         "sample-01/wordgames/timestamp.txt": b"2027-02-05 10:00:00.5 UTC",
@@ -161,15 +164,15 @@ def test_a_folder_gives_the_same_as_its_zip_and_links_are_not_followed(course, w
     folder = tmp_path / "class"
     zipfile.ZipFile(io.BytesIO(zipped(files))).extractall(folder)
     if os.name != "nt":
-        (folder / "Sample Two/a.ipynb").symlink_to(course.source / WORD_SEARCH)
-        (folder / "Sample Two/more").symlink_to(course.source)
-    wordgrid(course.root, "collect", folder)
-    assert placed(course, "sample-01")["timestamp.txt"] == b"2027-02-05T10:00:00+00:00"
-    assert placed(course, "sample-two") == {BOGGLE: work.boggle}
-    assert "2 as before" in collect(course, files)
+        (folder / "Sample Two/a.ipynb").symlink_to(assignment.source / WORD_SEARCH)
+        (folder / "Sample Two/more").symlink_to(assignment.source)
+    wordgrid(assignment.root, "collect", folder)
+    assert placed(assignment, "sample-01")["timestamp.txt"] == b"2027-02-05T10:00:00+00:00"
+    assert placed(assignment, "sample-two") == {BOGGLE: work.boggle}
+    assert "2 as before" in collect(assignment, files)
 
 
-def test_archives_write_nothing_outside_the_students_folders(course, work, tmp_path):
+def test_archives_write_nothing_outside_the_students_folders(assignment, work, tmp_path):
     link = zipfile.ZipInfo("link.ipynb")
     link.external_attr = 0o120777 << 16
     inner = {
@@ -178,19 +181,19 @@ def test_archives_write_nothing_outside_the_students_folders(course, work, tmp_p
         link: "../x",
     }
     path = download(
-        course, {"a/w.zip": zipped(inner), "../up/x": "", "b/../../x": "", "C:/\x1b:x": ""}
+        assignment, {"a/w.zip": zipped(inner), "../up/x": "", "b/../../x": "", "C:/\x1b:x": ""}
     )
     before = set(tmp_path.rglob("*"))
-    code, text = wordgrid(course.root, "collect", path)
-    written = {p.relative_to(course.root).parts[0] for p in set(tmp_path.rglob("*")) - before}
+    code, text = wordgrid(assignment.root, "collect", path)
+    written = {p.relative_to(assignment.root).parts[0] for p in set(tmp_path.rglob("*")) - before}
     assert (code, written - {"__pycache__"}) == (0, {"collected", "submitted"})
-    assert placed(course, "a") == {WORD_SEARCH: work.search, BOGGLE: work.boggle}
+    assert placed(assignment, "a") == {WORD_SEARCH: work.search, BOGGLE: work.boggle}
     assert text.count("leads out of the download") == 2
     assert "it is a link" in text
     assert "\x1b" not in text
 
 
-def test_one_students_excess_stops_nobody_else(course, work, monkeypatch):
+def test_one_students_excess_stops_nobody_else(assignment, work, monkeypatch):
     for module in (archives, attempts, contents):
         monkeypatch.setattr(module, "MAX_ATTEMPT_BYTES", 2_000_000)
     deep = zipped({"a.ipynb": work.search})
@@ -199,7 +202,7 @@ def test_one_students_excess_stops_nobody_else(course, work, monkeypatch):
     locked = bytearray(zipped({"a.ipynb": work.search}))
     locked[locked.rindex(b"PK\x01\x02") + 8] |= 1
     text = collect(
-        course,
+        assignment,
         {
             "big/video.mp4": bytes(2_000_001),
             "big/a.ipynb": work.search,
@@ -213,16 +216,16 @@ def test_one_students_excess_stops_nobody_else(course, work, monkeypatch):
     )
     for said in ("is over 2 MB", "unpacks to over 2 MB", "Deflate", "3 deep", "password", "10,000"):
         assert said in text
-    with_work = [s.id for s in read_marks(course) if WORD_SEARCH in placed(course, s.id)]
+    with_work = [s.id for s in read_marks(assignment) if WORD_SEARCH in placed(assignment, s.id)]
     assert with_work == ["big", "bomb", "right"]
 
 
-def test_a_member_that_is_damaged_in_the_download_costs_only_itself(course, work):
-    path = course.root.parent / "download.zip"
+def test_a_member_that_is_damaged_in_the_download_costs_only_itself(assignment, work):
+    path = assignment.root.parent / "download.zip"
     data = zipped({"a/x.txt": b"precious", "b/x.ipynb": work.search}, zipfile.ZIP_STORED)
     path.write_bytes(data.replace(b"precious", b"previous"))
-    assert "a/x.txt is not used: it is damaged" in wordgrid(course.root, "collect", path)[1]
-    assert placed(course, "b") == {WORD_SEARCH: work.search}
+    assert "a/x.txt is not used: it is damaged" in wordgrid(assignment.root, "collect", path)[1]
+    assert placed(assignment, "b") == {WORD_SEARCH: work.search}
 
 
 @pytest.mark.parametrize(
@@ -261,17 +264,19 @@ def test_a_damaged_zip_is_always_accounted_for(damage):
     assert "a.zip" in [*found.zips, *dict(found.passed_over + found.refused)]
 
 
-def test_an_identical_upload_and_an_emailed_repair_keep_the_time(course, work):
+def test_an_identical_upload_and_an_emailed_repair_keep_the_time(assignment, work):
     files = {
         "Words_s-1_attempt_2027-02-05-10-00-00_a.ipynb": work.first_part,
         "Words_s-1_attempt_2027-02-09-10-00-00_a.ipynb": work.first_part,
     }
-    collect(course, files)
-    assert placed(course, "s-1")["timestamp.txt"].startswith(b"2027-02-05T10:00:00")
-    code, text = wordgrid(course.root, "collect", download(course, files), "--student", "S1")
+    collect(assignment, files)
+    assert placed(assignment, "s-1")["timestamp.txt"].startswith(b"2027-02-05T10:00:00")
+    code, text = wordgrid(
+        assignment.root, "collect", download(assignment, files), "--student", "S1"
+    )
     assert (code, "Did you mean --student s-1?" in text) == (1, True)
 
-    assert "keeps the last" in collect(course, {"a.ipynb": work.search}, "--student", "s-1")
-    assert placed(course, "s-1")[WORD_SEARCH] == work.search
-    assert placed(course, "s-1")["timestamp.txt"].startswith(b"2027-02-09T10:00:00")
-    assert "came from Blackboard" in collect(course, {"other_1_10_a.ipynb": work.search})
+    assert "keeps the last" in collect(assignment, {"a.ipynb": work.search}, "--student", "s-1")
+    assert placed(assignment, "s-1")[WORD_SEARCH] == work.search
+    assert placed(assignment, "s-1")["timestamp.txt"].startswith(b"2027-02-09T10:00:00")
+    assert "came from Blackboard" in collect(assignment, {"other_1_10_a.ipynb": work.search})

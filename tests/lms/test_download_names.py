@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from nbgrader.utils import parse_utc
 
 from wordgrid_course.collect.archives import Entry
-from wordgrid_course.collect.systems import sort_download
-from wordgrid_course.lateness.times import read_time
-from wordgrid_course.lateness.timestamps import write_timestamp
-from wordgrid_course.roster import file_name, new_id
+from wordgrid_course.collect.naming import file_name, new_id
+from wordgrid_course.collect.uploads import sort_download
+from wordgrid_course.course.times import read_time
+from wordgrid_course.course.timestamps import write_timestamp
 
 
 def sort(*names, students=()):
-    return sort_download([Entry(name, 0, bytes) for name in names], students)
+    return sort_download([Entry(name, 0, bytes) for name in names], students, "wordgames")
 
 
 @pytest.mark.parametrize("wrapper", ["", "export/", "Downloads/week 3/"])
@@ -79,7 +79,9 @@ def test_a_folder_or_a_zip_for_each_student():
 def test_a_receipt_tells_where_a_username_with_underscores_begins():
     stem = "Word_games_sample_one_attempt_2027-02-05-09-03-01"
     receipt = Entry(f"{stem}.txt", 1, lambda: b"Name: Sample (S.) One (sample_one)\r\nMore")
-    (upload,) = sort_download([Entry(f"{stem}_x.ipynb", 0, bytes), receipt], ()).uploads
+    (upload,) = sort_download(
+        [Entry(f"{stem}_x.ipynb", 0, bytes), receipt], (), "wordgames"
+    ).uploads
     assert (upload.key, upload.name, len(upload.files)) == ("sample_one", "Sample (S.) One", 2)
 
 

@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lms_support import give_marks, with_settings
-from support import copy_course, wordgrid
+from support import copy_of, wordgrid
 
-from wordgrid_course.export import pack_feedback
-from wordgrid_course.marks import read_marks
-from wordgrid_course.roster import Attempt, Record, save_record
-from wordgrid_course.sheets.text import Text
+from wordgrid_course.course.roster import Attempt, StudentRecord, save_record
+from wordgrid_course.feedback.returns import pack_feedback
+from wordgrid_course.gradebook.marks import read_marks
+from wordgrid_course.gradebook.opening import open_gradebook
+from wordgrid_course.lms.csv_text import CsvText
 
 # {0} and {1} are the marks of the first two students. The third handed in nothing.
 SHEETS = {
@@ -51,33 +52,34 @@ Word games Points Grade <Numeric MaxPoints:100 Weight:5>,End-of-Line Indicator
 }
 
 
-def enrol(course, system, key, name, share, student=None):
+def enrol(assignment, system, key, name, share, student=None):
     student = student or f"student-{key}"
     first, _, last = name.rpartition(" ")
-    give_marks(course, student, share, first_name=first, last_name=last)
-    course.submitted(student).mkdir(parents=True, exist_ok=True)
+    give_marks(assignment, student, share, first_name=first, last_name=last)
+    assignment.submitted(student).mkdir(parents=True, exist_ok=True)
     save_record(
-        course, Record(student, system, key, name, [Attempt("attempt-1", "", {}, None, 55)])
+        assignment,
+        StudentRecord(student, system, key, name, [Attempt("attempt-1", "", {}, None, 55)]),
     )
 
 
-def two_students(course, system):
-    enrol(course, system, "7", "Échantillon Un", 0.875)
-    enrol(course, system, "8", "Sample Two", 0)
-    return course
+def two_students(assignment, system):
+    enrol(assignment, system, "7", "Échantillon Un", 0.875)
+    enrol(assignment, system, "8", "Sample Two", 0)
+    return assignment
 
 
 @pytest.fixture(scope="module", params=SHEETS)
 def graded(request, small_template, tmp_path_factory):
-    course = copy_course(small_template, tmp_path_factory.mktemp("graded") / "course")
-    return two_students(course, request.param), SHEETS[request.param]
+    assignment = copy_of(small_template, tmp_path_factory.mktemp("graded") / "course")
+    return two_students(assignment, request.param), SHEETS[request.param]
 
 
-def fill(course, sheet, *options):
-    path, to = course.root / "sheet.csv", course.root / "grades.csv"
+def fill(assignment, sheet, *options):
+    path, to = assignment.root / "sheet.csv", assignment.root / "grades.csv"
     to.unlink(missing_ok=True)
     path.write_bytes(sheet if isinstance(sheet, bytes) else sheet.encode())
-    code, text = wordgrid(course.root, "export", "--sheet", path, *options)
+    code, text = wordgrid(assignment.root, "export", "--sheet", path, *options)
     assert to.exists() == (code == 0)
     return (to.read_bytes() if code == 0 else None), text
 
@@ -105,8 +107,8 @@ SAVED_AS = {
 
 @pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
 def test_only_the_marks_change_however_the_sheet_was_saved(graded, save):
-    course, sheet = graded
-    filled, text = fill(course, save(sheet.format("", "")))
+    assignment, sheet = graded
+    filled, text = fill(assignment, save(sheet.format("", "")))
     assert filled == save(sheet.format("87.5", "0"))
     assert "Three" in text.partition("No submission, so left as it was (1):")[2]
 
@@ -119,7 +121,7 @@ def test_changing_a_column_agrees_with_the_csv_module(rows, quoting):
     rows = [[f"x{first}", *rest] for first, *rest in rows]
     saved = io.StringIO()
     csv.writer(saved, quoting=quoting).writerows(rows)
-    file = Text(Path(), saved.getvalue(), "utf-8")
+    file = CsvText(Path(), saved.getvalue(), "utf-8")
     changed = file.with_cells(",", 1, {row.line: (row, "8,5") for row in file.rows(",")})
     read_back = list(csv.reader(io.StringIO(changed.decode(), newline="")))
     assert read_back == [[first, "8,5", last] for first, _, last in rows]
@@ -228,7 +230,7 @@ def test_the_plain_csv(small):
     give_marks(small, "007", 0.5, "2027-07-02 12:00", first_name="=SUM(1,2)", last_name="É")
     give_marks(small, "blank", 0)
     small.submitted("waiting").mkdir(parents=True)
-    with small.gradebook() as gradebook:
+    with open_gradebook(small.course) as gradebook:
         gradebook.add_student("absent")
     with_settings(
         small, '[deadline]\ndue = 2027-07-01\ntimezone = "Europe/Oslo"\npercent_per_day = 5'

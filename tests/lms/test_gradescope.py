@@ -24,20 +24,20 @@ percent_per_day = 10
 """
 
 
-def test_run_autograder_on_a_scratch_tree(course, work, tmp_path):
-    answers = master_answers(course) | {"getColumns": "def getColumns(grid):\n    return []"}
-    search = answered_notebooks(course, answers)[WORD_SEARCH]
-    with editing(course.source / WORD_SEARCH) as cells:
+def test_run_autograder_on_a_scratch_tree(assignment, work, tmp_path):
+    answers = master_answers(assignment) | {"getColumns": "def getColumns(grid):\n    return []"}
+    search = answered_notebooks(assignment, answers)[WORD_SEARCH]
+    with editing(assignment.source / WORD_SEARCH) as cells:
         end = "### END HIDDEN"
         test = cells["printGrid_rows"]
         test["source"] = test["source"].replace(end, f"assert 'a secret' == 'another'\n{end}")
 
     root = tmp_path / "autograder"
-    with zipfile.ZipFile(build_autograder(with_settings(course, SETTINGS))) as archive:
+    with zipfile.ZipFile(build_autograder(with_settings(assignment, SETTINGS))) as archive:
         archive.extractall(root / "source")
         assert archive.getinfo("run_autograder").external_attr >> 16 == 0o100755
         assert "nbgrader" in archive.read("requirements.txt").decode()
-    shutil.rmtree(course.root)
+    shutil.rmtree(assignment.root)
     shutil.copy(root / "source/run_autograder", root)
     # In place of setup.sh, which needs the network.
     python = root / "venv/bin/python"

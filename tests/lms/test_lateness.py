@@ -6,11 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lms_support import give_marks, with_settings
 
+from wordgrid_course.course.deadline import read_policy
+from wordgrid_course.course.settings import Settings
 from wordgrid_course.errors import UserError
-from wordgrid_course.lateness import apply_deadline, read_policy
-from wordgrid_course.lateness.plugins import ExportAfterDeadline
-from wordgrid_course.marks import read_marks
-from wordgrid_course.settings import Settings
+from wordgrid_course.export.plugin import ExportAfterDeadline
+from wordgrid_course.gradebook.marks import read_marks
+from wordgrid_course.gradebook.opening import open_gradebook
+from wordgrid_course.gradebook.penalties import apply_deadline
 
 DEADLINE = """
 [deadline]
@@ -22,11 +24,11 @@ max_percent = 30
 """
 
 
-def totals(course, settings):
-    course = with_settings(course, settings)
-    with course.gradebook() as gradebook:
-        warnings = apply_deadline(course, gradebook)
-    return {student.id: student.total for student in read_marks(course)}, "\n".join(warnings)
+def totals(assignment, settings):
+    assignment = with_settings(assignment, settings)
+    with open_gradebook(assignment.course) as gradebook:
+        warnings = apply_deadline(assignment, gradebook)
+    return {student.id: student.total for student in read_marks(assignment)}, "\n".join(warnings)
 
 
 def policy(**deadline):
@@ -61,14 +63,14 @@ def test_changing_and_removing_settings_needs_no_regrade(small):
         ("", 100),
     ]
     assert [totals(small, text)[0]["a.one"] for text, _ in steps] == [mark for _, mark in steps]
-    with small.gradebook() as gradebook:
+    with open_gradebook(small.course) as gradebook:
         submission = gradebook.find_submission("wordgames", "a.one")
         assert (submission.duedate, submission.extension) == (None, None)
 
 
 def test_what_formgrader_set_is_kept(small):
     give_marks(small, "sample-01", at="2027-02-08 12:00")
-    with small.gradebook() as gradebook:
+    with open_gradebook(small.course) as gradebook:
         gradebook.update_or_create_assignment("wordgames", duedate="2027-02-05 22:00:00 UTC")
         gradebook.grant_extension("wordgames", "sample-01", days=2)
     assert totals(small, "")[0] == {"sample-01": 100}
@@ -97,9 +99,9 @@ def test_a_late_plugin_in_nbgrader_config_still_decides(small):
 
 def test_nbgrader_export_applies_the_deadline(small):
     give_marks(small, "sample-01", 0.5, at="2027-02-06 12:00")
-    course = with_settings(small, DEADLINE)
-    with course.gradebook() as gradebook:
-        ExportAfterDeadline(config=course.config).export(gradebook)
+    assignment = with_settings(small, DEADLINE)
+    with open_gradebook(assignment.course) as gradebook:
+        ExportAfterDeadline(config=assignment.course.config).export(gradebook)
     with open("grades.csv", encoding="utf-8") as file:
         assert [row["score"] for row in csv.DictReader(file)] == ["45.0"]
 

@@ -1,6 +1,7 @@
 from lms_support import give_marks
 
-from wordgrid_course.marks import read_marks
+from wordgrid_course.gradebook.marks import read_marks
+from wordgrid_course.gradebook.opening import open_gradebook
 
 
 def test_tests_belong_to_the_part_they_name_or_else_the_one_above(small):
@@ -16,7 +17,7 @@ def test_tests_belong_to_the_part_they_name_or_else_the_one_above(small):
 
 def test_manual_marks_extra_credit_and_comments_agree_with_nbgrader(small):
     give_marks(small, "sample-01", 0.5, first_name="Sample", last_name="One")
-    with small.gradebook() as gradebook:
+    with open_gradebook(small.course) as gradebook:
         where = "1_first", "wordgames", "sample-01"
         gradebook.find_grade("rows_a", *where).manual_score = 0
         gradebook.find_grade("extra", *where).extra_credit = 1.5
@@ -33,7 +34,7 @@ def test_manual_marks_extra_credit_and_comments_agree_with_nbgrader(small):
 def test_zero_differs_from_ungraded_and_from_no_submission(small):
     give_marks(small, "blank", 0)
     small.submitted("waiting").mkdir(parents=True)
-    with small.gradebook() as gradebook:
+    with open_gradebook(small.course) as gradebook:
         gradebook.add_student("absent")
     assert [(s.id, s.submitted, s.graded) for s in read_marks(small)] == [
         ("absent", False, False),

@@ -66,9 +66,9 @@ Username,Last Name,First Name,Word games Points Grade <Numeric MaxPoints:100>,En
 
 
 @pytest.mark.parametrize("system", DOWNLOADS)
-def test_from_the_download_to_the_sheet(course, work, system):
+def test_from_the_download_to_the_sheet(assignment, work, system):
     def run(*arguments):
-        code, text = wordgrid(course.root, *arguments)
+        code, text = wordgrid(assignment.root, *arguments)
         assert code == 0, text
         return text
 
@@ -79,36 +79,38 @@ def test_from_the_download_to_the_sheet(course, work, system):
         pdf + "answers.pdf": b"%PDF-1.7",
     }
     sheet = SHEETS[system]
-    (course.root / "sheet.csv").write_bytes(sheet.format("", "", "").encode())
+    (assignment.root / "sheet.csv").write_bytes(sheet.format("", "", "").encode())
     times = ["--times", "sheet.csv"] if system in ("Canvas", "Moodle") else []
-    assert f"3 students from a {system} download" in run("collect", download(course, files), *times)
+    assert f"3 students from a {system} download" in run(
+        "collect", download(assignment, files), *times
+    )
     assert "answers.pdf" in run("grade")
 
     # The deadline comes last, and needs no regrade.
-    with_settings(course, DEADLINE)
+    with_settings(assignment, DEADLINE)
     run("feedback")
     text = run("export", "--sheet", "sheet.csv", "--to", "upload.csv")
-    assert (course.root / "upload.csv").read_bytes() == sheet.format(100, 9, 0).encode()
+    assert (assignment.root / "upload.csv").read_bytes() == sheet.format(100, 9, 0).encode()
     assert "Four" in text.partition("No submission")[2]
     assert "OUT OF DATE" not in text
-    assert len(list(course.root.glob("returns/feedback/*.html"))) == 3
+    assert len(list(assignment.root.glob("returns/feedback/*.html"))) == 3
     if system in ("Canvas", "Moodle"):
-        with zipfile.ZipFile(course.root / f"returns/{system.lower()}-feedback.zip") as pages:
+        with zipfile.ZipFile(assignment.root / f"returns/{system.lower()}-feedback.zip") as pages:
             (name,) = (name for name in pages.namelist() if "_12_" in name)
             assert b"late" in pages.read(name).lower()
 
-    run("collect", download(course, {late + "2_boggle.ipynb": work.boggle}, "late.zip"))
+    run("collect", download(assignment, {late + "2_boggle.ipynb": work.boggle}, "late.zip"))
     assert "OUT OF DATE" in run("export")
-    with open(course.root / "grades.csv", encoding="utf-8-sig") as file:
+    with open(assignment.root / "grades.csv", encoding="utf-8-sig") as file:
         assert sorted(row["printGrid"] for row in csv.DictReader(file)) == ["0", "10", "10"]
 
 
-def test_times_left_in_moodles_sheet_are_pointed_out(course, work):
+def test_times_left_in_moodles_sheet_are_pointed_out(assignment, work):
     files = {DOWNLOADS["Moodle"][1] + "a.ipynb": work.first_part}
-    (course.root / "sheet.csv").write_bytes(SHEETS["Moodle"].format("", "", "").encode())
-    with_settings(course, DEADLINE)
-    assert "--times" in wordgrid(course.root, "collect", "sheet.csv")[1]
-    wordgrid(course.root, "collect", download(course, files))
-    wordgrid(course.root, "grade")
-    text = wordgrid(course.root, "export", "--sheet", "sheet.csv")[1]
+    (assignment.root / "sheet.csv").write_bytes(SHEETS["Moodle"].format("", "", "").encode())
+    with_settings(assignment, DEADLINE)
+    assert "--times" in wordgrid(assignment.root, "collect", "sheet.csv")[1]
+    wordgrid(assignment.root, "collect", download(assignment, files))
+    wordgrid(assignment.root, "grade")
+    text = wordgrid(assignment.root, "export", "--sheet", "sheet.csv")[1]
     assert "Run `wordgrid collect --times sheet.csv`" in text

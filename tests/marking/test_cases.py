@@ -7,12 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordgrid import Board
-from wordgrid.checks.parts import PARTS
-from wordgrid.checks.verdict import call_text
-from wordgrid.checks.visible_cases import visible_cases
-from wordgrid.paths import read_squares
-from wordgrid_course.hidden.answers import answer
-from wordgrid_course.hidden.cases import all_cases
+from wordgrid.parts import PARTS
+from wordgrid.puzzles.paths import read_squares
+from wordgrid_course.parts import all_cases, answer_key
 
 
 def every_path(board, word):
@@ -31,13 +28,13 @@ def every_path(board, word):
 
 @pytest.mark.parametrize("part", PARTS)
 def test_the_written_answers_are_the_references(part):
-    for case in visible_cases(part):
-        assert case.expected == answer(case.call), case.call.code()
+    for case in PARTS[part].visible_cases:
+        assert case.expected == answer_key(part).answer(case.call), case.call.code()
 
 
 @pytest.mark.parametrize("part", PARTS)
 def test_every_concept_and_skill_has_a_visible_case(part):
-    cases = visible_cases(part)
+    cases = PARTS[part].visible_cases
     assert {case.concept for case in cases} >= set(PARTS[part].concepts)
     focused = {name for case in cases if not case.mixed for name in case.skills}
     assert focused >= {skill.name for skill in PARTS[part].skills}
@@ -59,13 +56,15 @@ def test_every_concept_and_skill_has_a_visible_case(part):
     ],
 )
 def test_the_assignments_examples_are_visible_cases(example):
-    assert example in {call_text(case.call) for part in PARTS for case in visible_cases(part)}
+    assert example in {
+        part.call_text(case.call) for part in PARTS.values() for case in part.visible_cases
+    }
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_boggle_answers_agree_with_a_plain_search_and_focused_words_have_one_path(seed):
     for case in all_cases("GameBoard", seed):
-        paths = every_path(Board(case.call.board), *case.call.args)
+        paths = every_path(Board(case.call.on.argument), *case.call.args)
         assert read_squares(case.expected) in paths if case.expected else paths == []
         assert case.mixed or len(paths) <= 1, case.call.code()
 
@@ -83,8 +82,8 @@ def test_a_new_seed_gives_new_cases(part):
 
 def test_a_regrade_gets_the_same_cases_in_another_process():
     script = (
-        "from wordgrid_course.hidden.cases import all_cases\n"
-        "from wordgrid.checks.parts import PARTS\n"
+        "from wordgrid_course.parts import all_cases\n"
+        "from wordgrid.parts import PARTS\n"
         "print(*(case.call.code() for part in PARTS for case in all_cases(part, 7)), sep='\\n')"
     )
     done = subprocess.run(
@@ -96,7 +95,7 @@ def test_a_regrade_gets_the_same_cases_in_another_process():
 @pytest.mark.parametrize(
     ("script", "unwanted"),
     [
-        ("import wordgrid.checks.local", "wordgrid.checks.visible_cases"),
+        ("import wordgrid_course.sandbox.worker.requests", "wordgrid.parts wordgrid_course.parts"),
         ("from wordgrid import check", "wordgrid_course matplotlib IPython"),
     ],
 )

@@ -8,16 +8,14 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import REPOSITORY
+from mutants import EXPLAINED, explanation, loses_behaviour, mutants
+from pretenders import constants, memorisers
+from support import REPOSITORY, wordgames
 
-from wordgrid.checks.hints.path_signs import STEPS
-from wordgrid.checks.parts import PARTS
+from wordgrid.parts import PARTS
+from wordgrid.parts.game_board.signs import STEPS
 from wordgrid_course.catalogue import entries, held_out
-from wordgrid_course.catalogue.mutation import EXPLAINED, explanation, mutants
-from wordgrid_course.catalogue.pretenders import constants, memorisers
-from wordgrid_course.catalogue.scoring import hint_quality, loses_behaviour, marking_error, score
-from wordgrid_course.course import Course
-from wordgrid_course.rubric import read_rubric
+from wordgrid_course.catalogue.scoring import hint_quality, marking_error, score
 
 pytestmark = pytest.mark.filterwarnings("ignore:old:DeprecationWarning")
 
@@ -32,8 +30,8 @@ def each(solutions):
 
 @functools.cache
 def points(part):
-    rubric = next(each for each in read_rubric(Course(REPOSITORY)) if each.id == part)
-    return {concept.id.removeprefix(f"{part}_"): concept.points for concept in rubric.concepts}
+    rubric = next(each for each in wordgames(REPOSITORY).parts() if each.id == part)
+    return {test.label.removeprefix(f"{part}_"): test.points for test in rubric.tests}
 
 
 def earned(entry):

@@ -4,9 +4,9 @@ import functools
 
 import pytest
 from marking_support import entry, source
+from pretenders import memorisers
 
 from wordgrid_course.catalogue import entries
-from wordgrid_course.catalogue.pretenders import memorisers
 from wordgrid_course.catalogue.scoring import mark_part, plain_solution, score, session_for
 
 scored = functools.cache(score)

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from marking_support import entry, source
 
 from wordgrid import wordFile
-from wordgrid.checks.bench import BENCH_NAME, Opaque, Outcome, Problem, literal
-from wordgrid.checks.parts import PARTS
-from wordgrid.checks.report import full_text
-from wordgrid.checks.session import Session
+from wordgrid.checking.calls import RUNNER_NAME, Opaque, Outcome, Problem, literal
+from wordgrid.checking.report import full_text
+from wordgrid.checking.session import Session
+from wordgrid.parts import PARTS
 from wordgrid.pictures import render
 from wordgrid_course.catalogue import entries, held_out
 from wordgrid_course.catalogue.scoring import mark_part, plain_solution, score, session_for
@@ -26,15 +26,15 @@ def first_finding(part, name):
     ("part", "name", "call"),
     [
         ("printGrid", "two spaces", 'printGrid(["ab"])'),
-        ("getColumns", "height as width", 'getColumns(["ab"])'),
-        ("findHorizontal", "forwards only", 'findHorizontal(["ba"], "ab")'),
+        ("getColumns", "height as width", 'getColumns(["bc"])'),
+        ("findHorizontal", "forwards only", 'findHorizontal(["ta"], "at")'),
         ("findWords", "no vertical search", 'findWords(["g", "o"], ["go"])'),
         ("GameBoard", "no visited check", 'GameBoard(["AB"]).isWord("ABA")'),
         ("findAllWords", "prints absent words", r'findAllWords(123, wordFile("ZEBRA\nLIST\n"))'),
     ],
 )
-def test_the_example_is_as_small_as_this(part, name, call):
-    assert len(first_finding(part, name).call) <= len(call)
+def test_the_smallest_example(part, name, call):
+    assert first_finding(part, name).call == call
 
 
 VALUE_PARTS = ("getColumns", "findHorizontal", "findWords", "GameBoard")
@@ -46,16 +46,30 @@ BY_CAUSE = {(e.part, e.cause): e for e in entries() if e.costs and e.part in VAL
     [e for e in BY_CAUSE.values() if not e.costs & {"rules", "repeatedCalls"}],
     ids=lambda e: f"{e.part}: {e.name}",
 )
-def test_the_pasted_call_gives_what_the_finding_says_and_its_picture_draws(wrong):
+def test_the_pasted_call_gives_what_the_finding_says(wrong):
     finding = first_finding(wrong.part, wrong.name)
     cells = [*map(plain_solution, PARTS[wrong.part].helpers), wrong.source]
-    namespace = session_for(*cells).bench.namespace | {"wordFile": wordFile}
+    namespace = session_for(*cells).runner.namespace | {"wordFile": wordFile}
     try:
         result = literal(eval(finding.call, namespace))
     except Exception as error:
         result = type(error).__name__
     assert finding.actual.startswith(result)
-    assert finding.picture is None or render(finding.picture).png
+
+
+@pytest.mark.parametrize(
+    ("part", "name", "drawn"),
+    [
+        ("findHorizontal", "forwards only", "missed"),
+        ("findWords", "vertical not swapped", "not there"),
+        ("GameBoard", "no visited check", "used twice"),
+        ("GameBoard", "no step up", "Missed: this path spells"),
+    ],
+)
+def test_a_wrong_answer_is_drawn(part, name, drawn):
+    picture = render(first_finding(part, name).picture)
+    assert picture.png.startswith(b"\x89PNG")
+    assert drawn in picture.text
 
 
 def test_spaces_at_line_ends_are_visible():
@@ -115,7 +129,7 @@ def test_a_printed_memory_address_is_not_read_as_the_word_a():
 
 
 class Parrot:
-    """A bench that gives the same few outcomes over and over."""
+    """A runner that gives the same few outcomes over and over."""
 
     def __init__(self, outcomes):
         self.outcomes, self.calls = outcomes, 0
@@ -146,7 +160,7 @@ OUTCOMES = st.builds(Outcome, VALUES, PRINTED, st.booleans()) | st.builds(
 @settings(max_examples=20)
 @given(outcomes=st.lists(OUTCOMES, min_size=1, max_size=3))
 def test_no_result_breaks_the_judges_or_earns_points(part, outcomes):
-    findings = mark_part(Session({BENCH_NAME: Parrot(outcomes)}), part).findings
+    findings = mark_part(Session({RUNNER_NAME: Parrot(outcomes)}, PARTS), part).findings
     assert len(findings) == len(PARTS[part].concepts) + 1
     for finding in findings.values():
         assert json.dumps(dataclasses.asdict(finding))
@@ -154,23 +168,23 @@ def test_no_result_breaks_the_judges_or_earns_points(part, outcomes):
 
 
 class Counting:
-    def __init__(self, bench):
-        self.bench, self.overruns, self.sources = bench, 0, bench.sources
+    def __init__(self, runner):
+        self.runner, self.overruns, self.sources = runner, 0, runner.sources
 
     def run(self, *args, **options):
-        outcomes = self.bench.run(*args, **options)
+        outcomes = self.runner.run(*args, **options)
         self.overruns += sum(bool(o.problem and o.problem.kind == "limit") for o in outcomes)
         return outcomes
 
 
 def marked_with_overruns(text):
-    bench = Counting(session_for(text).bench)
-    return mark_part(Session({BENCH_NAME: bench}), "findHorizontal").lost, bench.overruns
+    runner = Counting(session_for(text).runner)
+    return mark_part(Session({RUNNER_NAME: runner}, PARTS), "findHorizontal").lost, runner.overruns
 
 
 def test_a_loop_that_never_ends_is_met_once():
     lost, overruns = marked_with_overruns(source("findHorizontal", "never advances past a match"))
-    assert (len(lost), overruns) == (10, 1)
+    assert (lost, overruns) == ({*PARTS["findHorizontal"].concepts, "rules"}, 1)
 
 
 def test_a_loop_that_ends_except_on_palindromes_costs_only_those():

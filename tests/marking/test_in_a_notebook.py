@@ -7,7 +7,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from marking_support import SETUP, run_cell, source
 from traitlets.config import Config
 
-from wordgrid.checks.parts import PARTS
+from wordgrid.parts import PARTS
 from wordgrid_course.catalogue.scoring import plain_solution
 
 STUB = "def findHorizontal(rows, word):\n    # YOUR CODE HERE\n    raise NotImplementedError()"

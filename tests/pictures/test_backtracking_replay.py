@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from searchers import PLAIN, RECURSE, RIGHT, code_of, edited
 
-from wordgrid.checks.guard import Guard
+from wordgrid.checking.guard import Guard
 from wordgrid.pictures import style
 from wordgrid.replay import calls, running
 from wordgrid.replay.faults import Review

@@ -22,16 +22,16 @@ replayScan(["a" * 20], "a")
 
 
 @pytest.fixture(scope="module")
-def session(built_course, tmp_path_factory):
+def session(built, tmp_path_factory):
     folder = tmp_path_factory.mktemp("student")
-    with zipfile.ZipFile(built_course.students_zip) as download:
+    with zipfile.ZipFile(built.students_zip) as download:
         download.extractall(folder)
     root = folder / "wordgames"
     cells = [nbformat.v4.new_code_cell(code) for code in (SLOW_REPLAY, "print(len(frames))")]
     metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), root / "slow.ipynb")
     with chromium() as page, jupyterlab(root) as lab:
-        yield page, lab, master_answers(built_course)
+        yield page, lab, master_answers(built)
 
 
 def fill_in(page, first_line, answer):

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from searchers import code_of, edited
 
-from wordgrid.checks.guard import Guard
+from wordgrid.checking.guard import Guard
 from wordgrid.pictures import style
 from wordgrid.replay import running
 from wordgrid.replay.scan import own_steps, window_steps

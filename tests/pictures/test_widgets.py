@@ -12,7 +12,7 @@ from wordgrid.widgets.boggle import BoggleControls
 from wordgrid.widgets.row_scan import ScanReplay
 from wordgrid.widgets.word_search import OWN_WORDS, WordSearchControls
 from wordgrid_course import reference
-from wordgrid_course.studio import Studio
+from wordgrid_course.puzzles.studio import Studio
 
 TRAP = ["XAXX", "CBBD"]
 STARTER = """

@@ -3,8 +3,9 @@ import io
 import pytest
 from IPython.core.error import StdinNotImplementedError
 
-from wordgrid import Board, console, playGame
-from wordgrid.checks.guard import Guard
+from wordgrid import Board, playGame
+from wordgrid.checking.guard import Guard
+from wordgrid.puzzles import console
 from wordgrid_course.reference import GameBoard
 
 ASK = "Word to search (enter ! to exit)? "

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wordgrid import LONG_WORDS, TEST_WORDS
-from wordgrid.generator import ALL_DIRECTIONS, THEMES, Direction, make_puzzle
+from wordgrid.puzzles.generator import ALL_DIRECTIONS, THEMES, Direction, make_puzzle
 from wordgrid.wordPuzzle import generatePuzzle
 from wordgrid_course import reference
 

@@ -27,7 +27,7 @@ def test_run_all_on_the_untouched_notebook_ends_cleanly():
     import nbformat
 
     notebook = nbformat.read(NOTEBOOK, as_version=4)
-    nbclient.NotebookClient(notebook, shutdown_kernel="immediate").execute()
+    nbclient.NotebookClient(notebook, shutdown_kernel="immediate", coalesce_streams=True).execute()
     streams = {
         cell.id: output
         for cell in notebook.cells
@@ -70,7 +70,7 @@ def test_with_answers_the_checks_pass_and_the_prose_is_true(capsys, monkeypatch)
     [
         ("lettersFrom", "0 <= row < len", "row < len", "index -1"),
         ("lettersFrom", "0 <= col < len(rows[0])", "0 <= col", "IndexError"),
-        ("lettersFrom", "return letters", "print(letters)", "return missing"),
+        ("lettersFrom", "return letters", "print(letters)", "without returning a value"),
         ("findAnywhere", "range(len(rows[0]))", "range(len(rows))", "Keep looking"),
         ("prefixesOf", "len(word) + 1", "len(word)", "whole word"),
         ("allWords", "if keepGoing(text):", "if True:", "only if keepGoing"),
@@ -78,7 +78,7 @@ def test_with_answers_the_checks_pass_and_the_prose_is_true(capsys, monkeypatch)
         ("allWords", "        if keepGoing", "        elif keepGoing", "Go on after"),
         ("allWords", "(r, c) not in path", "(r, c) != (row, col)", "RecursionError"),
         ("score", "5, 11]", "5, 8]", "earn 11"),
-        ("mutate", "list(rows)", "rows", "Work on a copy"),
+        ("mutate", "list(rows)", "rows", "build your result separately"),
         (
             "mutate",
             "random.randrange(len(rows[0]))",
@@ -97,8 +97,9 @@ def test_a_mistake_gets_its_own_hint(name, right, wrong, report, capsys):
     names = {"__name__": "__main__", "checkFurther": further.checkFurther}
     exec(f"{ANSWER_FILE}\n{ANSWERS[name].replace(right, wrong)}\ncheckFurther({name!r})", names)
     printed = capsys.readouterr().out
-    assert printed.startswith(f"✕ {name} is not right yet.\n  call:     {name}(")
-    assert report in printed
+    assert printed.startswith(f"✗ {name}: ")
+    assert f"\n  Call:     {name}(" in printed
+    assert report in " ".join(printed.split())
 
 
 def test_a_match_that_is_not_there_is_drawn_as_wrong(monkeypatch):

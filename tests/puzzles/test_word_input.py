@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordgrid import textfile
-from wordgrid.generator.build import puzzle_ready
-from wordgrid.typed import labelled_words, typed_board, typed_seed
+from wordgrid.puzzles.generator.build import puzzle_ready
+from wordgrid.puzzles.typed import labelled_words, typed_board, typed_seed
+from wordgrid_course.commands import _inputs
+from wordgrid_course.errors import UserError
+from wordgrid_course.files import decode
 
 
 @pytest.mark.parametrize(
@@ -66,18 +68,29 @@ def test_seeds_as_people_type_them():
 )
 def test_files_as_people_save_them(tmp_path, mark, encoding):
     (tmp_path / "words").write_bytes(mark + "café\r\nœuf\r\n".encode(encoding))
-    assert textfile.read_text(tmp_path / "words") == "café\r\nœuf\r\n"
+    assert _inputs.read_word_file(tmp_path / "words") == "café\r\nœuf\r\n"
 
 
 @pytest.mark.parametrize("data", [b"PK\x03\x04word/", b"{\\rtf1 tea}", b"%PDF-1.7", b"\0" * 8])
 def test_a_document_is_refused_with_the_remedy(tmp_path, data):
     (tmp_path / "words").write_bytes(data)
-    with pytest.raises(ValueError, match=r"not plain text\. Save the words as a \.txt"):
-        textfile.read_text(tmp_path / "words")
+    with pytest.raises(UserError, match=r"not plain text\. Save the words as a \.txt"):
+        _inputs.read_word_file(tmp_path / "words")
 
 
 def test_a_huge_file_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(textfile, "MAX_MEGABYTES", 1)
+    monkeypatch.setattr(_inputs, "MAX_MEGABYTES", 1)
     (tmp_path / "words").write_bytes(b"tea\n" * 250_001)
-    with pytest.raises(ValueError, match="over 1 MB"):
-        textfile.read_text(tmp_path / "words")
+    with pytest.raises(UserError, match="over 1 MB"):
+        _inputs.read_word_file(tmp_path / "words")
+
+
+WORDS = st.lists(st.sampled_from(["niño", "café", "œuf", "pot", "Zoë", "€", "d’Arc"]), min_size=1)
+
+
+@given(WORDS, st.sampled_from(["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-32"]))
+def test_short_lists_are_never_misread(words, encoding):
+    data = "\n".join(words).encode(encoding)
+    read = decode(data)
+    assert read.text.split() == words
+    assert read.mark + read.text.encode(read.encoding) == data

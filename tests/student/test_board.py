@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordgrid import LONG_WORDS, TEST_PUZZLE, Board, formatPath, wordFile
-from wordgrid.dice import JavaRandom
-from wordgrid.examples import FILLED_PUZZLE
-from wordgrid.paths import path_fault, read_squares
+from wordgrid.puzzles.dice import JavaRandom
+from wordgrid.puzzles.examples import FILLED_PUZZLE
+from wordgrid.puzzles.paths import path_fault, read_squares
 
 
 @pytest.mark.parametrize(

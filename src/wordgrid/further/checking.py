@@ -6,53 +6,57 @@ import sys
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, NoReturn
 
-from ..checks.bench import Call, literal
-from ..checks.local import LocalBench
+from ..checking.calls import Call
+from ..checking.causes import CHANGES_ARGUMENT, RETURNS_NOTHING, cause_of
+from ..checking.exact import ExactPart
+from ..checking.finding import Finding
+from ..checking.part import Case, Cause, Trial
+from ..checking.report import full_text
+from ..checking.runner import LocalRunner
+from ..checking.verdict import with_example
 from .cases import CASES, Named
 
 
-class _Failed(Exception):
+class _NotRight(Exception):
     """The message is the whole report."""
 
 
-class _Trial:
+class _Exercise:
     """Calls one of the student's functions, and remembers the last call for the report."""
 
     def __init__(self, name: str, namespace: dict[str, Any]) -> None:
-        self.name, self._bench = name, LocalBench(namespace)
-        self._call, self._value = Call(name, ()), None
+        self._part, self._runner = ExactPart(name, key=_in_any_order), LocalRunner(namespace)
 
-    def __call__(self, *args: Any) -> Any:
-        self._call = Call(self.name, args)
-        [outcome] = self._bench.run(self.name, [self._call])
-        if problem := outcome.problem:
-            if problem.kind in ("missing", "unattempted"):
-                raise _Failed(f"○ {problem.message}")
-            what = f"{problem.exception}: " if problem.exception else ""
-            raise self._failure(problem=what + problem.message, line=problem.line)
-        self._value = outcome.value
-        self.require(not outcome.changed, "It changed the list that it was given. Work on a copy.")
+    def __call__(self, *args: Any, expected: Any = None) -> Any:
+        case = Case("", Call(self._part.name, args), expected)
+        [outcome] = self._runner.run(self._part.name, [case.call])
+        self.last = self._part.judge(Trial(case, outcome))
+        if outcome.problem:
+            self._fail(cause_of(outcome.problem, self._part))
+        if outcome.changed or outcome.value is None:
+            self._fail(CHANGES_ARGUMENT if outcome.changed else RETURNS_NOTHING)
         return outcome.value
 
-    def require(self, right: bool, hint: str, expected: str = "") -> None:
+    def require(self, right: bool, hint: str) -> None:
         if not right:
-            hint = "It returned None. Is a return missing?" if self._value is None else hint
-            raise self._failure(expected=expected, returned=_shown(self._value), hint=hint)
+            self._fail(Cause("", "not right yet", hint))
 
-    def _failure(self, **lines: str) -> _Failed:
-        details = {"call": self._call.code()} | lines
-        report = [f"  {label + ':':<10}{text}" for label, text in details.items() if text]
-        return _Failed("\n".join([f"✕ {self.name} is not right yet.", *report]))
+    def _fail(self, cause: Cause) -> NoReturn:
+        if (problem := self.last.outcome.problem) and problem.kind in ("missing", "unattempted"):
+            raise _NotRight(f"○ {problem.message}")
+        finding = Finding(self._part.name, "", cause.id, cause.label, cause.hint)
+        finding = with_example(finding, self._part, self.last, discreet=False)
+        is_exact = self.last.expected is not None
+        raise _NotRight(full_text(finding if is_exact else replace(finding, expected="")))
 
 
-def _shown(value: object) -> str:
-    if isinstance(value, set) and value:
-        return "{" + ", ".join(sorted(map(literal, value)))[:500] + "}"
-    return literal(value)[:500]
+def _in_any_order(result: object) -> object:
+    return Counter(map(repr, result)) if isinstance(result, list) else result
 
 
 def checkFurther(name: str) -> None:
@@ -61,15 +65,16 @@ def checkFurther(name: str) -> None:
         raise ValueError(
             f"checkFurther needs one of these names: {', '.join(map(repr, _EXERCISES))}."
         )
-    trial = _Trial(name, sys._getframe(1).f_globals)
+    exercise = _Exercise(name, sys._getframe(1).f_globals)
     state = random.getstate()
     random.seed(0)
     try:
-        for case in CASES.get(name, []):
-            trial.require(_same(trial(*case.args), case.expected), case.hint, _shown(case.expected))
+        for args, expected, hint in CASES.get(name, []):
+            exercise(*args, expected=expected)
+            exercise.require(exercise.last.right, hint)
         if name in _PROPERTIES:
-            _PROPERTIES[name](trial)
-    except _Failed as failure:
+            _PROPERTIES[name](exercise)
+    except _NotRight as failure:
         print(failure)
     else:
         print(f"✓ {name} passes its checks.")
@@ -77,13 +82,7 @@ def checkFurther(name: str) -> None:
         random.setstate(state)
 
 
-def _same(value: object, expected: object) -> bool:
-    if isinstance(value, list) and isinstance(expected, list):
-        return Counter(map(repr, value)) == Counter(map(repr, expected))
-    return value == expected
-
-
-def _asks_once_per_path(allWords: _Trial) -> None:
+def _asks_once_per_path(allWords: _Exercise) -> None:
     asked: list[str] = []
 
     def keep_going(text: str) -> bool:
@@ -92,12 +91,12 @@ def _asks_once_per_path(allWords: _Trial) -> None:
 
     allWords(["AB"], set(), Named("lambda text: print(text) or True", keep_going))
     allWords.require(
-        _same(asked, ["A", "AB", "B", "BA"]),
-        f"Ask keepGoing once for each path: A, AB, B and BA. It was asked about {_shown(asked)}.",
+        sorted(map(str, asked)) == ["A", "AB", "B", "BA"],
+        f"Ask keepGoing once for each path: A, AB, B and BA. It was asked about {asked[:20]}.",
     )
 
 
-def _changes_one_square(mutate: _Trial) -> None:
+def _changes_one_square(mutate: _Exercise) -> None:
     rows = ["ABC", "DEF"]
     squares, letters = set(), set()
     for _ in range(150):
@@ -117,7 +116,7 @@ def _changes_one_square(mutate: _Trial) -> None:
     mutate.require(len(letters) > 5, "Choose the new letter at random too.")
 
 
-def _climbs(climb: _Trial) -> None:
+def _climbs(climb: _Exercise) -> None:
     def run(value: Named, steps: int) -> tuple[list[str], list[int]]:
         result = climb(["BB", "BB"], value, steps)
         climb.require(
@@ -153,7 +152,7 @@ def _climbs(climb: _Trial) -> None:
     climb.require(run(peak, 20)[0] == ["BB", "BB"], "Throw a worse board away.")
 
 
-_PROPERTIES: dict[str, Callable[[_Trial], None]] = {
+_PROPERTIES: dict[str, Callable[[_Exercise], None]] = {
     "allWords": _asks_once_per_path,
     "mutate": _changes_one_square,
     "climb": _climbs,

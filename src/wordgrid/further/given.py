@@ -1,16 +1,18 @@
 """Directions, words and boards to work with."""
 
-from ..dice import SIDE, roll
-from ..examples import LONG_WORDS
-from ..generator import Direction
-from ..textfile import read_text
+from pathlib import Path
+
+from ..puzzles.dice import SIDE, roll
+from ..puzzles.examples import LONG_WORDS
+from ..puzzles.generator import Direction
 
 DIRECTIONS = {direction.label: direction.value for direction in Direction}
 
 
 def loadWords(longest: int = 8) -> set[str]:
     """The words of LONG_WORDS, in capitals, that have at most `longest` letters."""
-    return {word for word in read_text(LONG_WORDS).split() if len(word) <= longest}
+    words = Path(LONG_WORDS).read_text(encoding="utf-8").split()
+    return {word for word in words if len(word) <= longest}
 
 
 def randomBoard(seed: int, numRows: int = SIDE, numCols: int = SIDE) -> list[str]:

@@ -8,11 +8,11 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..paths import Square
 from ..pictures.canvas import Picture
 from ..pictures.grids import LetterGrid, word_tone
 from ..pictures.style import BLUE, GREEN, PAPER, PURPLE, RED, RIGHT, RULE, WRONG
-from ..validation import checked_grid, describe
+from ..puzzles.paths import Square
+from ..puzzles.validation import checked_grid, describe
 from .given import DIRECTIONS
 
 _WIDTH = 640

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..board import upper_letters
-from ..paths import PathFault, Square, path_fault
+from ..puzzles.board import upper_letters
+from ..puzzles.paths import PathFault, Square, path_fault
 from .lattice import Lattice, shortened, square_name
 from .scene import Point, Scene, towards
 from .style import ACTIVE, INK, MUTED, OPEN, PAPER, RIGHT, RULE, TILE, WHITE, WRAPPED, WRONG, Tone

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ..paths import Square
+from ..puzzles.paths import Square
 from .glyphs import text_width
 from .lattice import Lattice, shortened, square_name
 from .scene import Scene

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..paths import Square
+from ..puzzles.paths import Square
 from .scene import Point, Scene
 from .style import MUTED
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from numbers import Integral
 
-from ..paths import Square
-from ..validation import describe
+from ..puzzles.paths import Square
+from ..puzzles.validation import describe
 from .grids import Direction, Mark, Status
 
 _MOST_MATCHES = 20_000

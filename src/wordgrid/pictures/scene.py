@@ -146,13 +146,6 @@ class Scene:
         self.height = max(self.height, y + other.height)
 
 
-def side_by_side(*scenes: Scene, gap: float = 8) -> Scene:
-    row = Scene()
-    for scene in scenes:
-        row.place(scene, row.width + gap if row.width else 0, 0)
-    return row
-
-
 def stacked(*scenes: Scene) -> Scene:
     column = Scene()
     for scene in scenes:

@@ -6,9 +6,9 @@ from numbers import Integral
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from ..board import Board
-from ..paths import Square, formatPath, read_squares
-from ..validation import checked_grid, checked_word, describe
+from ..puzzles.board import Board
+from ..puzzles.paths import Square, formatPath, read_squares
+from ..puzzles.validation import checked_grid, checked_word, describe
 from .boards import board_scene
 from .canvas import Picture
 from .columns import columns_scene

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..validation import checked_grid
+from ..puzzles.validation import checked_grid
 from .boards import board_scene
 from .canvas import Picture
 from .grids import Mark, grid_scene

@@ -12,9 +12,9 @@ from itertools import islice
 from numbers import Integral
 from typing import Any, Literal
 
-from ..checks.bench import Problem
-from ..checks.plain import to_plain
-from ..paths import Square, read_squares
+from ..checking.calls import Problem
+from ..checking.plain import to_plain
+from ..puzzles.paths import Square, read_squares
 from .running import Code
 
 MOST_CALLS = 2000

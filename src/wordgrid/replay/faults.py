@@ -9,9 +9,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal
 
-from ..board import upper_letters
-from ..paths import Square, path_fault, read_squares
 from ..pictures.lattice import square_name
+from ..puzzles.board import upper_letters
+from ..puzzles.paths import Square, path_fault, read_squares
 from .calls import Path, Recording, Visit
 
 

@@ -1,16 +1,15 @@
 """Finds a student's function or class, and runs it without letting it stall the notebook."""
 
-import contextlib
 import inspect
-import io
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..checks.bench import Problem
-from ..checks.guard import Guard
-from ..checks.local import LocalBench
-from ..checks.observe import problem_from
+from ..checking.calls import Problem
+from ..checking.guard import Guard
+from ..checking.observe import problem_from
+from ..checking.printed import Printed
+from ..checking.runner import LocalRunner
 
 
 @dataclass(frozen=True)
@@ -32,9 +31,8 @@ class Code:
             inspect.unwrap(getattr(target, entry, target)), "__globals__", self.namespace
         )
         with (
-            LocalBench(home).prepared(),
-            contextlib.redirect_stdout(_Discard()),
-            contextlib.redirect_stderr(_Discard()),
+            LocalRunner(home).prepared(),
+            Printed(),
             Guard() as guard,
         ):
             try:
@@ -43,11 +41,6 @@ class Code:
                 raise
             except BaseException as error:
                 return None, problem_from(error, entry, home)
-
-
-class _Discard(io.TextIOBase):
-    def write(self, text: str) -> int:
-        return len(text)
 
 
 def is_unattempted(problem: Problem | None) -> bool:

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from types import FrameType
 from typing import Any
 
-from ..checks.bench import Problem, literal
-from ..checks.plain import to_plain
+from ..checking.calls import Problem, literal
+from ..checking.plain import to_plain
 from ..pictures.grids import Mark
 from ..pictures.lattice import shortened, square_name
 from ..pictures.matches import marks_for

@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from ..paths import Square, path_fault
 from ..pictures.boards import TileBoard
 from ..pictures.canvas import Canvas, canvas_over
 from ..pictures.scene import Scene
 from ..pictures.style import ACTIVE, RIGHT, WRAPPED, WRONG
+from ..puzzles.paths import Square, path_fault
 from .calls import Path, Recording, Visit
 from .faults import Review
 from .story import Step, answer_squares, tell

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..checks.bench import literal
-from ..paths import Square, formatPath, path_fault, read_squares
+from ..checking.calls import literal
 from ..pictures.lattice import shortened, square_name
 from ..pictures.style import ACTIVE, OPEN, RIGHT, SPENT, WRONG, Tone
-from ..validation import describe
+from ..puzzles.paths import Square, formatPath, path_fault, read_squares
+from ..puzzles.validation import describe
 from .calls import Visit
 from .faults import Fault, Review
 from .running import explain

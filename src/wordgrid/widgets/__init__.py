@@ -10,7 +10,7 @@ from typing import Any
 
 from IPython.display import display
 
-from ..board import Board
+from ..puzzles.board import Board
 from ..replay.running import Code
 from .backtracking import BacktrackingReplay
 from .boggle import BoggleControls

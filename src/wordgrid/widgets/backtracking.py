@@ -5,15 +5,15 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ..checks.bench import literal
+from ..checking.calls import literal
 from ..pictures.lattice import shortened, square_name
 from ..pictures.show import board_rows
 from ..pictures.style import OPEN, WRONG
+from ..puzzles.validation import checked_word
 from ..replay.calls import Visit, record
 from ..replay.running import Code, explain, is_unattempted
 from ..replay.search_film import SearchFilm, path_at
 from ..replay.story import Step
-from ..validation import checked_word
 from .parts import as_typed, board_from, button, row, small_enough, text_box, word_from
 from .player import Player
 
@@ -33,7 +33,8 @@ class BacktrackingReplay(Player):
         self.board = text_box("Board", as_typed(board), 250, "a seed, or rows like ab/cd")
         self.word = text_box("Word", as_typed(word), 170)
         self.again = button(
-            "Run my code again" if code.using is None else "Run again", "Record the search afresh"
+            "Run my code again" if code.using is None else "Run again",
+            "StudentRecord the search afresh",
         )
         self.brief = widgets.Checkbox(
             description="Skip squares turned down at once", indent=False, layout={"width": "auto"}

@@ -5,14 +5,14 @@ from functools import partial
 
 import ipywidgets as widgets
 
-from ..board import upper_letters
-from ..checks.plain import to_plain
-from ..paths import Square, formatPath, path_fault
+from ..checking.plain import to_plain
 from ..pictures.boards import TileBoard, first_fault
 from ..pictures.canvas import canvas_over
 from ..pictures.lattice import square_name
 from ..pictures.scene import Scene
 from ..pictures.style import ACTIVE, OPEN, RIGHT, WRONG, Tone
+from ..puzzles.board import upper_letters
+from ..puzzles.paths import Square, formatPath, path_fault
 from ..replay.running import Code, explain, is_unattempted
 from ..replay.story import answer_squares, verdict
 from .parts import Panel, Screen, board_from, button, row, text_box, word_from

@@ -8,11 +8,11 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ..board import Board
 from ..pictures.canvas import Canvas
 from ..pictures.show import board_rows
 from ..pictures.style import OPEN, WRONG, Tone
-from ..typed import typed_board, typed_seed
+from ..puzzles.board import Board
+from ..puzzles.typed import typed_board, typed_seed
 
 MOST_SQUARES_A_SIDE = 40
 LONGEST_WORD = 40

@@ -7,11 +7,11 @@ import ipywidgets as widgets
 
 from ..pictures.lattice import square_name
 from ..pictures.style import WRONG
+from ..puzzles.typed import typed_board
+from ..puzzles.validation import checked_grid, checked_word
 from ..replay.running import Code, explain, is_unattempted
 from ..replay.scan import ScanStep, own_steps, window_steps
 from ..replay.scan_film import ScanFilm
-from ..typed import typed_board
-from ..validation import checked_grid, checked_word
 from .parts import LABEL, as_typed, button, row, small_enough, text_box, word_from
 from .player import Player
 
@@ -24,7 +24,7 @@ class ScanReplay(Player):
         self._code, self._given_rows, self._given_word = code, rows, word
         self.rows = text_box("Rows", as_typed(rows), 250, "rows like abc/def")
         self.word = text_box("Word", as_typed(word), 170)
-        self.again = button("Run my code again", "Record the scan afresh")
+        self.again = button("Run my code again", "StudentRecord the scan afresh")
         self.watch = widgets.Dropdown(
             options=["my code", "every window"],
             description="Watch",

@@ -6,17 +6,25 @@ from html import escape
 
 import ipywidgets as widgets
 
-from ..checks.plain import to_plain
-from ..generator import ALL_DIRECTIONS, FORWARD_OR_DOWN, STRAIGHT, THEMES, Placement, make_puzzle
+from ..checking.plain import to_plain
+from ..checking.wording import first_few
 from ..pictures.canvas import Canvas
 from ..pictures.grids import LetterGrid, Mark, Status
 from ..pictures.lattice import shortened, square_name
 from ..pictures.matches import marks_for
 from ..pictures.scene import Scene
 from ..pictures.style import ACTIVE, OPEN, RIGHT, WRONG, Tone
+from ..puzzles.generator import (
+    ALL_DIRECTIONS,
+    FORWARD_OR_DOWN,
+    STRAIGHT,
+    THEMES,
+    Placement,
+    make_puzzle,
+)
+from ..puzzles.typed import labelled_words, typed_seed
+from ..puzzles.validation import describe
 from ..replay.running import Code, explain, is_unattempted
-from ..typed import labelled_words, typed_seed
-from ..validation import describe
 from .parts import LABEL, MOST_SQUARES_A_SIDE, Panel, Screen, badge, button, row, text_box
 
 OWN_WORDS = "my own words"
@@ -150,10 +158,10 @@ class WordSearchControls(Panel):
         score = f"{len(straight) - len(missed)} of the {len(straight)}"
         sentence = f"findWords found {score} words that run across or down."
         if missed:
-            sentence += f" It missed {_some([p.word for p in missed])}."
+            sentence += f" It missed {first_few([p.word for p in missed], 4)}."
         if false:
             places = [f"{shortened(mark.word)} at {square_name(mark.first)}" for mark in false]
-            sentence += f" Reported, but not there: {_some(places)}."
+            sentence += f" Reported, but not there: {first_few(places, 4)}."
         self.message.say(sentence, WRONG if missed or false else RIGHT)
 
     def _draw(self, marks: list[Mark], verdicts: dict[str, Tone]) -> None:
@@ -192,7 +200,3 @@ def _mark(placement: Placement, status: Status) -> Mark:
     return Mark(
         placement.word, min(squares), max(squares), "beyond" if _is_diagonal(placement) else status
     )
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")

@@ -8,7 +8,7 @@ from pathlib import Path
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import GenerateAssignment, NbGraderException
 
-from ..course import ASSIGNMENT, Course
+from ..course.assignment import Assignment
 from ..errors import UserError
 
 
@@ -24,15 +24,15 @@ class _Causes(logging.Handler):
             self.causes.append(str(error).partition("\n")[0])
 
 
-def generate_release(course: Course, folder: Path, *, record: bool) -> Path:
+def generate_release(assignment: Assignment, folder: Path, *, record: bool) -> Path:
     """Returns the folder of released files. Only with `record` is the gradebook touched."""
-    config = copy.deepcopy(course.config)
+    config = copy.deepcopy(assignment.course.config)
     config.CourseDirectory.release_directory = str(folder)
     config.GenerateAssignment.exporter_class = NotebookExporter
     config.GenerateAssignment.pop("post_convert_hook", None)
     config.GenerateAssignment.no_database = not record
     config.SaveCells.enabled = record
-    directory = course.course_directory()
+    directory = assignment.course.course_directory(assignment.name)
     directory.release_directory = str(folder)
 
     log, handler = logging.Logger("generate_assignment"), _Causes()
@@ -42,7 +42,7 @@ def generate_release(course: Course, folder: Path, *, record: bool) -> Path:
     except NbGraderException as error:
         cause = handler.causes[0] if handler.causes else error
         raise UserError(
-            f"nbgrader cannot make a release from source/{ASSIGNMENT}/: {cause}\n"
+            f"nbgrader cannot make a release from source/{assignment.name}/: {cause}\n"
             "Mend the master notebook and build again."
         ) from None
-    return folder / ASSIGNMENT
+    return folder / assignment.name

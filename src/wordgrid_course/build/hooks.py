@@ -8,7 +8,8 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 from traitlets.log import get_logger
 
-from ..course import ASSIGNMENT, Course
+from ..course.assignment import default_assignment
+from ..course.course import Course
 from ..errors import UserError
 from .handout import finish_release
 from .preflight import preflight
@@ -21,22 +22,24 @@ class CheckedExporter(NotebookExporter):
         super().__init__(**kwargs)
         converter: Any = self.parent
         directory = converter.coursedir
-        if fnmatch(ASSIGNMENT, directory.assignment_id):
+        assignment = default_assignment(Course(Path(directory.root)))
+        if fnmatch(assignment.name, directory.assignment_id):
             try:
-                preflight(Course(Path(directory.root)))
+                preflight(assignment)
             except UserError as error:
                 converter.log.error("%s", error)
                 raise NbGraderException(str(error)) from None
-        if directory.assignment_id == ASSIGNMENT:
+        if directory.assignment_id == assignment.name:
             # A fresh clone has a release but no gradebook, and nbgrader would skip making both.
             converter.force = True
 
 
 def after_generating(assignment: str, student: str, notebooks: list[str]) -> None:
-    if Path(notebooks[0]).parent.name != ASSIGNMENT:
+    built = default_assignment(Course(Path.cwd()))  # nbgrader runs its hooks in the course's root
+    if Path(notebooks[0]).parent.name != built.name:
         return
     try:
-        finish_release(Course(Path.cwd()))  # nbgrader runs its hooks in the course's root
+        finish_release(built)
     except Exception as error:
         # nbgrader would mention this in passing and report success.
         get_logger().error("The release is incomplete (%s). Run `wordgrid build`.", error)

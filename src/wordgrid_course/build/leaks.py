@@ -3,10 +3,12 @@
 import json
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..notebook_files import Notebook, cell_name, read_notebook, role
+from ..files import decode
+from ..notebooks.masters import Master
+from ..notebooks.reading import cell_name, open_notebook, role
 
 # Also the misspellings that nbgrader would pass through to students.
 _MARKER = re.compile(r"#+\W*(begin|start|end)[\W_]*(solution|hidden)|wordgrid_course", re.I)
@@ -15,10 +17,9 @@ _RUN = 3
 _SHORTEST_SECRET_LINE = 20
 
 
-def leaks(masters: dict[str, Notebook], release: Path) -> Iterator[str]:
-    cells = [cell for notebook in masters.values() for cell in notebook["cells"]]
-    answers = {cell_name(cell): cell["source"] for cell in cells if role(cell).get("solution")}
-    secrets = {name: _solution_runs(source) for name, source in answers.items()}
+def leaks(masters: Sequence[Master], release: Path) -> Iterator[str]:
+    cells = [cell for master in masters for cell in master.cells]
+    secrets = {cell.label: _solution_runs(cell.source) for m in masters for cell in m.solutions}
     for where, owner, text in _released_texts(release):
         squeezed = "".join(_code_lines(text))
         if marker := _MARKER.search(text):
@@ -32,9 +33,9 @@ def leaks(masters: dict[str, Notebook], release: Path) -> Iterator[str]:
             if any(run in squeezed for run in runs) or (name != owner and _defines(text, name)):
                 yield f"{where} holds a solution to {name}. Remove it from there."
         for cell in cells:
-            hidden = [line for part in _regions(cell["source"], "HIDDEN TESTS") for line in part]
+            hidden = [line for part in _regions(cell.source, "HIDDEN TESTS") for line in part]
             if not owner and any(_is_telling(line) and line in squeezed for line in hidden):
-                yield f"{where} holds a hidden test of {cell_name(cell)}. Remove it from there."
+                yield f"{where} holds a hidden test of {cell.label}. Remove it from there."
 
 
 def _released_texts(release: Path) -> Iterator[tuple[str, str, str]]:
@@ -42,7 +43,7 @@ def _released_texts(release: Path) -> Iterator[tuple[str, str, str]]:
     for path in sorted(p for p in release.rglob("*") if p.is_file()):
         name = path.relative_to(release).as_posix()
         if path.suffix == ".ipynb":
-            notebook = read_notebook(path)
+            notebook = open_notebook(path)
             yield f"The metadata of {name}", "", json.dumps(notebook["metadata"])
             for cell in notebook["cells"]:
                 graded = role(cell).get("solution") or role(cell).get("grade")
@@ -51,14 +52,9 @@ def _released_texts(release: Path) -> Iterator[tuple[str, str, str]]:
         elif zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 for member in archive.namelist():
-                    yield f"{member} in the file {name}", "", _decoded(archive.read(member))
+                    yield f"{member} in the file {name}", "", decode(archive.read(member)).text
         else:
-            yield f"The file {name}, beside the masters,", "", _decoded(path.read_bytes())
-
-
-def _decoded(content: bytes) -> str:
-    # Without its zero bytes, UTF-16 code reads as ASCII.
-    return content.replace(b"\0", b"").decode("utf-8", "replace")
+            yield f"The file {name}, beside the masters,", "", decode(path.read_bytes()).text
 
 
 def _line_at(text: str, position: int) -> str:

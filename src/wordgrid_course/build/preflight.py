@@ -4,28 +4,31 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..course import ASSIGNMENT, Course
+from ..course.assignment import Assignment
 from ..errors import UserError
-from ..notebook_files import read_notebook
+from ..gradebook.opening import changes_after_grading
 from .generate import generate_release
 from .leaks import leaks
-from .structure import changes_after_grading, structure_faults
+from .structure import structure_faults
 from .trial import trial_faults
 
 _MOST_SHOWN = 5
+_TOO_LATE = (
+    "Work has been graded already, and since then {}. nbgrader cannot add or remove cells now. "
+    "Undo that: put a new test into an existing test cell, and retire a cell by giving it 0 points."
+)
 
 
-def preflight(course: Course) -> None:
-    masters = {path.name: read_notebook(path) for path in course.master_notebooks()}
-    if not masters:
-        raise UserError(f"source/{ASSIGNMENT}/ has no notebook. Put at least one master back.")
+def preflight(assignment: Assignment) -> None:
+    if not (masters := assignment.masters()):
+        raise UserError(f"source/{assignment.name}/ has no notebook. Put at least one master back.")
     _refuse(structure_faults(masters))
-    with course.gradebook() as gradebook:
-        _refuse(changes_after_grading(masters, gradebook))
+    if changes := changes_after_grading(assignment):
+        _refuse([_TOO_LATE.format(", ".join(changes))])
     with tempfile.TemporaryDirectory() as scratch:
-        draft = generate_release(course, Path(scratch), record=False)
+        draft = generate_release(assignment, Path(scratch), record=False)
         _refuse(leaks(masters, draft))
-        _refuse(trial_faults(course, draft))
+        _refuse(trial_faults(assignment, draft))
 
 
 def _refuse(faults: Iterable[str]) -> None:

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from wordgrid.checks.parts import PARTS
-from wordgrid.textfile import read_text
+from wordgrid.parts import FOLDER_OF, PARTS
 
+from .. import parts
 from ..errors import UserError
+from ..files import decode
 
-FOLDER = Path(__file__).parent / "solutions"
 RIGHT = "right"
 
 _HEADER = re.compile(
@@ -22,7 +22,7 @@ _UNDOCUMENTED = re.compile(r'^( *)def (\w+)\(.*:\n(?! *""")', re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Entry:
+class Solution:
     """`source` is the whole text of the part's solution cell.
 
     `causes` are the ids of the hints that would be true of it, the main one first. `costs`, where
@@ -49,22 +49,27 @@ class Entry:
 
 
 @functools.cache
-def entries() -> tuple[Entry, ...]:
+def entries() -> tuple[Solution, ...]:
     """The catalogue, part by part. Each part's first entry is a plain right solution."""
-    return tuple(entry for part in PARTS for entry in read_entries(FOLDER / f"{part}.txt"))
+    return tuple(_in_every_part("solutions.txt"))
 
 
-def held_out() -> list[Entry]:
+def held_out() -> list[Solution]:
     """Faults that only rare inputs show, written from the assignment's text after the hints."""
-    return read_entries(FOLDER / "held_out.txt")
+    return _in_every_part("held_out.txt")
 
 
-def read_entries(path: Path) -> list[Entry]:
+def _in_every_part(name: str) -> list[Solution]:
+    folder = Path(parts.__file__).parent
+    return [entry for part in PARTS for entry in read_entries(folder / FOLDER_OF[part] / name)]
+
+
+def read_entries(path: Path) -> list[Solution]:
     try:
-        text = "\n".join(read_text(path).splitlines())
-    except (OSError, ValueError) as error:
+        text = "\n".join(decode(path.read_bytes()).text.splitlines())
+    except OSError as error:
         raise UserError(f"{path} cannot be read: {error}") from None
-    found: list[Entry] = []
+    found: list[Solution] = []
     sources: dict[tuple[str, str], str] = {}
     for part, header, body in _sections(text, path):
         name = header["name"]
@@ -78,7 +83,7 @@ def read_entries(path: Path) -> list[Entry]:
         if unknown := sorted((costs or frozenset()) - {*PARTS[part].concepts, "rules"}):
             raise UserError(f"{path.name}, {name!r}: {part} has no concept {unknown[0]!r}.")
         source = body if "no-docstring" in causes else _documented(body)
-        found.append(Entry(part, name, source, causes, costs))
+        found.append(Solution(part, name, source, causes, costs))
     if not found:
         raise UserError(f"{path.name} has no solutions. Start each with a line '## name | cause'.")
     return found
@@ -91,7 +96,9 @@ def _sections(text: str, path: Path) -> Iterator[tuple[str, re.Match[str], str]]
         if heading.startswith("# "):
             part = heading[2:].strip()
         elif not part:
-            raise UserError(f"{path.name}: name the part first, with a line such as '# printGrid'.")
+            raise UserError(
+                f"{path.name}: name the part first, with a line such as '# {min(PARTS)}'."
+            )
         elif header := _HEADER.fullmatch(heading):
             yield part, header, body.strip("\n") + "\n"
         else:

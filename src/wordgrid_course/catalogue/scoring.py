@@ -1,27 +1,30 @@
 """Marks a solution in this process, as its test cells would. Only for code that you trust."""
 
 import functools
+import itertools
+import linecache
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from wordgrid.checks.bench import BENCH_NAME
-from wordgrid.checks.causes import EXCEPTIONS
-from wordgrid.checks.finding import Finding
-from wordgrid.checks.guard import Guard
-from wordgrid.checks.local import LocalBench, bench_from_cells
-from wordgrid.checks.model import RULES
-from wordgrid.checks.parts import PARTS
-from wordgrid.checks.session import Session
-from wordgrid.checks.verdict import Verdict
-from wordgrid.checks.visible import visible_finding
+from wordgrid.checking.calls import RUNNER_NAME
+from wordgrid.checking.causes import EXCEPTIONS
+from wordgrid.checking.finding import Finding
+from wordgrid.checking.guard import Guard
+from wordgrid.checking.part import RULES
+from wordgrid.checking.runner import LocalRunner
+from wordgrid.checking.session import Session
+from wordgrid.checking.visible import visible_finding
+from wordgrid.parts import PARTS
 
-from ..hidden.cases import all_cases
+from ..course.settings import DEFAULT_SEED
 from ..hidden.checking import hidden_finding
-from ..settings import DEFAULT_SEED
-from .reading import Entry, entries
+from .reading import Solution, entries
 
 # Far less than a student gets, so that right solutions are shown to have a margin.
 SECONDS_PER_CALL = 0.25
-_SETUP = "from wordgrid import TEST_PUZZLE, TEST_WORDS"
+_SETUP = "from wordgrid import TEST_PUZZLE, TEST_WORDS, Board, formatPath"
+_cell_numbers = itertools.count(1)
 GENERAL_CAUSES = {part.general.id for part in PARTS.values()} | {"exception", "stopped"}
 
 
@@ -37,10 +40,20 @@ class Result:
         return set(self.findings)
 
 
+def runner_from_cells(cells: Sequence[str]) -> LocalRunner:
+    """Runs trusted plain-Python cells, unconfined, after the notebooks' own imports."""
+    namespace: dict[str, Any] = {"__name__": "__main__"}
+    for source in (_SETUP, *cells):
+        name = f"<cell {next(_cell_numbers)}>"
+        linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+        exec(compile(source, name, "exec"), namespace)
+    return LocalRunner(namespace)
+
+
 def session_for(*cells: str) -> Session:
-    namespace = bench_from_cells([_SETUP, *cells]).namespace
-    namespace[BENCH_NAME] = LocalBench(namespace, functools.partial(Guard, SECONDS_PER_CALL))
-    return Session(namespace)
+    namespace = runner_from_cells(cells).namespace
+    namespace[RUNNER_NAME] = LocalRunner(namespace, functools.partial(Guard, SECONDS_PER_CALL))
+    return Session(namespace, PARTS)
 
 
 def mark_part(session: Session, name: str, seed: int = DEFAULT_SEED) -> Result:
@@ -61,20 +74,13 @@ def plain_solution(part: str) -> str:
     return next(entry.source for entry in entries() if entry.part == part)
 
 
-def score(entry: Entry, seed: int = DEFAULT_SEED) -> Result:
+def score(entry: Solution, seed: int = DEFAULT_SEED) -> Result:
     """The entry's result, in a notebook whose earlier parts are right."""
     helpers = map(plain_solution, PARTS[entry.part].helpers)
     return mark_part(session_for(*helpers, entry.source), entry.part, seed)
 
 
-def loses_behaviour(entry: Entry, seed: int = DEFAULT_SEED) -> bool:
-    """Quicker than `score`, as it explains nothing."""
-    session = session_for(*map(plain_solution, PARTS[entry.part].helpers), entry.source)
-    cases = all_cases(entry.part, seed)
-    return bool(Verdict(session.sitting(PARTS[entry.part]), session.written, cases, True).failed)
-
-
-def hint_quality(entry: Entry, findings: dict[str, Finding]) -> str:
+def hint_quality(entry: Solution, findings: dict[str, Finding]) -> str:
     """Right if the first hint names a true cause, misleading if any names another, else general.
 
     Naming the exception that was raised claims no cause, so it cannot mislead.
@@ -89,7 +95,7 @@ def hint_quality(entry: Entry, findings: dict[str, Finding]) -> str:
     return "right" if causes[0] in entry.causes and causes[0] not in GENERAL_CAUSES else "general"
 
 
-def marking_error(entry: Entry, result: Result) -> str:
+def marking_error(entry: Solution, result: Result) -> str:
     """What is wrong with the marks that the entry got, if anything."""
     lost = ", ".join(result.findings) or "nothing"
     if entry.right:

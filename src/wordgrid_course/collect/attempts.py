@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from pathlib import Path
 
-from ..lateness.times import in_utc
-from ..roster import TIMESTAMP, Attempt, Record, file_name
+from ..course.roster import Attempt, StudentRecord
+from ..course.times import in_utc
+from ..course.timestamps import TIMESTAMP
+from ..files import lay_out
 from .archives import MAX_ATTEMPT_BYTES, MAX_ATTEMPT_FILES, MEGABYTE, Refused
-from .systems import RECEIPT, Upload
+from .naming import file_name
+from .uploads import RECEIPT, Upload
 
 
 @dataclass
@@ -55,7 +58,7 @@ def digest(files: Mapping[str, bytes], *more: object) -> str:
 
 
 def keep(
-    home: Path, record: Record, attempt: Attempt, received: Received, zone: tzinfo | None
+    home: Path, record: StudentRecord, attempt: Attempt, received: Received, zone: tzinfo | None
 ) -> None:
     """Adds the attempt as the latest, unless its time or number shows that others are later."""
     number = len(record.attempts) + 1
@@ -63,8 +66,7 @@ def keep(
         number += 1
     attempt.folder, attempt.files = f"attempt-{number}", received.paths
     (home / attempt.folder).mkdir(parents=True)
-    for name, data in received.files.items():
-        (home / attempt.folder / name).write_bytes(data)
+    lay_out(received.files, home / attempt.folder)
     later = (i for i, other in enumerate(record.attempts) if _is_later(other, attempt, zone))
     record.attempts.insert(next(later, len(record.attempts)), attempt)
 

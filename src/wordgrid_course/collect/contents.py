@@ -5,9 +5,10 @@ import re
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
-from ..grade import Unreadable, identify
+from ..notebooks.masters import Master
+from ..notebooks.reading import Unreadable, read_notebook
+from ..submissions.recognise import origin, parts_attempted
 from .archives import (
     MAX_ATTEMPT_BYTES,
     MAX_ATTEMPT_FILES,
@@ -19,7 +20,7 @@ from .archives import (
     zip_entries,
 )
 from .clutter import clutter
-from .systems import lms_of
+from .uploads import lms_of
 
 NOT_A_NOTEBOOK = "not a notebook"
 _NOT_ZIP = (".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2")
@@ -55,7 +56,7 @@ class Copy:
 
 @dataclass
 class Contents:
-    masters: Sequence[Any]
+    masters: Sequence[Master]
     copies: list[Copy] = field(default_factory=list)
     passed_over: list[tuple[str, str]] = field(default_factory=list)  # with the reason
     refused: list[tuple[str, str]] = field(default_factory=list)
@@ -79,10 +80,10 @@ class Contents:
 
     def _add_notebook(self, path: str, data: bytes) -> None:
         try:
-            identity = identify(data, self.masters)
+            notebook = read_notebook(data)
         except Unreadable as cause:
             name = path.rpartition("/")[2].lower()
-            meant = [master.name for master in self.masters if master.name.lower() in name]
+            meant = [each.name for each in self.masters if each.name.lower() in name]
             if not name.endswith((".ipynb", ".ipynb.json", ".ipynb.txt")):
                 self.passed_over.append((path, NOT_A_NOTEBOOK))
             elif meant:
@@ -90,10 +91,10 @@ class Contents:
             else:
                 self.refused.append((path, str(cause)))
             return
-        if identity is None:
+        if (master := origin(notebook, self.masters)) is None:
             self.passed_over.append((path, "a notebook, but not one of this assignment's"))
         else:
-            self.copies.append(Copy(path, identity.master, data, identity.parts_attempted))
+            self.copies.append(Copy(path, master.name, data, parts_attempted(notebook, master)))
 
     def _add_zip(self, path: str, data: bytes, depth: int) -> None:
         if depth > MAX_NESTING:

@@ -5,47 +5,38 @@ from collections import defaultdict
 from datetime import tzinfo
 from pathlib import Path
 
-from nbgrader.api import Student
-
-from ..course import Course
+from ..course.assignment import Assignment
+from ..course.deadline import read_policy
+from ..course.roster import FOLDERS, StudentRecord, read_roster
+from ..course.settings import SETTINGS_FILE
 from ..errors import UserError
-from ..grade import read_master
-from ..lateness import read_policy
+from ..files import private_folder
+from ..gradebook.writer import enrol
+from ..lms import SYSTEMS
 from ..progress import progress
-from ..roster import (
-    BLACKBOARD,
-    CANVAS,
-    FOLDERS,
-    MOODLE,
-    Record,
-    collected,
-    new_id,
-    private_folder,
-    read_roster,
-)
-from ..settings import SETTINGS_FILE
 from ..tables import count, listed
 from .archives import file_entry, open_download
 from .clutter import clutter
+from .naming import new_id
 from .report import Report
 from .student import Collector
-from .systems import Sorted, Upload, sort_download
+from .uploads import Sorted, Upload, sort_download
 
 
 def collect(
-    course: Course,
+    assignment: Assignment,
     download: Path,
     student: str | None = None,
     zone: tzinfo | None = None,
     mention_times: bool = True,
 ) -> list[str]:
     """Returns lines that say what was done. With `student`, it is all that student's work."""
-    _refuse_own_folders(course, download)
-    policy = read_policy(course.settings)
-    masters = [read_master(path) for path in course.master_notebooks()]
+    _refuse_own_folders(assignment, download)
+    policy = read_policy(assignment.settings)
+    masters = assignment.masters()
     report = Report()
-    collector = Collector(course, masters, report, policy.zone, zone, is_latest=bool(student))
-    roster = _Roster(course)
+    collector = Collector(assignment, masters, report, policy.zone, zone, is_latest=bool(student))
+    roster = _Roster(assignment)
     if student:
         _refuse_misspelling(student, roster.before)
     if student and download.is_file():
@@ -61,12 +52,12 @@ def collect(
                     FOLDERS, [Upload(student, files=files)] if files else [], ignored, []
                 )
             else:
-                found = sort_download(entries, roster.ids)
+                found = sort_download(entries, roster.before, assignment.name)
             if not found.uploads:
                 raise UserError(_nothing_found(download, found))
             records = _collect_all(collector, roster, found)
 
-    _enrol(course, records)
+    enrol(assignment.course, records)
     if mention_times:
         report.warnings += _about_times(found, records, zone or policy.zone)
     if student and report.new and (close := difflib.get_close_matches(student, roster.before, 1)):
@@ -77,7 +68,7 @@ def collect(
             f"The earlier work came from {min(systems)}. Is this another course's download? "
             "docs/lms.md says how to remove students."
         )
-    saved = report.save(collected(course)).relative_to(course.root).as_posix()
+    saved = report.save(assignment.collected).relative_to(assignment.root).as_posix()
     source = str(download) if found.system == FOLDERS else f"a {found.system} download"
     return [
         f"Collected {count(len(records))} from {source}: {len(report.new)} new, "
@@ -87,11 +78,11 @@ def collect(
     ]
 
 
-def _refuse_own_folders(course: Course, download: Path) -> None:
-    path, root = download.resolve(), course.root.resolve()
-    if path.is_relative_to(root / "submitted"):
+def _refuse_own_folders(assignment: Assignment, download: Path) -> None:
+    path, root = download.resolve(), assignment.root.resolve()
+    if path.is_relative_to(assignment.course.folder("submitted").resolve()):
         raise UserError(f"{download} is where collected work goes. Run `wordgrid grade` on it.")
-    if root.is_relative_to(path) or path == collected(course).resolve():
+    if root.is_relative_to(path) or path == assignment.collected.resolve():
         raise UserError(f"{download} holds the course's own files. Name the download itself.")
 
 
@@ -116,30 +107,29 @@ def _nothing_found(download: Path, found: Sorted) -> str:
 class _Roster:
     """Gives each student the same id in every batch, and no two students one id."""
 
-    def __init__(self, course: Course) -> None:
-        self.records = read_roster(course)
-        self.before = self.records.keys() | set(course.students())
-        self.ids = set(self.before)
-        self.taken = {student.lower() for student in self.ids}
+    def __init__(self, assignment: Assignment) -> None:
+        self.records = read_roster(assignment)
+        self.before = self.records.keys() | set(assignment.students())
+        self.taken = {student.lower() for student in self.before}
         self.by_key = {(record.system, record.key): record for record in self.records.values()}
 
-    def record(self, system: str, key: str, name: str) -> Record:
+    def record(self, system: str, key: str, name: str) -> StudentRecord:
         record = self.by_key.get((system, key))
-        if record is None and system in (FOLDERS, BLACKBOARD) and key in self.before:
+        if record is None and SYSTEMS[system].has_usernames and key in self.before:
             # A folder or a username that is a student's id belongs to that student.
-            record = self.records.get(key, Record(key, system, key))
-            if system == BLACKBOARD:
+            record = self.records.get(key, StudentRecord(key, system, key))
+            if system != FOLDERS:
                 record.system, record.key = system, key
         if record is None:
-            record = Record(new_id(system, key, name, self.taken), system, key)
+            record = StudentRecord(new_id(system, key, name, self.taken), system, key)
             self.taken.add(record.id.lower())
         record.name = name or record.name or (key if record.id != key == record.key else "")
         return record
 
 
-def _collect_all(collector: Collector, roster: _Roster, found: Sorted) -> list[Record]:
+def _collect_all(collector: Collector, roster: _Roster, found: Sorted) -> list[StudentRecord]:
     report = collector.report
-    private_folder(collected(collector.course))
+    private_folder(collector.assignment.collected)
     report.files += [(path, "", f"not used: {reason}") for path, reason in found.passed_over]
     for path, reason in found.unassigned:
         report.refuse(path, "", reason)
@@ -162,34 +152,17 @@ def _collect_all(collector: Collector, roster: _Roster, found: Sorted) -> list[R
     return records
 
 
-def _enrol(course: Course, records: list[Record]) -> None:
-    """Names that the instructor has entered in Formgrader stay."""
-    with course.gradebook() as gradebook:
-        students = {student.id: student for student in gradebook.db.query(Student)}
-        for record in records:
-            student = students.get(record.id) or Student(id=record.id)
-            if record.name and not (student.first_name or student.last_name):
-                first, _, student.last_name = record.name.rpartition(" ")
-                student.first_name = first or None
-            if record.system != FOLDERS:
-                student.lms_user_id = student.lms_user_id or record.key
-            gradebook.db.add(student)
-        gradebook.db.commit()
-
-
-def _about_times(found: Sorted, records: list[Record], zone: tzinfo | None) -> list[str]:
+def _about_times(found: Sorted, records: list[StudentRecord], zone: tzinfo | None) -> list[str]:
     if not any(upload.time for upload in found.uploads):
         if all(record.time for record in records):
             return []
-        remedy = {
-            MOODLE: "They are in the grading worksheet: `wordgrid collect --times WORKSHEET.csv`.",
-            CANVAS: "Use Canvas's own late policy, or supply times with --times FILE.",
-        }.get(found.system, "Supply times with --times FILE.")
+        remedy = SYSTEMS[found.system].about_times
         late = {upload.key for upload in found.uploads if upload.marked_late}
         return [
             f"There are no hand-in times in it, so this work counts as on time. {remedy}",
             *listed(
-                "Marked late by Canvas", [r.id for r in records if r.key in late and not r.time]
+                f"Marked late by {found.system}",
+                [r.id for r in records if r.key in late and not r.time],
             ),
         ]
     lines = []

@@ -10,7 +10,6 @@ _MOST_FOR_ONE_STUDENT = 6
 
 @dataclass
 class Report:
-    system: str = ""
     new: list[str] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)

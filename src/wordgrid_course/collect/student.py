@@ -4,30 +4,30 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
-from typing import Any
 
-from ..course import Course
+from ..course.assignment import Assignment
+from ..course.roster import Attempt, StudentRecord, save_record
+from ..course.times import with_zone
+from ..course.timestamps import TIMESTAMP, timestamp_in, write_timestamp
 from ..files import write_atomically
-from ..lateness.times import with_zone
-from ..lateness.timestamps import read_timestamp, write_timestamp
-from ..roster import TIMESTAMP, Attempt, Record, collected, save_record
+from ..notebooks.masters import Master
 from .attempts import Received, digest, files_in, keep, receive
 from .clutter import clutter
 from .contents import NOT_A_NOTEBOOK, Contents, Copy
 from .report import Report
-from .systems import RECEIPT, Upload
+from .uploads import RECEIPT, Upload
 
 
 @dataclass
 class Collector:
-    course: Course
-    masters: Sequence[Any]
+    assignment: Assignment
+    masters: Sequence[Master]
     report: Report
     course_zone: tzinfo | None
     download_zone: tzinfo | None = None
     is_latest: bool = False  # The instructor says so, even of work that was handed in before.
 
-    def collect(self, record: Record, uploads: list[Upload]) -> bool:
+    def collect(self, record: StudentRecord, uploads: list[Upload]) -> bool:
         """Returns whether anything changed."""
         before = [(attempt.folder, attempt.time) for attempt in record.attempts]
         current = {}
@@ -38,14 +38,14 @@ class Collector:
             current[self._attempt(record, upload, received).folder] = received.paths
         changed = before != [(attempt.folder, attempt.time) for attempt in record.attempts]
         work, time = self._choose(record, current, explain=changed)
-        if changed or not self.course.submitted(record.id).is_dir():
+        if changed or not self.assignment.submitted(record.id).is_dir():
             self._place(record, work, time)
-            save_record(self.course, record)
+            save_record(self.assignment, record)
         elif record.attempts[-1].folder not in current:
             self.report.note(record.id, f"This is older work: {record.attempts[-1].folder} stands.")
         return changed
 
-    def _attempt(self, record: Record, upload: Upload, received: Received) -> Attempt:
+    def _attempt(self, record: StudentRecord, upload: Upload, received: Received) -> Attempt:
         identity = digest(received.files, upload.time, upload.serial)
         known = record.attempts[-1:] if self.is_latest else record.attempts
         attempt = next((attempt for attempt in known if attempt.digest == identity), None)
@@ -55,33 +55,34 @@ class Collector:
         if attempt is None:
             self._keep_what_was_put_there(record)
             attempt = Attempt("", identity, {}, time.isoformat() if time else None, upload.serial)
-            keep(collected(self.course) / record.id, record, attempt, received, self.course_zone)
+            keep(self.assignment.collected / record.id, record, attempt, received, self.course_zone)
         elif time and self.download_zone and attempt.time != time.isoformat():
             self._keep_what_was_put_there(record)
             attempt.time = time.isoformat()
         return attempt
 
-    def _keep_what_was_put_there(self, record: Record) -> None:
+    def _keep_what_was_put_there(self, record: StudentRecord) -> None:
         """Work that was copied or edited in submitted/ becomes an attempt like any other."""
-        folder = self.course.submitted(record.id)
+        folder = self.assignment.submitted(record.id)
         files = {name: data for name, data in files_in(folder).items() if not clutter(name)}
         if files and digest(files) != record.placed:
             received = Received()
             for name, data in files.items():
                 received.add(f"submitted/{name}", name, data)
-            time = read_timestamp(folder)
+            time = timestamp_in(folder)
             if time and time.replace(tzinfo=None).isoformat() == record.time:
-                time = time.replace(
-                    tzinfo=None
-                )  # Still on the course's clocks, as the LMS gave it.
+                # Still on the course's clocks, as the LMS gave it.
+                time = time.replace(tzinfo=None)
             record.placed = digest(files)
             attempt = Attempt("", record.placed, {}, time.isoformat() if time else None)
-            keep(collected(self.course) / record.id, record, attempt, received, self.course_zone)
+            keep(self.assignment.collected / record.id, record, attempt, received, self.course_zone)
             self.report.note(record.id, f"What was in submitted/ is kept as {attempt.folder}.")
 
-    def _open(self, record: Record, attempt: Attempt, paths: dict[str, str] | None) -> Contents:
+    def _open(
+        self, record: StudentRecord, attempt: Attempt, paths: dict[str, str] | None
+    ) -> Contents:
         contents = Contents(self.masters)
-        for name, data in files_in(collected(self.course) / record.id / attempt.folder).items():
+        for name, data in files_in(self.assignment.collected / record.id / attempt.folder).items():
             path = (paths or {}).get(name, f"{attempt.folder}/{name}")
             if name == RECEIPT:
                 contents.passed_over.append((path, "Blackboard's receipt"))
@@ -90,7 +91,7 @@ class Collector:
         return contents
 
     def _choose(
-        self, record: Record, current: dict[str, dict[str, str]], explain: bool
+        self, record: StudentRecord, current: dict[str, dict[str, str]], explain: bool
     ) -> tuple[dict[str, bytes], str | None]:
         """Each notebook comes from the latest attempt in which it was worked on."""
         opened = [(a, self._open(record, a, current.get(a.folder))) for a in record.attempts]
@@ -121,9 +122,9 @@ class Collector:
         work = {f"{master}.ipynb": copy.data for master, (_, copy) in chosen.items()}
         return work or self._other_files(record), time
 
-    def _other_files(self, record: Record) -> dict[str, bytes]:
+    def _other_files(self, record: StudentRecord) -> dict[str, bytes]:
         """With no notebook to grade, what came instead lets the grader name the cause."""
-        files = files_in(collected(self.course) / record.id / record.attempts[-1].folder)
+        files = files_in(self.assignment.collected / record.id / record.attempts[-1].folder)
         return {
             name: data
             for name, data in files.items()
@@ -155,8 +156,8 @@ class Collector:
         for path, reason in contents.refused:
             self.report.refuse(path, student, reason)
 
-    def _place(self, record: Record, work: dict[str, bytes], time: str | None) -> None:
-        folder = self.course.submitted(record.id)
+    def _place(self, record: StudentRecord, work: dict[str, bytes], time: str | None) -> None:
+        folder = self.assignment.submitted(record.id)
         folder.mkdir(parents=True, exist_ok=True)
         for path in folder.iterdir():
             if path.is_dir() and not path.is_symlink():
@@ -170,7 +171,7 @@ class Collector:
 
 
 def _notes(
-    masters: Sequence[Any],
+    masters: Sequence[Master],
     opened: list[tuple[Attempt, Contents]],
     chosen: dict[str, tuple[Attempt, Copy]],
 ) -> list[str]:

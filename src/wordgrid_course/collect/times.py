@@ -3,23 +3,27 @@
 from datetime import datetime, tzinfo
 from pathlib import Path
 
-from ..course import ASSIGNMENT, Course
+from ..course.assignment import Assignment
+from ..course.deadline import read_policy
+from ..course.roster import FOLDERS, StudentRecord, read_roster, save_record
+from ..course.times import read_time, with_zone
+from ..course.timestamps import write_timestamp
 from ..errors import UserError
-from ..lateness import read_policy
-from ..lateness.times import in_utc, read_time, with_zone
-from ..lateness.timestamps import write_timestamp
-from ..marks import read_marks
-from ..roster import FOLDERS, Record, collected, private_folder, read_roster, save_record
-from ..sheets import match_rows, read_sheet
+from ..files import private_folder
+from ..gradebook.marks import read_marks
+from ..gradebook.opening import built_gradebook
+from ..gradebook.writer import GradebookWriter
+from ..lms.detection import read_sheet
+from ..lms.matching import match_rows
 from ..tables import count, listed
 
 
-def collect_times(course: Course, path: Path, zone: tzinfo | None = None) -> list[str]:
+def collect_times(assignment: Assignment, path: Path, zone: tzinfo | None = None) -> list[str]:
     sheet = read_sheet(path)
     column = sheet.time_column()
-    roster = read_roster(course)
-    course_zone = read_policy(course.settings).zone
-    matching = match_rows(sheet, [s for s in read_marks(course) if s.submitted], roster)
+    roster = read_roster(assignment)
+    course_zone = read_policy(assignment.settings).zone
+    matching = match_rows(sheet, [s for s in read_marks(assignment) if s.submitted], roster)
 
     # Every time is read before any is written, so that a bad one changes nothing.
     times: dict[str, datetime] = {}
@@ -32,20 +36,17 @@ def collect_times(course: Course, path: Path, zone: tzinfo | None = None) -> lis
                     f"{path}, line {row.line}: {text!r} {error}. Write it like 2027-02-05 23:10."
                 ) from None
 
-    private_folder(collected(course))
+    private_folder(assignment.collected)
     for who, time in times.items():
-        record = roster.get(who, Record(who, FOLDERS, who))
+        record = roster.get(who, StudentRecord(who, FOLDERS, who))
         record.time = (with_zone(time, zone) if zone else time).isoformat()
         if record.attempts:
             record.attempts[-1].time = record.time
-        write_timestamp(course.submitted(who), record.time, course_zone)
-        save_record(course, record)
-    with course.gradebook() as gradebook:
-        for submission in gradebook.find_assignment(ASSIGNMENT).submissions:
-            if submission.student_id in times:
-                time = in_utc(times[submission.student_id], zone or course_zone)
-                submission.timestamp = time.replace(tzinfo=None)
-        gradebook.db.commit()
+        write_timestamp(assignment.submitted(who), record.time, course_zone)
+        save_record(assignment, record)
+    with built_gradebook(assignment) as gradebook:
+        moments = {who: with_zone(time, zone or course_zone) for who, time in times.items()}
+        GradebookWriter(gradebook, assignment).save_times(moments)
 
     lines = [f"Took the hand-in times of {count(len(times))} from {path}."]
     if any(time.tzinfo is None for time in times.values()):

@@ -4,10 +4,12 @@ import argparse
 import reprlib
 
 from wordgrid import Board
-from wordgrid.textfile import read_text
-from wordgrid.typed import typed_board, typed_seed
+from wordgrid.puzzles.typed import typed_board, typed_seed
 
 from ..errors import UserError
+from ..files import DOCUMENTS, decode
+
+MAX_MEGABYTES = 50
 
 
 def add_board_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,10 +41,15 @@ def read_seed(text: str) -> int:
 
 def read_word_file(path: str) -> str:
     try:
-        return read_text(path)
+        with open(path, "rb") as file:
+            data = file.read(MAX_MEGABYTES * 1_000_000 + 1)
     except FileNotFoundError:
         raise UserError(f"There is no file {path}. Check its name and folder.") from None
     except IsADirectoryError:
         raise UserError(f"{path} is a folder. Name a text file of words.") from None
-    except ValueError as error:
-        raise UserError(str(error)) from None
+    if len(data) > MAX_MEGABYTES * 1_000_000:
+        raise UserError(f"{path} is over {MAX_MEGABYTES} MB. Use a shorter list of words.")
+    if data.startswith(DOCUMENTS) or "\0" in (text := decode(data).text):
+        raise UserError(f"{path} is not plain text. Save the words as a .txt file, one per line.")
+    # Files that were joined end to end have byte-order marks in the middle too.
+    return text.replace("\ufeff", "").rstrip("\x1a")

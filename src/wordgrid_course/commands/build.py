@@ -6,7 +6,8 @@ solution or a hidden test would reach students, or if cells were added or remove
 
 import argparse
 
-from ..course import Course
+from ..course.assignment import default_assignment
+from ..course.course import Course
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,22 +17,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    course = Course.here()
+    assignment = default_assignment(Course.here())
     print("Checking and building the master notebooks …", flush=True)
-    from ..build import build_course
-    from ..rubric import misstated_points, read_rubric
+    from ..build.run import build_assignment
+    from ..course.rubric import misstated_points
 
-    build_course(course)
-    parts = read_rubric(course)
+    build_assignment(assignment)
+    parts = assignment.parts()
     total = sum(part.points for part in parts)
     print(f"The master solutions score {total:g} of {total:g}; the untouched release scores 0.")
     for note in misstated_points(parts):
         print(f"Note: {note}")
-    contents = sorted(p.name + "/" * p.is_dir() for p in course.release.iterdir())
-    print(f"Give students {course.students_zip.name}. It holds {', '.join(contents)}")
+    contents = sorted(p.name + "/" * p.is_dir() for p in assignment.release.iterdir())
+    print(f"Give students {assignment.students_zip.name}. It holds {', '.join(contents)}")
     if options.gradescope:
         from ..gradescope import build_autograder
 
-        print(f"Upload {build_autograder(course).name} to Gradescope. It holds the answers.")
-    if any(course.root.glob("autograded/*/")):
+        print(f"Upload {build_autograder(assignment).name} to Gradescope. It holds the answers.")
+    if any(assignment.root.glob("autograded/*/")):
         print("Run `wordgrid grade` to apply your changes to the work already marked.")

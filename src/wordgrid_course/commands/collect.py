@@ -11,7 +11,8 @@ or any CSV file with the columns `student` and `submitted_at` (such as 2027-02-0
 import argparse
 from pathlib import Path
 
-from ..course import Course
+from ..course.assignment import default_assignment
+from ..course.course import Course
 from ..errors import UserError
 
 
@@ -27,9 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..collect import collect, collect_times
-    from ..lateness.policy import read_zone
-    from ..sheets import read_sheet
+    from ..collect.download import collect
+    from ..collect.times import collect_times
+    from ..course.deadline import read_zone
+    from ..lms.detection import read_sheet
 
     if not (options.download or options.times):
         raise UserError("Name what to collect, as in `wordgrid collect submissions.zip`.")
@@ -38,13 +40,13 @@ def run(options: argparse.Namespace) -> None:
             f"{options.download} is a sheet, not students' work. To take hand-in times from it, "
             "write --times before it; to fill in marks, use `wordgrid export --sheet`."
         )
-    course = Course.here()
+    assignment = default_assignment(Course.here())
     zone = read_zone(options.timezone, "--timezone") if options.timezone else None
     if options.times:
         read_sheet(options.times).time_column()
     if options.download:
-        lines = collect(course, options.download, options.student, zone, not options.times)
+        lines = collect(assignment, options.download, options.student, zone, not options.times)
         print(*lines, sep="\n")
     if options.times:
-        print(*collect_times(course, options.times, zone), sep="\n")
+        print(*collect_times(assignment, options.times, zone), sep="\n")
     print("Next: wordgrid grade")

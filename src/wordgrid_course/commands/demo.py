@@ -9,9 +9,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..course.assignment import default_assignment
+
 if TYPE_CHECKING:
-    from ..marks import StudentMarks
-    from ..rubric import Part
+    from ..gradebook.marks import StudentMarks
+    from ..notebooks.masters import MasterPart
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,30 +25,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from ..demo.scratch import scratch_course, seal
 
-    course = scratch_course(options.to)
+    assignment = default_assignment(scratch_course(options.to))
     print("1. wordgrid build: checking the masters, and making the students' zip", flush=True)
-    from ..build import build_course
+    from ..build.run import build_assignment
     from ..demo.sample_class import hand_in_sample_class
-    from ..export import export_marks, pack_feedback
+    from ..export.plain import export_marks
     from ..feedback.pages import write_feedback
-    from ..grade import grade_course
-    from ..marks import read_marks
-    from ..rubric import read_rubric
+    from ..feedback.returns import pack_feedback
+    from ..grade.run import grade_assignment
+    from ..gradebook.marks import read_marks
 
-    build_course(course)
-    students = hand_in_sample_class(course)
-    seal(course)
+    build_assignment(assignment)
+    students = hand_in_sample_class(assignment)
+    seal(assignment.course)
     print(f"2. wordgrid grade: marking {len(students)} sample submissions\n", flush=True)
-    print(grade_course(course).text())
+    print(grade_assignment(assignment).text())
     print("\n3. wordgrid feedback, and wordgrid export\n", flush=True)
-    write_feedback(course)
-    pack_feedback(course)
-    export_marks(course, course.root / "grades.csv")
+    write_feedback(assignment)
+    pack_feedback(assignment)
+    export_marks(assignment, assignment.root / "grades.csv")
 
-    marks = sorted(read_marks(course), key=lambda each: students.index(each.id))
-    print(_table(read_rubric(course), marks), end="\n\n")
+    marks = sorted(read_marks(assignment), key=lambda each: students.index(each.id))
+    print(_table(assignment.parts(), marks), end="\n\n")
     for what, path in {
-        "What students get": course.students_zip.name,
+        "What students get": assignment.students_zip.name,
         "A feedback page": "returns/feedback/never-pops.html",
         "The marks": "grades.csv",
         "The class report": "notebooks/class_report.ipynb",
@@ -55,7 +57,7 @@ def run(options: argparse.Namespace) -> None:
     print("\nFor a course of your own: wordgrid init DIR")
 
 
-def _table(parts: Sequence["Part"], marks: Sequence["StudentMarks"]) -> str:
+def _table(parts: Sequence["MasterPart"], marks: Sequence["StudentMarks"]) -> str:
     labels = [part.label.removeprefix("Part ") or part.id for part in parts]
     rows = [["student", *labels, "total"]]
     rows.append(["(out of)", *(f"{p.points:g}" for p in parts), f"{marks[0].maximum:g}"])

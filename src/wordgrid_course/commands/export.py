@@ -8,7 +8,8 @@ was. Upload that copy. A student who handed in nothing is left blank, not given 
 import argparse
 from pathlib import Path
 
-from ..course import Course
+from ..course.assignment import default_assignment
+from ..course.course import Course
 from ..errors import UserError
 
 
@@ -26,13 +27,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..export import export_marks, fill_sheet
+    from ..export.fill import fill_sheet
+    from ..export.plain import export_marks
 
-    course = Course.here()
+    assignment = default_assignment(Course.here())
     if options.sheet:
-        lines = fill_sheet(course, options.sheet, options.to, options.column, options.out_of)
+        lines = fill_sheet(assignment, options.sheet, options.to, options.column, options.out_of)
     elif options.column or options.out_of is not None:
         raise UserError("--column and --out-of describe your LMS's sheet. Add --sheet LMS.csv.")
     else:
-        lines = export_marks(course, options.to)
+        lines = export_marks(assignment, options.to)
     print(*lines, sep="\n")

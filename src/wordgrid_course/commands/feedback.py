@@ -6,7 +6,8 @@ the smallest input that shows it, with a hint. It never shows hidden tests or so
 
 import argparse
 
-from ..course import Course
+from ..course.assignment import default_assignment
+from ..course.course import Course
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,10 +15,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    course = Course.here()
-    from ..export import pack_feedback
+    assignment = default_assignment(Course.here())
     from ..feedback.pages import write_feedback
+    from ..feedback.returns import pack_feedback
 
-    print(*write_feedback(course), sep="\n")
-    for path in pack_feedback(course):
-        print(f"Packed for return: {path.relative_to(course.root)}")
+    print(*write_feedback(assignment), sep="\n")
+    for path in pack_feedback(assignment):
+        print(f"Packed for return: {path.relative_to(assignment.root)}")

@@ -8,8 +8,8 @@ wordgrid find-all --board lite/rnhs/yjed/iaye words.txt
 import argparse
 
 from wordgrid import LONG_WORDS, formatPath
-from wordgrid.board import upper_letters
-from wordgrid.typed import entries, typed_seed
+from wordgrid.puzzles.board import upper_letters
+from wordgrid.puzzles.typed import entries, typed_seed
 
 from ..errors import UserError
 from ..solver import solve

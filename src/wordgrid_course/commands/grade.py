@@ -7,7 +7,8 @@ The time and memory limits are in wordgrid.toml.
 
 import argparse
 
-from ..course import Course
+from ..course.assignment import default_assignment
+from ..course.course import Course
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +31,11 @@ def _count(text: str) -> int:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..grade import grade_course
+    from ..grade.run import grade_assignment
 
-    print(grade_course(Course.here(), options.jobs, options.force, options.student).text())
+    print(
+        grade_assignment(
+            default_assignment(Course.here()), options.jobs, options.force, options.student
+        ).text()
+    )
     print("Next: `wordgrid feedback` for the students, and `wordgrid export` for the marks.")

@@ -7,7 +7,7 @@ import argparse
 import shlex
 from pathlib import Path
 
-from ..template import new_course
+from ..course.template import new_course
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

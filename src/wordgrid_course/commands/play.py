@@ -10,8 +10,8 @@ import io
 import sys
 
 from wordgrid import Board, formatPath
-from wordgrid.board import upper_letters
-from wordgrid.console import ask_seed, play_on
+from wordgrid.puzzles.board import upper_letters
+from wordgrid.puzzles.console import ask_seed, play_on
 
 from ..solver import solve
 from ._inputs import add_board_arguments, chosen_board

@@ -15,8 +15,8 @@ import reprlib
 import sys
 from collections.abc import Sequence
 
-from wordgrid.board import upper_letters
-from wordgrid.generator import (
+from wordgrid.puzzles.board import upper_letters
+from wordgrid.puzzles.generator import (
     ALL_DIRECTIONS,
     FORWARD_OR_DOWN,
     STRAIGHT,
@@ -24,7 +24,7 @@ from wordgrid.generator import (
     Puzzle,
     make_puzzle,
 )
-from wordgrid.typed import labelled_words
+from wordgrid.puzzles.typed import labelled_words
 
 from ..errors import UserError
 from ._inputs import read_seed, read_word_file
@@ -59,7 +59,7 @@ def run(options: argparse.Namespace) -> None:
     labels = _read_words(options.words)
     try:
         if options.to is not None:
-            from .. import worksheet  # only drawing needs matplotlib
+            from ..puzzles import worksheet  # only drawing needs matplotlib
 
             worksheet.worksheet_paths(options.to)
             worksheet.check_sheet_size(*size or (1, 1), len(labels))

@@ -3,11 +3,11 @@
 import copy
 import json
 
-from ..notebook_files import Notebook, role
+from ..notebooks.reading import Json, role
 from .submissions import Files
 
 
-def _notebooks(files: Files) -> list[Notebook]:
+def _notebooks(files: Files) -> list[Json]:
     return [content for content in files.values() if isinstance(content, dict)]
 
 

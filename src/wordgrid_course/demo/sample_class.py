@@ -3,7 +3,7 @@
 import random
 
 from ..catalogue import entries
-from ..course import Course
+from ..course.assignment import Assignment
 from . import accidents
 from .submissions import Accident, master_answers, submit
 
@@ -29,9 +29,9 @@ _ONE_ACCIDENT: dict[str, Accident] = {
 _MIXED = 8
 
 
-def hand_in_sample_class(course: Course) -> list[str]:
+def hand_in_sample_class(assignment: Assignment) -> list[str]:
     """Fills submitted/, and returns the students from the plainest case to the oddest."""
-    right = master_answers(course)
+    right = master_answers(assignment)
     catalogue = {(entry.part, entry.name): entry.source for entry in entries()}
     work = {"all-right": right, "blank": {}, "half-done": dict(list(right.items())[::2])}
     work |= {name: right | {key[0]: catalogue[key]} for name, key in _ONE_MISTAKE.items()}
@@ -47,7 +47,7 @@ def hand_in_sample_class(course: Course) -> list[str]:
         work[f"sample-{number:02}"] = unusual | {key[0]: common[key] for key in mistakes}
 
     for student, answers in work.items():
-        submit(course, student, answers)
+        submit(assignment, student, answers)
     for student, accident in _ONE_ACCIDENT.items():
-        submit(course, student, right, accident)
+        submit(assignment, student, right, accident)
     return [*work, *_ONE_ACCIDENT]

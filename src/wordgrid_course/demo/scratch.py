@@ -4,10 +4,10 @@ import hashlib
 import shutil
 from pathlib import Path
 
-from ..course import Course
+from ..course.course import Course
+from ..course.settings import DEFAULT_SEED, SETTINGS_FILE
+from ..course.template import new_course
 from ..errors import UserError
-from ..settings import DEFAULT_SEED, SETTINGS_FILE
-from ..template import new_course
 
 _SEAL = "demo-seal"
 

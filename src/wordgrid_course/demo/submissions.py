@@ -4,38 +4,42 @@ import json
 import re
 from collections.abc import Callable, Mapping
 
-from ..course import Course
-from ..notebook_files import Notebook, cell_name, read_notebook, role
+from ..course.assignment import Assignment
+from ..notebooks.reading import Json, cell_name, open_notebook, role
 
 # A submission's files by name: notebooks, or the bytes of anything else.
-Files = dict[str, Notebook | bytes]
+Files = dict[str, Json | bytes]
 Accident = Callable[[Files], None]
 
 
-def master_answers(course: Course) -> dict[str, str]:
+def master_answers(assignment: Assignment) -> dict[str, str]:
     """The right answer to each solution cell, as a student would have typed it."""
     return {
         cell_name(cell): re.sub(r".*### (BEGIN|END) SOLUTION\n?", "", cell["source"]).rstrip()
-        for path in course.master_notebooks()
-        for cell in read_notebook(path)["cells"]
+        for path in assignment.master_notebooks()
+        for cell in open_notebook(path)["cells"]
         if role(cell).get("solution")
     }
 
 
-def answered_notebooks(course: Course, answers: Mapping[str, str]) -> dict[str, Notebook]:
+def answered_notebooks(assignment: Assignment, answers: Mapping[str, str]) -> dict[str, Json]:
     """Solution cells that have no answer stay as they were released."""
-    notebooks = {path.name: read_notebook(path) for path in sorted(course.release.glob("*.ipynb"))}
+    notebooks = {
+        path.name: open_notebook(path) for path in sorted(assignment.release.glob("*.ipynb"))
+    }
     for notebook in notebooks.values():
         for cell in notebook["cells"]:
             cell["source"] = answers.get(cell_name(cell), cell["source"])
     return notebooks
 
 
-def submit(course: Course, student: str, answers: Mapping[str, str], *accidents: Accident) -> None:
-    files: Files = {**answered_notebooks(course, answers)}
+def submit(
+    assignment: Assignment, student: str, answers: Mapping[str, str], *accidents: Accident
+) -> None:
+    files: Files = {**answered_notebooks(assignment, answers)}
     for accident in accidents:
         accident(files)
     for name, content in files.items():
-        path = course.submitted(student) / name
+        path = assignment.submitted(student) / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())

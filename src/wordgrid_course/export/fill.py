@@ -4,38 +4,42 @@ from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
-from ..course import Course
+from ..course.assignment import Assignment
+from ..course.deadline import read_policy
+from ..course.roster import read_roster
 from ..errors import UserError
 from ..files import write_atomically
-from ..lateness import read_policy
-from ..marks import StudentMarks
-from ..roster import BRIGHTSPACE, CANVAS, MOODLE, read_roster
-from ..sheets import Row, Sheet, match_rows, read_sheet
-from ..sheets.layouts import is_time, read_number
+from ..grade.current import current_marks
+from ..gradebook.marks import StudentMarks
+from ..lms.csv_text import Row
+from ..lms.detection import read_sheet
+from ..lms.matching import match_rows
+from ..lms.sheet import Sheet, is_time, read_number
 from ..tables import count, listed, number
-from .plain import check_destination, current_marks
+from .plain import check_destination
 
 _EXCUSED = ("ex", "excused", "exempt")
 
 
 def fill_sheet(
-    course: Course, path: Path, to: Path, column: str | None = None, out_of: float | None = None
+    assignment: Assignment,
+    path: Path,
+    to: Path,
+    column: str | None = None,
+    out_of: float | None = None,
 ) -> list[str]:
     """Returns lines that say what was written and what was not."""
     check_destination(to)
     sheet = read_sheet(path)
-    target = sheet.grade_column(column)
-    marks, warnings = current_marks(course)
+    target = sheet.grade_column(column, _titles(assignment))
+    marks, warnings = current_marks(assignment)
     scale = _scale(sheet, target, marks[0].maximum, out_of)
-    matching = match_rows(sheet, [s for s in marks if s.submitted], read_roster(course))
+    matching = match_rows(sheet, [s for s in marks if s.submitted], read_roster(assignment))
     if not matching.pairs:
         student, problem = matching.unmatched[0]
-        advice = "the same course and assignment"
-        if sheet.system == BRIGHTSPACE:
-            advice += ", with Username, First Name and Last Name ticked"
         raise UserError(
             f"Nobody in {path} matches the collected students ({student.id}: {problem}). "
-            f"Export the sheet from {advice}."
+            f"Export the sheet from the same course and assignment{sheet.about_exporting}."
         )
 
     decimal_mark = "," if sheet.has_decimal_commas else "."
@@ -53,8 +57,8 @@ def fill_sheet(
                 above.append(sheet.label(row))
     write_atomically(to, sheet.file.with_cells(sheet.delimiter, target, values))
 
-    if sheet.system == CANVAS and any(student.late_penalty for student in marks):
-        warnings.append("These marks include late penalties. Turn off Canvas's own late policy.")
+    if sheet.about_penalties and any(student.late_penalty for student in marks):
+        warnings.append(sheet.about_penalties)
     if matching.unmatched and any("?" in sheet.name(row) for row in matching.other_rows):
         warnings.append('Names in the sheet have "?" for letters: it was not saved as UTF-8.')
     unmatched = [
@@ -74,8 +78,13 @@ def fill_sheet(
         *listed("Above the maximum, which your LMS may refuse or cap", above),
         *warnings,
         *_about_the_form(sheet),
-        *_about_unused_times(course, sheet, matching.pairs),
+        *_about_unused_times(assignment, sheet, matching.pairs),
     ]
+
+
+def _titles(assignment: Assignment) -> list[str]:
+    notebooks = (path.stem.lstrip("0123456789_-. ") for path in assignment.master_notebooks())
+    return [assignment.name, *notebooks, "wordgrid"]
 
 
 def _scale(sheet: Sheet, column: int, ours: float, out_of: float | None) -> float:
@@ -98,14 +107,14 @@ def _rounded(points: float) -> float:
 
 
 def _about_unused_times(
-    course: Course, sheet: Sheet, pairs: Sequence[tuple[Row, StudentMarks]]
+    assignment: Assignment, sheet: Sheet, pairs: Sequence[tuple[Row, StudentMarks]]
 ) -> list[str]:
     try:
         column = sheet.time_column()
     except UserError:
         return []
     untimed = sum(is_time(row[column]) for row, student in pairs if not student.submitted_at)
-    if not (untimed and read_policy(course.settings).due):
+    if not (untimed and read_policy(assignment.settings).due):
         return []
     return [
         f"BEFORE YOU UPLOAD: the sheet has hand-in times for {count(untimed)} who count as on "
@@ -115,9 +124,9 @@ def _about_unused_times(
 
 def _about_the_form(sheet: Sheet) -> list[str]:
     changes = ["a title above its headings"] if sheet.has_title else []
-    if sheet.system in (CANVAS, MOODLE) and sheet.file.encoding != "utf-8":
+    if sheet.needs_utf8 and sheet.file.encoding != "utf-8":
         changes.append(f"the encoding {sheet.file.encoding}")
-    if sheet.system in (MOODLE, BRIGHTSPACE) and sheet.delimiter == ";":
+    if sheet.needs_commas and sheet.delimiter == ";":
         changes.append("semicolons between its cells")
     if not (changes and sheet.system):
         return []

@@ -4,19 +4,19 @@ from collections import Counter
 from datetime import UTC
 from pathlib import Path
 
-from ..course import Course
+from ..course.assignment import Assignment
+from ..course.deadline import Policy, read_policy
 from ..errors import UserError
-from ..grade import stale
-from ..lateness import Policy, apply_deadline, read_policy
-from ..marks import StudentMarks, read_marks
+from ..grade.current import current_marks
+from ..gradebook.marks import StudentMarks
 from ..tables import count, listed, write_table
 
 
-def export_marks(course: Course, to: Path) -> list[str]:
+def export_marks(assignment: Assignment, to: Path) -> list[str]:
     """Writes the CSV, and returns lines that say what it holds and what needs a look."""
     check_destination(to)
-    marks, warnings = current_marks(course)
-    policy = read_policy(course.settings)
+    marks, warnings = current_marks(assignment)
+    policy = read_policy(assignment.settings)
     write_table(to, [_header(marks[0]), *(_row(student, policy) for student in marks)])
     absent = [student.label for student in marks if not student.submitted]
     lines = [f"Wrote the marks of {count(sum(student.graded for student in marks))} to {to}."]
@@ -28,27 +28,6 @@ def check_destination(to: Path) -> None:
         raise UserError(f"{to} is a folder. Name a file, such as {to / 'grades.csv'}.")
     if to.suffix.lower() not in ("", ".csv", ".tsv", ".txt", ".xls"):
         raise UserError(f"The marks are written as CSV text. Use a name like {to.stem}.csv.")
-
-
-def current_marks(course: Course) -> tuple[list[StudentMarks], list[str]]:
-    """The marks under today's deadline, with warnings."""
-    with course.built_gradebook() as gradebook:
-        warnings = apply_deadline(course, gradebook)
-    marks = read_marks(course)
-    if not any(student.graded for student in marks):
-        step = "grade" if any(student.submitted for student in marks) else "collect"
-        raise UserError(f"Nobody has been graded yet. Run `wordgrid {step}` first.")
-    waiting = [student.label for student in marks if student.submitted and not student.graded]
-    return marks, [
-        *listed("Handed in, but scored 0", [s.label for s in marks if s.graded and not s.points]),
-        *warnings,
-        *listed("Left out until you run `wordgrid grade`", waiting, most=10),
-        *listed(
-            "OUT OF DATE: the work or the tests have changed. Run `wordgrid grade`",
-            stale(course),
-            most=10,
-        ),
-    ]
 
 
 def _header(student: StudentMarks) -> list[str]:
@@ -73,5 +52,5 @@ def _row(student: StudentMarks, policy: Policy) -> list[str | float]:
         student.total,
         student.maximum,
         when.astimezone(policy.zone or UTC).isoformat(timespec="seconds") if when else "",
-        policy.days_late_of(student) if when else "",
+        student.days_late(policy) if when else "",
     ]

@@ -7,17 +7,15 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ..tables import count
+
 
 def _number(value: float) -> str:
     return f"{round(value, 2):g}"
 
 
-def _counted(value: float, noun: str) -> str:
-    return f"{_number(value)} {noun}{'' if value == 1 else 's'}"
-
-
 def _sentence(label: str) -> str:
-    """Starts with a capital, unless it starts with a name such as isWord."""
+    """Starts with a capital, unless it starts with a camelCase name."""
     return label[0].upper() + label[1:] if label.partition(" ")[0].islower() else label
 
 
@@ -41,4 +39,4 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.filters.update(number=_number, counted=_counted, sentence=_sentence, picture=_picture)
+TEMPLATES.filters.update(number=_number, counted=count, sentence=_sentence, picture=_picture)

@@ -2,11 +2,11 @@
 
 import shutil
 
-from ..course import ASSIGNMENT, Course
-from ..export.plain import current_marks
+from ..course.assignment import Assignment
+from ..course.deadline import read_policy
+from ..course.timestamps import EXCHANGE_FILES
 from ..files import write_atomically
-from ..grade.submission import EXCHANGE_FILES
-from ..lateness import read_policy
+from ..grade.current import current_marks
 from ..progress import progress
 from ..tables import count
 from .html import TEMPLATES
@@ -16,34 +16,34 @@ from .review import Titles, review
 class Pages:
     """Makes any graded student's page, from one reading of the gradebook."""
 
-    def __init__(self, course: Course) -> None:
-        self._course = course
-        everyone, self.warnings = current_marks(course)
-        self._policy = read_policy(course.settings)
-        self._titles = Titles(course)
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        everyone, self.warnings = current_marks(assignment)
+        self._policy = read_policy(assignment.settings)
+        self._titles = Titles(assignment)
         self.graded = {student.id: student for student in everyone if student.graded}
 
     def page(self, student: str) -> str:
         marks = self.graded[student]
         return TEMPLATES.get_template("page.html").render(
-            review=review(self._course, marks),
+            review=review(self._assignment, marks),
             marks=marks,
             titles=self._titles,
-            days_late=self._policy.days_late_of(marks),
+            days_late=marks.days_late(self._policy),
         )
 
 
-def write_feedback(course: Course) -> list[str]:
+def write_feedback(assignment: Assignment) -> list[str]:
     """Returns lines that say what was written and what needs a look."""
-    pages = Pages(course)
+    pages = Pages(assignment)
     for student, marks in progress(pages.graded.items(), "Writing feedback"):
-        page, folder = pages.page(student), course.feedback(student)
+        page, folder = pages.page(student), assignment.feedback(student)
         # The exchange returns feedback by notebook, so each gets a copy of the whole page.
         for notebook in {part.notebook for part in marks.parts}:
             write_atomically(folder / f"{notebook}.html", page)
         # It needs these beside the pages, to return them to the right student.
         for name in EXCHANGE_FILES:
-            if (course.autograded(student) / name).is_file():
-                shutil.copyfile(course.autograded(student) / name, folder / name)
-    where = f"feedback/<student>/{ASSIGNMENT}/"
+            if (assignment.autograded(student) / name).is_file():
+                shutil.copyfile(assignment.autograded(student) / name, folder / name)
+    where = f"feedback/<student>/{assignment.name}/"
     return [f"Wrote feedback for {count(len(pages.graded))} in {where}.", *pages.warnings]

@@ -7,9 +7,11 @@ from typing import Any
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 
-from ..course import ASSIGNMENT, Course
+from ..course.assignment import Assignment, default_assignment
+from ..course.course import Course
 from ..errors import UserError
-from .run import grade_course
+from ..gradebook.writer import enrolled
+from .run import grade_assignment
 
 
 class GradingExporter(NotebookExporter):
@@ -23,40 +25,34 @@ class GradingExporter(NotebookExporter):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         converter: Any = self.parent
-        if fnmatchcase(ASSIGNMENT, converter.coursedir.assignment_id):
+        assignment = default_assignment(Course(Path(converter.coursedir.root)))
+        if fnmatchcase(assignment.name, converter.coursedir.assignment_id):
             try:
-                _take_over(converter)
+                _take_over(converter, assignment)
             except UserError as error:
                 converter.log.error("%s", error)
                 raise NbGraderException(str(error)) from None
 
 
-def _take_over(converter: Any) -> None:
+def _take_over(converter: Any, assignment: Assignment) -> None:
     directory, listed = converter.coursedir, converter.assignments
-    course = Course(Path(directory.root))
-    ours = {folder: listed[folder] for folder in listed if Path(folder).name == ASSIGNMENT}
+    ours = {folder: listed[folder] for folder in listed if Path(folder).name == assignment.name}
     converter.assignments = {folder: listed[folder] for folder in listed if folder not in ours}
     converter.notebooks = [notebook for notebooks in ours.values() for notebook in notebooks]
     excluded = directory.student_id_exclude.split(",")
     students = [
         student
-        for student in course.students()
+        for student in assignment.students()
         if student == directory.student_id or fnmatchcase(student, directory.student_id)
         if student not in excluded
     ]
-    if not converter.create_student:
-        _require_enrolled(course, students)
+    if not converter.create_student and (unknown := set(students) - enrolled(assignment.course)):
+        raise UserError(f"No student with ID '{min(unknown)}' exists in the database")
     if not (students or ours):
         return
     converter.run_pre_convert_hook()
-    summary = grade_course(course, force=converter.force, students=students)
+    summary = grade_assignment(assignment, force=converter.force, students=students)
     for student in summary.graded:
-        converter.set_permissions(ASSIGNMENT, student)
+        converter.set_permissions(assignment.name, student)
     converter.run_post_convert_hook()
     converter.log.info("%s", summary.text())
-
-
-def _require_enrolled(course: Course, students: list[str]) -> None:
-    with course.gradebook() as gradebook:
-        if unknown := set(students) - {student.id for student in gradebook.students}:
-            raise UserError(f"No student with ID '{min(unknown)}' exists in the database")

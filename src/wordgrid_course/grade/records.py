@@ -8,19 +8,19 @@ from pathlib import Path
 
 import wordgrid
 
-from ..course import Course
+from ..course.assignment import Assignment
+from ..course.limits import read_limits
 from ..files import write_atomically
-from .limits import read_limits
-from .masters import given_files
-from .reading import Unreadable
-from .submission import files_in, may_be_notebook, read_file
+from ..notebooks.masters import given_files
+from ..notebooks.reading import Unreadable
+from ..submissions.folder import files_in, may_be_notebook, read_file
 
 # Of the instructor's package, the parts that can change a mark.
-_MARKING_CODE = ("grade", "hidden", "reference.py")
+_MARKING_CODE = ("notebooks", "submissions", "sandbox", "marking", "hidden", "parts")
 
 
 @dataclass(frozen=True)
-class Record:
+class GradingRecord:
     """`points` is by notebook, then by cell id."""
 
     fingerprint: str
@@ -29,24 +29,24 @@ class Record:
     repairs: list[str]
 
 
-def tests_fingerprint(course: Course) -> str:
+def tests_fingerprint(assignment: Assignment) -> str:
     """Covers the masters and their files, the seed, the limits, Python and the kit's own code."""
     digest = hashlib.sha256()
-    settings = course.settings.seed, read_limits(course.settings), sys.version_info[:2]
+    settings = assignment.settings.seed, read_limits(assignment.settings), sys.version_info[:2]
     digest.update(repr(settings).encode())
-    masters = course.master_notebooks()
+    masters = assignment.master_notebooks()
     ours = Path(__file__).parents[1]
     for root in (Path(wordgrid.__file__).parent, *(ours / name for name in _MARKING_CODE)):
-        for path in [root] if root.is_file() else sorted(root.rglob("*.py")):
+        for path in sorted(root.rglob("*.py")):
             digest.update(path.read_bytes())
     for name, content in ({p.name: p.read_bytes() for p in masters} | given_files(masters)).items():
         digest.update(ascii(name).encode() + content)
     return digest.hexdigest()
 
 
-def fingerprint(course: Course, student: str, tests: str) -> str:
+def fingerprint(assignment: Assignment, student: str, tests: str) -> str:
     digest = hashlib.sha256(tests.encode())
-    folder = course.submitted(student)
+    folder = assignment.submitted(student)
     for path in files_in(folder):
         try:
             content = read_file(path) if may_be_notebook(path) else b""
@@ -57,32 +57,32 @@ def fingerprint(course: Course, student: str, tests: str) -> str:
     return digest.hexdigest()
 
 
-def _path(course: Course, student: str) -> Path:
-    return course.state / "graded" / f"{student}.json"
+def _path(assignment: Assignment, student: str) -> Path:
+    return assignment.state / "graded" / f"{student}.json"
 
 
-def read_record(course: Course, student: str) -> Record | None:
+def read_record(assignment: Assignment, student: str) -> GradingRecord | None:
     try:
-        return Record(**json.loads(_path(course, student).read_bytes()))
+        return GradingRecord(**json.loads(_path(assignment, student).read_bytes()))
     except (OSError, ValueError, TypeError):
         return None
 
 
-def write_record(course: Course, student: str, record: Record) -> None:
-    write_atomically(_path(course, student), json.dumps(asdict(record)))
+def write_record(assignment: Assignment, student: str, record: GradingRecord) -> None:
+    write_atomically(_path(assignment, student), json.dumps(asdict(record)))
 
 
-def forget(course: Course, student: str) -> None:
+def forget(assignment: Assignment, student: str) -> None:
     """Until a new record is written, the student counts as stale."""
-    write_record(course, student, Record("", {}, [], []))
+    write_record(assignment, student, GradingRecord("", {}, [], []))
 
 
-def stale(course: Course) -> list[str]:
+def stale(assignment: Assignment) -> list[str]:
     """Students who were graded here, and whose submission or tests have changed since."""
-    tests = tests_fingerprint(course)
+    tests = tests_fingerprint(assignment)
     return [
         student
-        for student in course.students()
-        if (record := read_record(course, student))
-        and record.fingerprint != fingerprint(course, student, tests)
+        for student in assignment.students()
+        if (record := read_record(assignment, student))
+        and record.fingerprint != fingerprint(assignment, student, tests)
     ]

@@ -2,6 +2,12 @@
 
 import statistics
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from ..tables import count
+
+if TYPE_CHECKING:
+    from ..gradebook.marks import CellMarks, StudentMarks
 
 REPAIRS_FILE = "autograded/repairs.txt"
 _MOST_REPAIRS_SHOWN = 15
@@ -25,6 +31,20 @@ class Summary:
     flags: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
+    def flag(self, student: str, flags: list[str]) -> None:
+        if flags:
+            self.flags.setdefault(student, []).extend(flags)
+
+    def add(self, now: "StudentMarks", before: "StudentMarks") -> None:
+        self.maximum, self.scores[now.id] = now.maximum, now.points
+        self.flag(now.id, sorted(filter(None, (_doubt(t) for p in now.parts for t in p.tests))))
+        if now.late_penalty:
+            self.late.append(now.id)
+        if before.graded and now.id not in self.unchanged:
+            self.regraded += 1
+            if before.points != now.points:
+                self.moved[now.id] = before.points, now.points
+
     def text(self) -> str:
         moves = {name: [f"{old:g} → {new:g}"] for name, (old, new) in self.moved.items()}
         repairs = listing(self.repairs)
@@ -40,8 +60,7 @@ class Summary:
         return "\n\n".join([*blocks, *self.warnings, self._totals()])
 
     def _totals(self) -> str:
-        count = len(self.graded)
-        text = f"Graded {count} submission{'' if count == 1 else 's'}"
+        text = f"Graded {count(len(self.graded), 'submission')}"
         if self.unchanged:
             text += f"; {len(self.unchanged)} had not changed since the last run"
         text += ". No mark moved." if self.regraded and not self.moved else "."
@@ -54,6 +73,18 @@ class Summary:
             who = "1 student has" if len(self.late) == 1 else f"{len(self.late)} students have"
             text += f"\n{who} a late penalty, which these figures leave out."
         return text
+
+
+def _doubt(test: "CellMarks") -> str:
+    """Why a manual mark may be outdated."""
+    if test.manual is None:
+        return ""
+    mark = f"The manual mark of {test.manual:g} for {test.id}"
+    if test.manual > test.maximum:
+        return f"{mark} is more than the cell's {test.maximum:g}. Correct it in Formgrader."
+    now = "" if test.auto is None else f", which gives {test.auto:g}"
+    advice = "In Formgrader, resolve it or clear it."
+    return f"{mark} is older than a regrade{now}. {advice}" if test.needs_a_look else ""
 
 
 def listing(sentences: dict[str, list[str]]) -> list[str]:

@@ -7,32 +7,43 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from ..course import Course
-from ..feedback.findings import cell_findings, finding_text
+from wordgrid.checking.report import full_text
+
+from ..course.assignment import Assignment, default_assignment
+from ..course.course import Course
+from ..course.deadline import Policy, folded, read_policy
 from ..files import write_atomically
-from ..grade import MarkedNotebook, grade_folder
-from ..lateness import Policy, read_policy
-from ..lateness.policy import folded
-from ..marks import tidy
-from ..rubric import read_rubric
-from ..tables import number
+from ..marking.findings import cell_findings
+from ..marking.marked import MarkedNotebook
+from ..marking.pool import Grader
+from ..tables import number, tidy
+
+
+def _assignment(root: Path) -> Assignment:
+    return default_assignment(Course(root / "source" / "course"))
+
+
+def _marked(assignment: Assignment, folder: Path) -> list[MarkedNotebook]:
+    with Grader(assignment.master_notebooks(), assignment.settings, jobs=1) as grader:
+        ((_, marked),) = grader.grade([folder.resolve()])
+    return marked
 
 
 def results(root: Path, visibility: str) -> dict[str, Any]:
-    course = Course(root / "source" / "course")
-    marked = grade_folder(root / "submission", course.master_notebooks(), course.settings)
+    assignment = _assignment(root)
+    marked = _marked(assignment, root / "submission")
     for notebook in marked:
         if not notebook.is_final:
             # Gradescope then shows a failed run, which is fairer than a 0.
             sys.exit(" ".join(notebook.flags))
-    tests = list(_tests(course, marked, visibility))
+    tests = list(_tests(assignment, marked, visibility))
     score = sum(test["score"] for test in tests)
     notes = [
         note if f"{notebook.name}.ipynb" in note else f"{notebook.name}.ipynb: {note}"
         for notebook in marked
         for note in [*notebook.flags, *notebook.repairs] or ["received."]
     ]
-    if percent := _percent_off(read_policy(course.settings), root / "submission_metadata.json"):
+    if percent := _percent_off(read_policy(assignment.settings), root / "submission_metadata.json"):
         notes.append(f"This was handed in late, which costs {number(percent)}% of its points.")
     return {
         "score": tidy(score * (1 - percent / 100)),
@@ -46,12 +57,12 @@ def results(root: Path, visibility: str) -> dict[str, Any]:
 
 
 def _tests(
-    course: Course, marked: list[MarkedNotebook], visibility: str
+    assignment: Assignment, marked: list[MarkedNotebook], visibility: str
 ) -> Iterator[dict[str, Any]]:
     titles = {
-        concept.id: (part.id, f"{part.title}: {concept.title}")
-        for part in read_rubric(course)
-        for concept in part.concepts
+        test.label: (part.id, f"{part.title}: {test.title}")
+        for part in assignment.parts()
+        for test in part.tests
     }
     for notebook in marked:
         findings = cell_findings(notebook.notebook)
@@ -64,7 +75,7 @@ def _tests(
             output = ""
             if points < maximum and (finding := findings.get(cell)):
                 first = explained.setdefault((part, finding.cause), name)
-                output = finding_text(finding) if first == name else f"Same cause as {first}."
+                output = full_text(finding) if first == name else f"Same cause as {first}."
             yield {
                 "name": name,
                 "score": points,
@@ -101,8 +112,8 @@ def _due(holder: dict[str, Any]) -> datetime | None:
 
 
 def _check(root: Path) -> None:
-    course = Course(root / "source" / "course")
-    for notebook in grade_folder(course.source, course.master_notebooks(), course.settings):
+    assignment = _assignment(root)
+    for notebook in _marked(assignment, assignment.source):
         for cell, points in notebook.points.items():
             if points is not None and points < notebook.max_points[cell]:
                 sys.exit(f"The master solution fails {cell} here. {' '.join(notebook.flags)}")

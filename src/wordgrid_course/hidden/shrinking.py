@@ -1,47 +1,51 @@
 """Cuts a failing input down to the smallest that still fails in the same way."""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 from typing import Any
 
-from wordgrid.checks.bench import Call, WordFile
-from wordgrid.checks.diagnosis import Diagnosis
-from wordgrid.checks.local import ends_batch
-from wordgrid.checks.model import Trial
-from wordgrid.checks.verdict import Verdict
+from wordgrid.checking.calls import Call, TextFile
+from wordgrid.checking.diagnosis import Diagnosis
+from wordgrid.checking.part import Trial
+from wordgrid.checking.runner import ends_batch
+from wordgrid.checking.verdict import Verdict
 
-from .answers import answered
+from ..parts.key import AnswerKey
 
 MAX_ROUNDS = 16
 MAX_CANDIDATES = 16
 
 
-def shrink(verdict: Verdict, diagnosis: Diagnosis) -> Trial:
+def shrink(key: AnswerKey, verdict: Verdict, diagnosis: Diagnosis) -> Trial:
     best, size = diagnosis.trial, verdict.part.size
     is_random = best.case.hidden
     # Kept results depend on every call made before, so a new call would show something else.
-    if verdict.sitting.overruns or ends_batch(best.outcome) or best.case.alone:
+    if verdict.results.overruns or ends_batch(best.outcome) or best.case.alone:
         return best
     for _ in range(MAX_ROUNDS):
         calls = list({call.code(): call for call in _smaller(best.case.call)}.values())
-        alike = _failing_alike(verdict, diagnosis, best, calls[:MAX_CANDIDATES])
+        alike = _failing_alike(key, verdict, diagnosis, best, calls[:MAX_CANDIDATES])
         if not alike or size(smallest := min(alike, key=size)) >= size(best):
             break
         best = smallest
     if is_random and (plain := _with_plain_letters(best.case.call)) != best.case.call:
         return next(
-            iter(_failing_alike(verdict, diagnosis, best, [plain], *best.case.skills)), best
+            iter(_failing_alike(key, verdict, diagnosis, best, [plain], *best.case.skills)), best
         )
     return best
 
 
 def _failing_alike(
-    verdict: Verdict, diagnosis: Diagnosis, original: Trial, calls: Sequence[Call], *tags: str
+    key: AnswerKey,
+    verdict: Verdict,
+    diagnosis: Diagnosis,
+    original: Trial,
+    calls: Sequence[Call],
+    *tags: str,
 ) -> list[Trial]:
-    part, habit = verdict.part, verdict.marks.habit
-    cases = [answered(part.name, original.case.concept, call, *tags) for call in calls]
-    trials = verdict.sitting.run(cases) if cases else []
+    part, habit = verdict.part, verdict.charges.habit
+    cases = [key.case(original.case.concept, call, *tags) for call in calls]
+    trials = verdict.results.run(cases) if cases else []
     if trials and ends_batch(trials[-1].outcome):
         return []
     if habit and habit.cause == diagnosis.cause:
@@ -52,9 +56,9 @@ def _failing_alike(
 
 def _with_plain_letters(call: Call) -> Call:
     """The call with a, b, c and so on, which are easier to follow than random letters."""
-    if call.name == "findAllWords" or isinstance(call.board, int):
+    values = call.inputs[::-1]
+    if not all(isinstance(value, str | list) for value in values):
         return call
-    values = [*call.args[::-1], call.board or []]
     used = dict.fromkeys(x for value in values for x in "".join(value).lower() if x.isalnum())
     old, new = "".join(used), ascii_lowercase[: len(used)]
     if len(old) != len(new):
@@ -64,14 +68,13 @@ def _with_plain_letters(call: Call) -> Call:
     def renamed(value: Any) -> Any:
         return value.translate(table) if isinstance(value, str) else list(map(renamed, value))
 
-    board = call.board and renamed(call.board)
-    return dataclasses.replace(call, args=tuple(map(renamed, call.args)), board=board)
+    return call.with_inputs(*map(renamed, call.inputs))
 
 
 def _fails_alike(verdict: Verdict, trial: Trial, original: Trial) -> bool:
     """A smaller input must not wander off to another of the student's faults."""
     new_skills = trial.case.skills - original.case.skills
-    if any(skill.name in new_skills for skill in verdict.marks.broken):
+    if any(skill.name in new_skills for skill in verdict.charges.broken):
         return False
     if original.right:
         return trial.right
@@ -87,19 +90,16 @@ def _manner(trial: Trial) -> tuple[str, bool]:
 
 
 def _smaller(call: Call) -> Iterator[Call]:
-    if isinstance(call.board, list):
-        yield from (dataclasses.replace(call, board=rows) for rows in _smaller_grids(call.board))
-    for place, value in enumerate(call.args):
+    inputs = call.inputs
+    for place, value in enumerate(inputs):
         for smaller in _smaller_values(value, is_grid=place == 0):
-            yield dataclasses.replace(
-                call, args=(*call.args[:place], smaller, *call.args[place + 1 :])
-            )
+            yield call.with_inputs(*inputs[:place], smaller, *inputs[place + 1 :])
 
 
 def _smaller_values(value: Any, is_grid: bool) -> Iterator[Any]:
-    if isinstance(value, WordFile):
+    if isinstance(value, TextFile):
         lines = value.text.splitlines(keepends=True)
-        yield from (WordFile("".join(rest)) for rest in _shorter(lines))
+        yield from (TextFile("".join(rest)) for rest in _shorter(lines))
     elif isinstance(value, list):
         yield from _smaller_grids(value) if is_grid else _shorter(value)
     elif isinstance(value, str) and len(value) > 2:

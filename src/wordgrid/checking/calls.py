@@ -1,0 +1,157 @@
+"""The one seam between tests and a student's code: calls go in, plain outcomes come out.
+
+In a kernel, a `LocalRunner` makes the calls. The grader puts a runner of its own, which forwards
+to a confined worker, into the test cells' namespace under `RUNNER_NAME`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Protocol
+
+RUNNER_NAME = "__wordgrid_runner__"
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """An argument that becomes the name of a temporary file holding this text."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Instance:
+    """`kind(argument)`, called `variable` in examples. No call may alter its attribute `fixed`."""
+
+    kind: str
+    argument: Any
+    variable: str
+    fixed: str
+
+
+@dataclass(frozen=True)
+class Call:
+    """`name(*args)`, as a method if there is an instance to call it `on`.
+
+    `earlier` holds the arguments of calls made first, on the same instance; their results are
+    dropped. The student's code gets copies of all arguments.
+    """
+
+    name: str
+    args: tuple[Any, ...]
+    on: Instance | None = None
+    earlier: tuple[tuple[Any, ...], ...] = ()
+
+    @property
+    def inputs(self) -> tuple[Any, ...]:
+        """What the instance is made from, if there is one, and then the arguments."""
+        return (self.on.argument, *self.args) if self.on else self.args
+
+    def with_inputs(self, first: Any, *rest: Any) -> "Call":
+        if self.on:
+            return replace(self, args=rest, on=replace(self.on, argument=first))
+        return replace(self, args=(first, *rest))
+
+    def code(self) -> str:
+        """The call as one line that a student can paste into the notebook."""
+        setup, callee = [], self.name
+        if self.on:
+            owner = f"{self.on.kind}({literal(self.on.argument)})"
+            if self.earlier:
+                setup, owner = [f"{self.on.variable} = {owner}"], self.on.variable
+            callee = f"{owner}.{self.name}"
+        calls = [f"{callee}({', '.join(map(literal, a))})" for a in (*self.earlier, self.args)]
+        return "; ".join(setup + calls)
+
+
+def literal(value: object) -> str:
+    """A value as the notebooks write it, with double quotes."""
+    if isinstance(value, TextFile):
+        rest = value.text.lstrip("\n")
+        if (blank := len(value.text) - len(rest)) > 8:
+            return f'wordFile("\\n" * {blank} + {literal(rest)})'
+        return f"wordFile({literal(value.text)})"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(literal, value)) + "]"
+    if isinstance(value, tuple):
+        return "(" + ", ".join(map(literal, value)) + ("," if len(value) == 1 else "") + ")"
+    if isinstance(value, set) and value:
+        return "{" + ", ".join(sorted(map(literal, value))) + "}"
+    if isinstance(value, str) and '"' not in value:
+        return '"' + repr(value)[1:-1] + '"'
+    return repr(value)
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Stands for a value that is not plain data, such as a generator. It equals nothing else."""
+
+    type_name: str
+
+    def __repr__(self) -> str:
+        return f"<{self.type_name} object>"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why a call gave no result.
+
+    missing: the name is not defined. unattempted: it raised NotImplementedError.
+    raised: any other exception. limit: it overran time, memory or output, or ended the process.
+    `message` is the exception's text, or for other kinds a whole sentence naming the function.
+    `function`, `line_number` (within its cell) and `line` locate the student's own last line.
+    """
+
+    kind: Literal["missing", "unattempted", "raised", "limit"]
+    message: str
+    exception: str = ""
+    function: str = ""
+    line_number: int = 0
+    line: str = ""
+
+
+@dataclass(frozen=True)
+class Trace:
+    """How a call ran, for the rules. Only the student's own functions appear, by plain name.
+
+    `calls` has one (callers, callee, count) for each distinct set of functions that were running,
+    at any depth, when the callee started. Functions from `helpers` appear as callees too.
+    """
+
+    nested_loop: bool
+    calls: tuple[tuple[tuple[str, ...], str, int], ...]
+
+    def count(self, callee: str, under: str) -> int:
+        """How often `callee` started while `under` was running."""
+        return sum(n for callers, name, n in self.calls if name == callee and under in callers)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a call did.
+
+    `value` is built only of None, bool, int, float, str, list, tuple, set, dict and Opaque.
+    `changed` says that the call altered an argument or a fixed attribute, and `shared` that it
+    returned the very list that one of its earlier calls had returned.
+    """
+
+    value: Any = None
+    printed: str = ""
+    changed: bool = False
+    problem: Problem | None = None
+    trace: Trace | None = None
+    shared: bool = False
+
+
+class Runner(Protocol):
+    def run(
+        self, part: str, calls: Sequence[Call], *, helpers: str = "", trace: bool = False
+    ) -> list[Outcome]:
+        """Makes the calls in order, for the part with this solution cell id.
+
+        Stops after a problem of any kind but "raised", or after a RecursionError, which is slow
+        to repeat; the list is then shorter than `calls`. `helpers` is source code whose top-level
+        functions and classes replace the student's own for these calls only.
+        """
+
+    def sources(self) -> list[str]:
+        """The student's own code as plain Python, one text per cell, in the order it ran."""

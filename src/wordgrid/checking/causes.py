@@ -1,0 +1,152 @@
+"""The causes that any part can have: exceptions, limits, missing results and kept state."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from .calls import Problem
+from .part import REPEATED, Cause, Habit, Part, Symptom, Trial
+
+NOT_DEFINED = "not-defined"
+NOT_ATTEMPTED = Cause("not-attempted", "not attempted", "This part is not attempted yet.")
+LEFTOVER_RAISE = Cause(
+    "leftover-raise",
+    "starter line left in",
+    "The starter's line raise NotImplementedError() is still there, and this call reaches it. "
+    "Delete it once your own code is in place.",
+)
+ENDLESS = Cause(
+    "endless-loop",
+    "does not finish",
+    "This call needs only a few steps, so a loop or a search probably never ends. Check that "
+    "every way through it, with or without a match, moves closer to its end.",
+)
+ENDLESS_RECURSION = Cause(
+    "endless-recursion",
+    "recursion without end",
+    "A function keeps calling itself. Each call must get a smaller problem than the one before, "
+    "and the smallest problem must be answered without another call.",
+)
+RETURNS_NOTHING = Cause(
+    "returns-nothing",
+    "no value returned",
+    "The function gives back None, which is what Python does when it reaches the end without "
+    "returning a value. Methods such as append and sort also give None.",
+)
+PRINTS_INSTEAD = Cause(
+    "prints-instead",
+    "prints instead of returning",
+    "The function prints something but gives back None. Printing only shows a value on the "
+    "screen; the caller gets what the function returns.",
+)
+LAZY = Cause(
+    "lazy-result",
+    "returns an iterator",
+    "The result is an object that would produce its items later, one at a time. The caller needs "
+    "a finished list.",
+)
+CHANGES_ARGUMENT = Cause(
+    "changes-argument",
+    "changes its argument",
+    "After the call, a list that was passed in is no longer the same. It belongs to the caller, "
+    "who may need it again: read it, and build your result separately.",
+)
+KEEPS_RESULTS = Cause(
+    "keeps-results",
+    "keeps results between calls",
+    "The result depends on calls made earlier. A variable outside the function, or a list as a "
+    "default argument, is made only once; each call has to start afresh.",
+)
+SHARES_RESULT = Cause(
+    "keeps-results",
+    "keeps results between calls",
+    "The last call returns the very same list as an earlier one, so changing one result changes "
+    "the other. Each call has to make a new list: a cache, or a list made outside the function, "
+    "hands out the old one.",
+)
+IGNORES_ARGUMENTS = Cause(
+    "ignores-arguments",
+    "does not use its arguments",
+    "The result does not follow from what the call passes in. Work with the function's own "
+    "parameters, not with a particular example or a variable from another cell.",
+)
+MISSING_SELF = Cause(
+    "method-call",
+    "method called or defined without self",
+    "A method's first parameter is self, and another method of the class is reached through "
+    "self, which Python then passes by itself. Compare the call with the method's def line.",
+)
+
+_ASK = " Paste the call into a new cell, and look at the values on that line."
+EXCEPTIONS = {
+    "IndexError": "An index is outside its list or string: one of length n has indices 0 to n - 1.",
+    "KeyError": "A dictionary or set is asked for something that is not in it.",
+    "NameError": "Python does not know this name. Check its spelling and capitals, and that the "
+    "cell which defines or imports it has been run.",
+    "UnboundLocalError": "A variable is used before this call has given it a value.",
+    "TypeError": "A value is used in a way that its type does not allow, or a function gets the "
+    "wrong number of arguments.",
+    "AttributeError": "This value has no method or attribute of that name. Check the spelling, "
+    "and whether the value has the type that you think it has.",
+    "ValueError": "An operation got a value that it cannot work with.",
+    "FileNotFoundError": "The file to open is the one that the caller names in the argument.",
+    "EOFError": "The function gets all it needs as arguments, so it must not ask for input.",
+}
+_ITERATORS = ("generator", "map", "zip", "filter", "reversed", "chain")
+
+
+def cause_of(problem: Problem, part: Part) -> Cause:
+    """What can be said about a call that gave no result."""
+    if problem.kind == "missing":
+        label = "syntax error" if "syntax error" in problem.message else "not defined"
+        return Cause(NOT_DEFINED, label, problem.message)
+    if problem.kind == "unattempted":
+        return LEFTOVER_RAISE
+    if problem.kind == "limit":
+        if re.search("running|time|memory|printed", problem.message):
+            return ENDLESS
+        hint = "The function must come to its end and return, without ending Python itself."
+        return Cause("stopped", "had to be stopped", hint, specific=False)
+    if problem.exception == "RecursionError":
+        return ENDLESS_RECURSION
+    if _lacks_self(problem, part.methods):
+        return MISSING_SELF
+    if problem.exception in EXCEPTIONS:
+        hint = EXCEPTIONS[problem.exception] + _ASK
+        return Cause(problem.exception, f"raises {problem.exception}", hint, specific=False)
+    return Cause("exception", "raises an exception", "The call stops with an error." + _ASK, False)
+
+
+def _lacks_self(problem: Problem, methods: Sequence[str]) -> bool:
+    if problem.exception == "NameError":
+        return any(f"'{name}'" in problem.message for name in ("self", *methods))
+    return bool(re.match(r"\w+\.\w+\(\) takes .* were given", problem.message))
+
+
+def _gave_none(trial: Trial) -> bool:
+    return trial.outcome.value is None and not trial.outcome.problem
+
+
+def side_effects(trial: Trial) -> dict[str, Cause]:
+    """The slips of a function that should leave nothing behind."""
+    if trial.outcome.changed:
+        return {REPEATED: CHANGES_ARGUMENT}
+    return {REPEATED: SHARES_RESULT} if trial.outcome.shared and trial.right else {}
+
+
+def without_leftovers(trial: Trial) -> Any:
+    """The answer without the items of the one before, if it starts with them."""
+    before, now = trial.previous, trial.outcome.value
+    if isinstance(before, list) and isinstance(now, list) and now[: len(before)] == before:
+        return trial.answer[len(before) :]
+    return trial.answer
+
+
+LEFTOVERS = Habit(KEEPS_RESULTS, (REPEATED,), without_leftovers)
+NO_RESULT = (
+    Symptom(
+        PRINTS_INSTEAD, lambda t: _gave_none(t) and (t.outcome.printed or not t.expected), True
+    ),
+    Symptom(RETURNS_NOTHING, _gave_none, always=True),
+    Symptom(LAZY, lambda t: getattr(t.outcome.value, "type_name", "") in _ITERATORS),
+)

@@ -1,0 +1,209 @@
+"""Names the cause of each failed concept, and no more exactly than the evidence allows."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from .causes import IGNORES_ARGUMENTS, KEEPS_RESULTS, cause_of
+from .charges import Charges, is_unsteady
+from .part import Cause, Part, Symptom, Trial, raised, varied
+from .runner import ends_batch
+
+# Among this many wrong answers, a symptom need fit only this share: tiny inputs blur it.
+MANY, MOST = 12, 0.8
+SEVERAL = 3
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """The cause, and the smallest trial that shows it. `fits` tells if another one does too."""
+
+    concept: str
+    cause: Cause
+    trial: Trial
+    fits: Callable[[Trial], object]
+
+
+def diagnose(part: Part, charges: Charges) -> dict[str, Diagnosis]:
+    """A concept that was never shown to work gets the diagnosis of the most basic that failed."""
+    found: dict[str, Diagnosis] = {}
+    for concept in part.concepts:
+        is_habit = charges.habit is not None and concept in charges.habit.concepts
+        if concept in charges.wrong and not is_habit:
+            found[concept] = _wrong_answers(part, charges, concept, list(found.values()))
+        elif concept in charges.slips and (not found or _stands_alone(part, charges, concept)):
+            found[concept] = _slips(part, charges, concept)
+    if not found and charges.failed:
+        failed = next(concept for concept in part.concepts if concept in charges.failed)
+        wrong = [trial for trial in charges.trials if not trial.right]
+        found[failed] = _problem_or_general(part, failed, wrong or charges.trials)
+    first = next(iter(found.values()), None)
+    return {c: found.get(c, first) for c in part.concepts if c in charges.failed and first}
+
+
+def _diagnosis(
+    part: Part,
+    concept: str,
+    cause: Cause,
+    trials: Sequence[Trial],
+    fits: Callable[[Trial], object] = lambda trial: True,
+) -> Diagnosis:
+    def difficulty(trial: Trial) -> tuple[bool, int]:
+        # Only a case with earlier calls shows kept results when it is pasted into a new notebook.
+        is_unsuited = bool(trial.case.alone) != (cause is KEEPS_RESULTS)
+        is_foreign = trial.case.concept != concept and concept not in part.aspects
+        return is_unsuited, part.size(trial) + 8 * trial.case.hidden + 30 * is_foreign
+
+    return Diagnosis(concept, cause, min(trials, key=difficulty), fits)
+
+
+def _stands_alone(part: Part, charges: Charges, concept: str) -> bool:
+    """Whether the slips are a fault of their own, and not the side effect of wrong answers."""
+    slips = [trial for _, trial in charges.slips[concept]]
+    if charges.habit and concept in charges.habit.concepts:
+        return True
+    works = any(each not in charges.failed and each not in part.aspects for each in part.concepts)
+    on_right_answers = sum(trial.right for trial in slips)
+    return on_right_answers >= (1 if works else SEVERAL) and varied(
+        t for t in charges.trials if t.right
+    )
+
+
+def _slips(part: Part, charges: Charges, concept: str) -> Diagnosis:
+    slips = charges.slips[concept]
+    if charges.habit and concept in charges.habit.concepts:
+        cause = charges.habit.cause
+    else:
+        cause = Counter(cause for cause, _ in slips).most_common(1)[0][0]
+    trials = [trial for each, trial in slips if each == cause]
+    return _diagnosis(part, concept, cause, trials, lambda trial: trial.slips.get(concept) == cause)
+
+
+def _wrong_answers(
+    part: Part, charges: Charges, concept: str, earlier: Sequence[Diagnosis]
+) -> Diagnosis:
+    own = charges.wrong[concept]
+    everywhere = [trial for trials in charges.wrong.values() for trial in trials]
+    # An IndexError is often a symptom of something else; other exceptions speak for themselves.
+    if crashed := [t for t in own if t.outcome.problem and not raised(t, "IndexError")]:
+        return _problem(part, concept, [t for t in crashed if ends_batch(t.outcome)] or crashed)
+    if is_unsteady(charges.trials):
+        wrong = [trial for trial in charges.trials if not trial.right]
+        return _diagnosis(part, concept, KEEPS_RESULTS, wrong, lambda trial: False)
+    for symptom in part.symptoms:
+        if symptom.always and all(map(symptom.fits, charges.trials)):
+            return _diagnosis(part, concept, symptom.cause, own, symptom.fits)
+    if _is_constant(charges.trials):
+        return _diagnosis(part, concept, IGNORES_ARGUMENTS, own)
+    right = [trial for trial in charges.trials if trial.right]
+    symptoms = [
+        symptom
+        for symptom in part.symptoms
+        if not (symptom.always or symptom.vague)
+        and (all(map(symptom.fits, right)) if symptom.predicts else not _is_thin(everywhere))
+    ]
+    # A fault that nothing explains could be behind later failures too.
+    vague = [symptom for symptom in part.symptoms if symptom.vague]
+    unsure = [symptom.cause for symptom in vague]
+    in_doubt = any(not each.cause.specific or each.cause in unsure for each in earlier)
+    known = [each for each in symptoms if any(each.cause == other.cause for other in earlier)]
+    found = _by_symptom(part, symptoms, concept, own, everywhere)
+    if not found and not in_doubt:
+        found = _by_skill(part, charges, concept)
+        # Among many wrong answers, one concept's few will fit some symptom by chance.
+        if not found and 2 * len(right) >= len(charges.trials):
+            found = _by_symptom(part, known, concept, own, own, share=0.3)
+            found = found or _by_symptom(part, symptoms, concept, own, own)
+    if not found and not in_doubt and len(everywhere) >= MANY:
+        loose = [symptom for symptom in symptoms if not symptom.predicts]
+        found = _by_symptom(part, loose, concept, own, everywhere, share=MOST)
+    if not found and len(everywhere) >= SEVERAL:
+        vague = [symptom for symptom in vague if _mostly_fails(symptom, right, everywhere)]
+        found = _by_symptom(part, vague, concept, own, everywhere)
+    return found or _problem_or_general(part, concept, own)
+
+
+def _is_thin(wrong: Sequence[Trial]) -> bool:
+    """A hidden case or two, of so many, will fit some symptom by chance."""
+    return len(wrong) < SEVERAL and all(trial.case.hidden for trial in wrong)
+
+
+def _mostly_fails(symptom: Symptom, right: Sequence[Trial], wrong: Sequence[Trial]) -> bool:
+    """A kind of input is not to blame if nearly all inputs of that kind go well."""
+    return 2 * len(wrong) >= sum(bool(symptom.fits(trial)) for trial in right)
+
+
+def _is_constant(trials: Sequence[Trial]) -> bool:
+    first = trials[0].outcome
+    is_same = all(
+        (t.outcome.value, t.outcome.printed) == (first.value, first.printed) for t in trials
+    )
+    return (
+        is_same
+        and isinstance(trials[0].answer, str | list)
+        and bool(trials[0].answer)
+        and varied(trials)
+    )
+
+
+def _by_symptom(
+    part: Part,
+    symptoms: Sequence[Symptom],
+    concept: str,
+    own: Sequence[Trial],
+    evidence: Sequence[Trial],
+    share: float = 1,
+) -> Diagnosis | None:
+    excused = int((1 - share) * len(evidence))
+    for symptom in symptoms:
+        misfits = (t for t in evidence if not (symptom.fits(t) or symptom.allow(t)))
+        if not next(islice(misfits, excused, None), None) and any(map(symptom.fits, own)):
+            return _diagnosis(
+                part, concept, symptom.cause, list(filter(symptom.fits, own)), symptom.fits
+            )
+    return None
+
+
+def _by_skill(part: Part, charges: Charges, concept: str) -> Diagnosis | None:
+    # Several skills that fail at once are more likely one fault that none of them describes.
+    if len({skill.cause.id for skill in charges.broken}) > 2:
+        return None
+    broken = {skill.name for skill in charges.broken}
+    wrong = [trial for trials in charges.wrong.values() for trial in trials]
+    unexplained = [trial for trial in wrong if broken.isdisjoint(trial.case.skills)]
+    for skill in (skill for skill in charges.broken if skill.concept == concept):
+        # Nor is a skill the reason if the same goes wrong where it is not needed.
+        if sum(bool(skill.fits(trial)) for trial in unexplained) > 1 + len(wrong) // 8:
+            continue
+        trials = [trial for trial in charges.wrong[concept] if skill.name in trial.case.skills]
+        if skill.cause.specific and len(trials) > 1 and all(map(skill.fits, trials)):
+            names = [other.name for other in charges.broken if other.cause == skill.cause]
+            hint = skill.cause.hint.replace("{}", _listed(names))
+            return _diagnosis(
+                part,
+                concept,
+                dataclasses.replace(skill.cause, hint=hint),
+                trials,
+                lambda t, s=skill: s.name in t.case.skills and s.fits(t),  # type: ignore[misc]
+            )
+    return None
+
+
+def _listed(names: Sequence[str]) -> str:
+    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _problem_or_general(part: Part, concept: str, own: Sequence[Trial]) -> Diagnosis:
+    if crashed := [trial for trial in own if trial.outcome.problem]:
+        return _problem(part, concept, crashed)
+    return _diagnosis(part, concept, part.general, own)
+
+
+def _problem(part: Part, concept: str, trials: Sequence[Trial]) -> Diagnosis:
+    trial = min(trials, key=part.size)
+    problem = trial.outcome.problem
+    assert problem is not None
+    cause = cause_of(problem, part)
+    return Diagnosis(concept, cause, trial, lambda t: raised(t, problem.exception))

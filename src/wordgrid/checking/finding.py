@@ -1,0 +1,35 @@
+"""What a failed check found: the same record in a student's notebook and on a feedback page."""
+
+from dataclasses import dataclass
+from typing import Any
+
+# A failed test cell carries its finding, as a dict, in a display_data output of this type.
+FINDING_MIME = "application/vnd.wordgrid.finding+json"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Every text is plain, ready to show, and empty where it does not apply.
+
+    `cause` is a stable id of the likely misconception. Findings of one part that share a cause
+    are reported once, and the lowest `rank` is the most basic fault. `label` names the cause in a
+    few words, for the class report; `hint` explains it to the student.
+    `call` is a line to paste into the notebook. `where` quotes the student's own failing line.
+    `picture` is a description that `wordgrid.pictures.render` draws.
+    """
+
+    part: str
+    concept: str
+    cause: str
+    label: str
+    hint: str
+    rank: int = 0
+    call: str = ""
+    expected: str = ""
+    actual: str = ""
+    where: str = ""
+    picture: dict[str, Any] | None = None
+
+    @property
+    def title(self) -> str:
+        return f"{self.part}, {self.concept}" if self.concept else self.part

@@ -1,0 +1,77 @@
+"""Writes a check's result under its cell."""
+
+import dataclasses
+import itertools
+import os
+import sys
+import textwrap
+from collections.abc import Sequence
+
+from .causes import NOT_ATTEMPTED
+from .finding import FINDING_MIME, Finding
+
+WIDTH = 88
+MAX_LISTED = 8
+_INDENT = " " * 12
+
+
+def report_pass(part: str, concept: str, lines: Sequence[str]) -> None:
+    more = [f"and {len(lines) - MAX_LISTED} more"] if len(lines) > MAX_LISTED else []
+    print("\n    ".join([f"✓ {part}, {concept}", *lines[:MAX_LISTED], *more]))
+
+
+def report_failure(finding: Finding, explained_under: str = "") -> None:
+    """nbgrader gives a cell that writes to stderr no points, and Run All carries on."""
+    in_full = not explained_under and finding.cause != NOT_ATTEMPTED.id
+    sys.stdout.flush()
+    print(full_text(finding) if in_full else _one_line(finding, explained_under), file=sys.stderr)
+    sys.stderr.flush()
+    _publish(finding, draw=in_full and not os.environ.get("NBGRADER_EXECUTION"))
+
+
+def _one_line(finding: Finding, explained_under: str) -> str:
+    start = f"✗ {finding.title}:"
+    if finding.cause != NOT_ATTEMPTED.id:
+        return f'{start} {finding.label}, as explained under "{explained_under}"'
+    return f"{start} {'not attempted yet' if finding.hint == NOT_ATTEMPTED.hint else finding.hint}"
+
+
+def full_text(finding: Finding) -> str:
+    lines = [f"✗ {finding.title}: {finding.label}"]
+    if finding.call:
+        lines += [f"  Call:     {finding.call}", *_compared(finding.expected, finding.actual)]
+    if finding.where:
+        lines.append(f"  In:       {finding.where}")
+    hint = textwrap.fill(
+        finding.hint, WIDTH, initial_indent="  Hint:     ", subsequent_indent=_INDENT
+    )
+    return "\n".join([*lines, hint])
+
+
+def _compared(expected: str, actual: str) -> list[str]:
+    if not expected:
+        return [f"  Yours:    {actual}"]
+    left, right = ["Expected:", *expected.split("\n")], ["Yours:", *actual.split("\n")]
+    width = max(map(len, left)) + 4
+    if len(left) == 2 or len(right) == 2 or width + max(map(len, right)) > WIDTH:
+        stacked = [f"  {side[0]:<10}" + f"\n{_INDENT}".join(side[1:]) for side in (left, right)]
+    else:
+        pairs = itertools.zip_longest(left, right, fillvalue="")
+        stacked = [f"  {first:<{width}}{second}".rstrip() for first, second in pairs]
+    legend = [f"{_INDENT}(· is a space, and ↵ ends a line)"] if "↵" in expected else []
+    return stacked + legend
+
+
+def _publish(finding: Finding, draw: bool) -> None:
+    if "IPython" not in sys.modules:
+        return
+    from IPython.core.interactiveshell import InteractiveShell
+    from IPython.display import display
+
+    if not InteractiveShell.initialized():
+        return
+    display({FINDING_MIME: dataclasses.asdict(finding)}, raw=True)
+    if draw and finding.picture:
+        from ..pictures import render
+
+        display(render(finding.picture))

@@ -1,0 +1,154 @@
+"""Reads a student's source: what is still a stub, and which functions lack a docstring."""
+
+import ast
+import functools
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+@functools.lru_cache(maxsize=32)
+def _statements(source: str) -> list[ast.stmt]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source).body
+    except (SyntaxError, ValueError, RecursionError):
+        return []
+
+
+def _functions(node: ast.AST) -> Iterator[Function]:
+    if isinstance(node, Function):
+        yield node
+    # Only statements can hold a def, and they are few.
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for inner in getattr(node, field, ()):
+            yield from _functions(inner)
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(value=ast.Constant()):
+            return True
+        case ast.Raise(exc=ast.Call(func=ast.Name(id=name)) | ast.Name(id=name)):
+            return name == "NotImplementedError"
+    return False
+
+
+def is_stub(node: ast.stmt) -> bool:
+    """Whether this is a definition that holds no more than the starter code."""
+    if isinstance(node, ast.ClassDef | Function):
+        return all(_does_nothing(inner) or is_stub(inner) for inner in node.body)
+    return False
+
+
+def _bindings(statements: Sequence[ast.stmt]) -> Iterator[tuple[str, ast.stmt]]:
+    for statement in statements:
+        if isinstance(statement, ast.ClassDef | Function):
+            yield statement.name, statement
+        elif isinstance(statement, ast.Assign):
+            yield from ((ast.unparse(target), statement) for target in statement.targets)
+        elif isinstance(statement, ast.If | ast.Try | ast.With):
+            yield from _bindings([*statement.body, *getattr(statement, "orelse", ())])
+
+
+class StudentSource:
+    """The last real definition of each name in the cells.
+
+    `history` holds every cell that was run, also those that Python could not read.
+    """
+
+    def __init__(
+        self, sources: Sequence[str], parts: Sequence[str], history: Sequence[str]
+    ) -> None:
+        self._parts = parts
+        self._history = history
+        self._definitions: dict[str, ast.stmt] = {}
+        self._cells: dict[str, int] = {}
+        for number, source in enumerate(sources):
+            for name, node in _bindings(_statements(source)):
+                if name not in self._definitions or not is_stub(node):
+                    self._definitions[name], self._cells[name] = node, number
+
+    def is_stub(self, name: str) -> bool:
+        """Whether a function, a class, or a method of any class, is still as in the starter."""
+        if name in self._definitions:
+            return is_stub(self._definitions[name]) and not self._patches(name)
+        classes = [node for node in self._definitions.values() if isinstance(node, ast.ClassDef)]
+        return any(is_stub(f) for node in classes for f in _functions(node) if f.name == name)
+
+    def syntax_error(self, name: str) -> str:
+        """Why the latest cell that should have defined the name did not, if Python refused it."""
+        start = re.compile(rf"^\s*(def|class)\s+{name}\b", re.MULTILINE)
+        cell = next((cell for cell in reversed(self._history) if start.search(cell)), "")
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                compile(cell, "", "exec", dont_inherit=True)
+        except SyntaxError as error:
+            line = "".join(cell.split("\n")[(error.lineno or 1) - 1 :][:1]).strip()
+            cause = f"its cell has a syntax error ({error.msg})"
+            return f"{name} is not defined, because {cause}. See line {error.lineno}: {line[:200]}"
+        except (ValueError, RecursionError, MemoryError):
+            pass
+        return ""
+
+    def reads_any(self, part: str, names: Iterable[str]) -> bool:
+        node = self._definitions.get(part)
+        return node is not None and not set(names).isdisjoint(_free_names(node))
+
+    def has_call(self, caller: str, callee: str) -> bool:
+        """Whether the call is written down, whether or not it is ever reached."""
+        functions = (f for node in self._definitions.values() for f in _functions(node))
+        return any(
+            isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == callee
+            for function in functions
+            if function.name == caller
+            for node in ast.walk(function)
+        )
+
+    def functions_of(self, part: str) -> list[Function]:
+        """The part's functions and helpers. A shared helper belongs to the first part to use it."""
+        owners = {name: name for name in self._parts}
+        for name in self._parts:
+            self._claim(name, name, owners)
+        # A helper that nothing calls belongs to the part beside which it was written.
+        for name, cell in self._cells.items():
+            beside = (other for other in self._parts if self._cells.get(other) == cell)
+            owners.setdefault(name, next(beside, ""))
+        nodes = [node for name, node in self._definitions.items() if owners[name] == part]
+        return [function for node in nodes for function in _last_functions(node)]
+
+    def _patches(self, name: str) -> list[str]:
+        """Assignments such as `Stack.push = push`."""
+        return [other for other in self._definitions if other.startswith(f"{name}.")]
+
+    def _claim(self, name: str, part: str, owners: dict[str, str]) -> None:
+        if name not in self._definitions:
+            return
+        for used in [*_free_names(self._definitions[name]), *self._patches(name)]:
+            if used not in owners:
+                owners[used] = part
+                self._claim(used, part, owners)
+
+
+@functools.lru_cache(maxsize=64)
+def _free_names(node: ast.stmt) -> list[str]:
+    """The names that a definition reads, other than its own variables and parameters."""
+    read, local = [], set()
+    for inner in ast.walk(node):
+        if isinstance(inner, ast.Name):
+            if isinstance(inner.ctx, ast.Load):
+                read.append(inner.id)
+            else:
+                local.add(inner.id)
+        elif isinstance(inner, ast.arg):
+            local.add(inner.arg)
+    return [name for name in read if name not in local]
+
+
+def _last_functions(node: ast.stmt) -> list[Function]:
+    if not isinstance(node, ast.ClassDef):
+        return list(_functions(node))
+    members = dict(_bindings(node.body))
+    return [function for member in members.values() for function in _functions(member)]

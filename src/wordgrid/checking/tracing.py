@@ -1,0 +1,132 @@
+"""Watches a call run, to see its loops and which functions call which."""
+
+import ast
+import functools
+import linecache
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from types import CodeType, FrameType
+from typing import Any
+
+from .calls import Trace
+
+HELPERS_FILE = "<given helpers>"
+
+_Span = tuple[tuple[int, int], tuple[int, int]]
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+
+def is_students(frame: FrameType, namespace: dict[str, Any]) -> bool:
+    return frame.f_globals is namespace
+
+
+@dataclass
+class _Loops:
+    """Where the loops of one cell are."""
+
+    lines: set[int] = field(default_factory=set)
+    nested_lines: set[int] = field(default_factory=set)
+    repeated: list[_Span] = field(default_factory=list)
+
+    def add(self, node: ast.AST, in_loop: bool = False) -> None:
+        repeated = _repeated_parts(node)
+        if repeated and isinstance(node, ast.stmt | ast.expr):
+            # A loop's header may run under the line number of its first expression.
+            header = getattr(node, "iter", None) or getattr(node, "test", node)
+            lines = {node.lineno, header.lineno}
+            self.lines |= lines
+            if in_loop or len(getattr(node, "generators", ())) > 1:
+                self.nested_lines |= lines
+            self.repeated += [_span(part) for part in repeated]
+        for child in _children(node):
+            self.add(child, in_loop or child in repeated)
+
+
+def _children(node: ast.AST) -> Iterator[ast.AST]:
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.comprehension):
+            yield from ast.iter_child_nodes(child)
+        else:
+            yield child
+
+
+def _repeated_parts(node: ast.AST) -> list[ast.AST]:
+    if isinstance(node, ast.For):
+        return [*node.body]
+    if isinstance(node, ast.While):
+        return [node.test, *node.body]
+    if isinstance(node, _COMPREHENSIONS):
+        first = node.generators[0]
+        return [child for child in _children(node) if child not in (first.iter, first.target)]
+    return []
+
+
+def _span(node: Any) -> _Span:
+    return (node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset)
+
+
+@functools.lru_cache(maxsize=64)
+def _loops_in(source: str) -> _Loops:
+    loops = _Loops()
+    try:
+        loops.add(ast.parse(source))
+    except (SyntaxError, ValueError):
+        return _Loops()
+    return loops
+
+
+class Tracer:
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self._namespace = namespace
+        self._nested_loop = False
+        self._calls: Counter[tuple[frozenset[str], str]] = Counter()
+        self._loops = functools.cache(lambda name: _loops_in("".join(linecache.getlines(name))))
+        self._is_repeated = functools.cache(self._instruction_is_repeated)
+
+    def run(self, function: Callable[..., Any], *args: Any) -> Any:
+        previous = sys.gettrace()
+        self._base = sys._getframe()
+        sys.settrace(self._on_call)
+        try:
+            return function(*args)
+        finally:
+            sys.settrace(previous)
+
+    def trace(self) -> Trace:
+        calls = [(tuple(sorted(under)), name, n) for (under, name), n in self._calls.items()]
+        return Trace(self._nested_loop, tuple(sorted(calls)))
+
+    def _callers(self, frame: FrameType) -> Iterator[FrameType]:
+        caller = frame.f_back
+        while caller is not None and caller is not self._base:
+            if is_students(caller, self._namespace):
+                yield caller
+            caller = caller.f_back
+
+    def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
+        own = is_students(frame, self._namespace)
+        if not own and frame.f_code.co_filename != HELPERS_FILE:
+            return None
+        callers = list(self._callers(frame))
+        if not frame.f_code.co_name.startswith("<"):
+            names = (caller.f_code.co_name for caller in callers)
+            under = frozenset(name for name in names if not name.startswith("<"))
+            self._calls[under, frame.f_code.co_name] += 1
+        if not own or self._nested_loop:
+            return None
+        loops = self._loops(frame.f_code.co_filename)
+        in_loop = any(self._is_repeated(caller.f_code, caller.f_lasti) for caller in callers)
+        return functools.partial(self._on_line, loops.lines if in_loop else loops.nested_lines)
+
+    def _on_line(self, nested: set[int], frame: FrameType, event: str, arg: Any) -> None:
+        if event == "line" and frame.f_lineno in nested:
+            self._nested_loop = True
+            frame.f_trace_lines = False
+
+    def _instruction_is_repeated(self, code: CodeType, offset: int) -> bool:
+        line, end_line, col, end_col = list(code.co_positions())[offset // 2]
+        start, end = (line or 0, col or 0), (end_line or 0, end_col or 0)
+        spans = self._loops(code.co_filename).repeated
+        return any(first <= start and end <= last for first, last in spans)

@@ -1,0 +1,1 @@
+"""Part E2: findAllWords."""

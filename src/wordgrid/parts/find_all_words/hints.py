@@ -1,0 +1,202 @@
+"""Part E2: what goes wrong in reading a file of words."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ...checking.part import Cause, Skill, Symptom, Trial, raised, symptom
+from ...puzzles.board import Board
+
+NO_BOARD = Cause(
+    "no-board",
+    "board not printed as given",
+    "The output does not show the board for this seed as print shows a board. Make the board "
+    "from the seed that you are given, and print the board object itself.",
+)
+BOARD_PLACE = Cause(
+    "board-misplaced",
+    "board not printed once, first",
+    "The board is printed exactly once, before any word, and also when no word is found.",
+)
+SMALL_LETTERS = Cause(
+    "not-upper-case",
+    "word not in capitals",
+    "Each word is printed in capitals, however the file has it.",
+)
+LINE_FORMAT = Cause(
+    "line-format",
+    "line is not WORD: path",
+    "Each line is the word, a colon, one space and the path as isWord returns it. Note that "
+    "print puts a space between values, and that a line from a file ends in a newline.",
+)
+EXTRA_LINES = Cause(
+    "extra-lines",
+    "prints other lines too",
+    "Only the board and the words that are on it are printed: no heading, count or debugging.",
+)
+NEWLINE = Cause(
+    "newline-kept",
+    "newline left on each word",
+    "A word is found only when no line end follows it. A line that is read from a file keeps "
+    "its newline character, and that is not on any board.",
+)
+ONE_WORD = Cause(
+    "one-word-only",
+    "only one word is printed",
+    "You print one word where there are several. Look at the indentation, and for a return or "
+    "break that ends the loop over the file.",
+)
+FIRST_LINE = Cause(
+    "first-line-skipped",
+    "first line skipped",
+    "The file's first word is never looked up. The file has no heading, and a line that is read "
+    "before the loop does not come round again.",
+)
+SHORT = Cause(
+    "short-words-skipped",
+    "short words skipped",
+    "Short words are left out. There is no minimum length here: even one letter is a word.",
+)
+STOPS_AT_ABSENT = Cause(
+    "stops-at-absent",
+    "stops at an absent word",
+    "After a word that is not on the board, the rest of the file is lost. Just go on to the next.",
+)
+STOPS_AT_BLANK = Cause(
+    "stops-at-blank",
+    "stops at a blank line",
+    "The words after a blank line are lost. A blank line is skipped; it is not the file's end.",
+)
+LAST_LINE = Cause(
+    "last-line-cut",
+    "last line mishandled",
+    "The last line of this file has no newline, and its word is lost or cut short. Take off a "
+    "line's end only when it is white space.",
+)
+CASE = Cause(
+    "case-sensitive",
+    "words in small letters missed",
+    "Words that the file has in small letters are missed. They count just the same.",
+)
+
+
+@functools.lru_cache(maxsize=256)
+def board(seed: int) -> Board:
+    return Board(seed)
+
+
+@functools.lru_cache(maxsize=256)
+def board_lines(seed: int) -> list[str]:
+    return str(board(seed)).splitlines()
+
+
+def lines(trial: Trial) -> list[str]:
+    return [line.rstrip() for line in trial.outcome.printed.split("\n") if line.strip()]
+
+
+def listed(trial: Trial) -> list[str]:
+    return list(trial.args[1].text.upper().split())
+
+
+def words(reported: Sequence[tuple[str, Any]] | None) -> list[str]:
+    return [word for word, _ in reported or ()]
+
+
+def _only_missed(trial: Trial) -> bool:
+    return trial.answer is not None and set(words(trial.answer)) <= set(words(trial.expected))
+
+
+def _at_least(length: int) -> Callable[[Trial], bool]:
+    return lambda t: words(t.answer) == [w for w in words(t.expected) if len(w) >= length]
+
+
+def _has_first_line_only(trial: Trial) -> bool:
+    first = trial.args[1].text.upper().partition("\n")[0]
+    return words(trial.answer) == [word for word in words(trial.expected) if word == first]
+
+
+def reports_absent(trial: Trial) -> bool:
+    return any(not squares for _, squares in trial.answer or ())
+
+
+def is_reordered(trial: Trial) -> bool:
+    yours, wanted = words(trial.answer), words(trial.expected)
+    return yours != wanted and sorted(yours) == sorted(wanted)
+
+
+GENERAL = Cause(
+    "wrong-words",
+    "wrong words",
+    "There should be one line, with its path, for each word of the file that is on the board. "
+    "Print the repr of each word just before you look it up, and what isWord answers.",
+    specific=False,
+)
+
+SKILLS = (
+    Skill("newline", "words", NEWLINE, _only_missed),
+    Skill("first line", "words", FIRST_LINE, _only_missed),
+    Skill("several", "words", ONE_WORD, _only_missed),
+    *(Skill(f"up to {length} letters", "words", SHORT, _only_missed) for length in (3, 2, 1)),
+    Skill("after an absent word", "words", STOPS_AT_ABSENT, _only_missed),
+    Skill("absent word", "words", GENERAL),
+    Skill("after a blank line", "fileLines", STOPS_AT_BLANK, _only_missed),
+    Skill("blank line", "fileLines", GENERAL),
+    Skill("no last newline", "fileLines", LAST_LINE),
+    Skill("small letters", "fileLines", CASE, _only_missed),
+)
+
+SYMPTOMS = (
+    symptom(
+        "returns-instead",
+        "returns instead of printing",
+        "findAllWords returns a value and prints no words. This function has to print them.",
+        lambda t: t.answer == [] and (t.outcome.value or not t.expected),
+        always=True,
+    ),
+    symptom(
+        "no-paths",
+        "words printed without their paths",
+        "The right words are printed, but not their paths. isWord returns the path: keep it, "
+        "and print it after the word.",
+        lambda t: t.answer == [] and all(w in t.outcome.printed.upper() for w, _ in t.expected),
+        always=True,
+    ),
+    symptom(
+        "no-words",
+        "no word is ever printed",
+        "No word is ever printed. Print the repr of what you pass to isWord: it should be one "
+        "word from inside the file. A file that has been read once has no lines left.",
+        lambda t: t.answer == [],
+        always=True,
+    ),
+    Symptom(NO_BOARD, lambda t: "board" in t.slips and board_lines(t.args[0])[1] in lines(t)),
+    symptom(
+        "blank-looked-up",
+        "a blank line is looked up",
+        "A blank line is treated as a word, and an empty word has no first letter. Skip it.",
+        lambda t: raised(t, "IndexError") and "blank line" in t.case.skills,
+    ),
+    *(Symptom(SHORT, _at_least(length), predicts=True) for length in range(2, 8)),
+    Symptom(ONE_WORD, _has_first_line_only, predicts=True),
+    symptom(
+        "loops-over-letters",
+        "looks up letters, not words",
+        "Single letters are looked up. A loop over a string gives its characters; a loop over "
+        "the open file gives its lines.",
+        lambda t: any(len(word) == 1 and word not in listed(t) for word in words(t.answer)),
+        allow=_only_missed,
+    ),
+    symptom(
+        "absent-printed",
+        "absent words printed",
+        "A word that is not on the board gets a line. When isWord gives None, print nothing.",
+        reports_absent,
+    ),
+    symptom(
+        "wrong-order",
+        "wrong order",
+        "The words are right, but they should come in the order of the file. Sorting, or a "
+        "set, loses that order.",
+        is_reordered,
+    ),
+)

@@ -1,0 +1,145 @@
+"""Part E2: judges the printed board and word lines. Blank lines and line-end spaces are free."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ...checking.calls import Call
+from ...checking.part import Cause, Part, Trial
+from ...checking.rules import must_call
+from ...checking.wording import shorten
+from ...puzzles.examples import EXAMPLES
+from ...puzzles.paths import Square, formatPath, path_fault, read_squares
+from . import cases, hints, tables
+
+_TOKEN = re.compile(r"(?P<path>(?:\[?[(\[] ?-?\d{1,3}, ?-?\d{1,3}[)\]],? ?)+)|no path|\w+")
+_PATH_FIRST = re.compile(r"^(\[[^A-Za-z\n]{1,200}\])\W{1,5}([A-Za-z]+)$", re.MULTILINE)
+_NOT_THERE = ("NONE", "FALSE", "NO PATH", "NOT")
+_PLAIN = set("0123456789 :-=>,()[]'\"\t")
+MAX_EXTRA_LINES = 4
+
+Reported = list[tuple[str, list[Square]]]
+
+
+def _reported(trial: Trial, text: str) -> Reported:
+    """Each path in the text with the word before it; a word said to be absent has no squares."""
+    listed, word, found = set(hints.listed(trial)), "", []
+    rows = hints.board(trial.args[0]).board
+    for token in _TOKEN.finditer(_PATH_FIRST.sub(r"\2 \1", text)):
+        upper = token[0].upper()
+        if token["path"]:
+            squares = read_squares(upper)
+            spelt = "".join(rows[r][c] for r, c in squares if 0 <= r < 4 and 0 <= c < 4)
+            found.append((word or spelt, squares))
+            word = ""
+        elif upper in listed:
+            word = upper
+        elif word and upper in _NOT_THERE:
+            found.append((word, []))
+            word = ""
+    return found
+
+
+class FindAllWords(Part):
+    name = "findAllWords"
+    title = "Part E2"
+    concepts = ("board", "words", "fileLines", "format")
+    aspects = ("board", "format")
+    prints = True
+    confusing = frozenset(["up to 2 letters", "no last newline"])
+    helpers = ("GameBoard",)
+    rules = (must_call(name, "isWord", 1, "The search is already written there."),)
+    examples = EXAMPLES
+    write_cases = cases.visible
+    look_up_tables = tables.source
+    general = hints.GENERAL
+    skills = hints.SKILLS
+    symptoms = hints.SYMPTOMS
+
+    def skills_of(self, call: Call, expected: Any) -> Iterator[str]:
+        lines = call.args[1].text.split("\n")
+        words = hints.words(expected)
+        hits = [number for number, line in enumerate(lines) if line.upper() in words]
+        blank = [number for number, line in enumerate(lines[:-1]) if not line]
+        absent = [number for number, line in enumerate(lines) if line and number not in hits]
+        needs = {
+            "newline": hits and hits[0] < len(lines) - 1,
+            "first line": 0 in hits,
+            "several": len(hits) > 1,
+            **{f"up to {n} letters": any(len(word) <= n for word in words) for n in (1, 2, 3)},
+            "absent word": absent,
+            "after an absent word": absent and hits and absent[0] < hits[-1],
+            "blank line": blank,
+            "after a blank line": blank and hits and blank[0] < hits[-1],
+            "no last newline": len(lines) - 1 in hits,
+            "small letters": any(not lines[number].isupper() for number in hits),
+        }
+        return (name for name, needed in needs.items() if needed)
+
+    def read(self, trial: Trial) -> Reported:
+        board = hints.board_lines(trial.args[0])
+        return _reported(trial, "\n".join(line for line in hints.lines(trial) if line not in board))
+
+    def is_right(self, trial: Trial) -> bool:
+        rows = hints.board(trial.args[0]).board
+        return hints.words(trial.answer) == hints.words(trial.expected) and not any(
+            path_fault(rows, word, squares) for word, squares in trial.answer
+        )
+
+    def slips(self, trial: Trial) -> dict[str, Cause]:
+        lines, board = hints.lines(trial), hints.board_lines(trial.args[0])
+        slips = {}
+        starts = [n for n in range(len(lines[:200])) if lines[n : n + len(board)] == board]
+        if not starts:
+            if not trial.outcome.problem:
+                slips["board"] = hints.NO_BOARD
+        elif len(starts) > 1 or _reported(trial, "\n".join(lines[: starts[0]])):
+            slips["board"] = hints.BOARD_PLACE
+        if trial.right:
+            wanted = [f"{word}: {formatPath(squares)}" for word, squares in trial.answer]
+            rest = [line for line in lines if line not in board]
+            if not all(line in rest for line in wanted):
+                is_case = all(line in map(str.upper, rest) for line in wanted)
+                slips["format"] = hints.SMALL_LETTERS if is_case else hints.LINE_FORMAT
+            elif starts and rest != wanted:
+                slips["format"] = hints.EXTRA_LINES
+        return slips
+
+    def blame(self, trial: Trial) -> str:
+        about_lines = not (hints.is_reordered(trial) or hints.reports_absent(trial))
+        return "fileLines" if trial.case.concept == "fileLines" and about_lines else "words"
+
+    def has_shown(self, aspect: str, trials: Sequence[Trial], any_earned: bool) -> bool:
+        if aspect == "format":
+            return any_earned
+        return (
+            len({t.args[0] for t in trials if hints.board_lines(t.args[0])[-1] in hints.lines(t)})
+            > 1
+        )
+
+    def expected_text(self, trial: Trial) -> str:
+        words = [f"{word}: {path}" for word, path in trial.expected]
+        return "\n".join([*hints.board_lines(trial.args[0]), "", *words]).rstrip()
+
+    def actual_text(self, trial: Trial, discreet: bool) -> str:
+        board, lines = hints.board_lines(trial.args[0]), trial.outcome.printed.rstrip().split("\n")
+        known = {*hints.listed(trial), *_NOT_THERE, "NO", "PATH"}
+        limit = len(board) + 1 + len(hints.listed(trial)) + MAX_EXTRA_LINES
+        shown = [
+            shorten(line.rstrip(), 100)
+            if not discreet or line.rstrip() in board or _is_judged(line, known)
+            else "(a line with other text)"
+            for line in lines[:limit]
+        ]
+        return "\n".join(shown + ["…"] * (len(lines) > limit)) or "(nothing was printed)"
+
+
+def _is_judged(line: str, known: set[str]) -> bool:
+    """Whether the line holds only this file's words, a row of a board, and paths."""
+    words = re.findall(r"[A-Z]{2,}", line.upper())
+    is_known = all(any(word in whole for whole in known) for word in words)
+    letters = re.findall(r"\b[A-Za-z]\b", line)
+    return is_known and len(letters) <= 4 and set(re.sub("[A-Za-z]", "", line)) <= _PLAIN
+
+
+PART = FindAllWords()

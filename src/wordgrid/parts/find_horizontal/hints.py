@@ -1,0 +1,281 @@
+"""Part C: what goes wrong in scanning the rows."""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from ...checking.causes import LEFTOVERS, NO_RESULT
+from ...checking.part import Cause, Habit, Skill, Symptom, Trial, raised, symptom
+from ..matches import extra, letters_at, missed, only_extra, only_missed
+
+SWAPPED = Cause(
+    "row-col-swapped",
+    "row and column swapped",
+    "You find the matches, but report them as (col, row). The row number comes first.",
+)
+FROM_ONE = Cause(
+    "counts-from-one",
+    "positions off by one",
+    "You find the matches, but their positions are one too high. Rows and columns count from 0.",
+)
+NO_FORWARDS = Cause(
+    "no-forwards",
+    "forward matches missed",
+    "The word is found when it reads backwards, but never forwards. Both spellings count.",
+)
+ONE_ROW = Cause(
+    "one-row-only",
+    "only one row counts",
+    "Matches are reported from the {} only. Look at what is indented inside the loop over the "
+    "rows: a return there ends the search, and a new list there forgets the rows before.",
+)
+ONE_COLUMN = Cause(
+    "one-column-only",
+    "the window does not slide",
+    "The word is found only at the start of a row. Try every column where it could begin.",
+)
+NO_BACKWARDS = Cause(
+    "no-backwards",
+    "backward matches missed",
+    "The word is never found when it reads from right to left. If you do test for that, print "
+    "what you compare with: it has to be a string, with all the word's letters in reverse.",
+)
+EDGE_MISSED = Cause(
+    "edge-missed",
+    "matches at an edge missed",
+    "A match is missed whenever it touches the {}. Work out the first and the last value of your "
+    "loop for this grid: positions start at 0, and a range stops one short of its end.",
+)
+STOPS_SHORT = replace(EDGE_MISSED, hint=EDGE_MISSED.hint.format("last few columns"))
+ONE_MATCH = Cause(
+    "one-match-only",
+    "only one match reported",
+    "You report one match where there are several. Keep each one, and go on looking; the list "
+    "is complete only when both loops have finished.",
+)
+ONE_PER_ROW = Cause(
+    "one-per-row",
+    "later matches in a row missed",
+    "A row can hold the word more than once, and you report only some. find, index and a break "
+    "all stop at the first; every column needs its turn.",
+)
+OVERLAP = Cause(
+    "overlap-lost",
+    "overlapping matches missed",
+    "Matches that share letters are lost. After a match, the next one can start in the very "
+    "next column, so do not jump past it.",
+)
+PALINDROME_LOST = Cause(
+    "palindrome-missed",
+    "palindromes missed",
+    "A word that reads the same both ways, as every one-letter word does, is missed. It counts, "
+    "once for each place.",
+)
+RUNS_OFF = Cause(
+    "runs-off-row",
+    "reads past the end of the row",
+    "Your code asks for a letter beyond the end of the row. A word needs room: what is the last "
+    "column where it still fits?",
+)
+
+
+def _window(trial: Trial, place: tuple[int, int]) -> str:
+    rows, word = trial.args
+    return letters_at(rows, *place, "across", len(word))
+
+
+def _all_extra(trial: Trial, fits: Any) -> bool:
+    word = trial.args[1]
+    return only_extra(trial) and all(fits(_window(trial, place), word) for place in extra(trial))
+
+
+def _mixes_directions(window: str, word: str) -> bool:
+    pairs = zip(window, word, word[::-1], strict=False)
+    return len(window) == len(word) and all(letter in either for letter, *either in pairs)
+
+
+def _moved(trial: Trial, kept: int) -> bool:
+    """Whether the matches are all there, with only the other coordinate wrong."""
+    before, after = ([place[kept] for place in places(trial)] for places in (missed, extra))
+    return trial.answer is not None and sorted(before) == sorted(after)
+
+
+def _misses_backwards(trial: Trial) -> object:
+    return trial.answer is not None and missed(trial) and _are_backwards(trial, missed(trial))
+
+
+def _are_backwards(trial: Trial, places: list[Any]) -> bool:
+    return all(_window(trial, place) != trial.args[1] for place in places)
+
+
+def only_backwards_moved(trial: Trial) -> bool:
+    return _moved(trial, 0) and _are_backwards(trial, missed(trial))
+
+
+def _stops_at_height(trial: Trial) -> bool:
+    rows, word = trial.args
+    limits = (len(rows), len(rows) - len(word) + 1)
+    return any(
+        trial.answer == [place for place in trial.expected if place[1] < limit] for limit in limits
+    )
+
+
+def _stops_short(spare: int) -> Callable[[Trial], bool]:
+    def fits(trial: Trial) -> bool:
+        rows, word = trial.args
+        last = len(rows[0]) - len(word) - spare
+        return bool(trial.answer == [place for place in trial.expected if place[1] <= last])
+
+    return fits
+
+
+def _shifted(rows: int, cols: int) -> Habit:
+    return Habit(FROM_ONE, ("forwards",), lambda t: [(r - rows, c - cols) for r, c in t.answer])
+
+
+GENERAL = Cause(
+    "wrong-matches",
+    "wrong matches",
+    "The result should have the row and left-most column of each place where the word "
+    "stands. Take a place that differs, and follow your loops by hand until they reach it.",
+    specific=False,
+)
+
+SKILLS = (
+    Skill("forwards", "forwards", NO_FORWARDS, only_missed),
+    Skill("first row", "forwards", ONE_ROW, only_missed),
+    Skill("last row", "forwards", ONE_ROW, only_missed),
+    Skill("sliding", "forwards", ONE_COLUMN, only_missed),
+    Skill(
+        "backwards",
+        "backwards",
+        NO_BACKWARDS,
+        lambda t: t.answer is not None and len(extra(t)) < len(missed(t)),
+    ),
+    *(
+        Skill(edge, "edges", EDGE_MISSED, only_missed)
+        for edge in ("left edge", "right edge", "top row", "bottom row")
+    ),
+    Skill("several", "everyMatch", ONE_MATCH, only_missed),
+    Skill("two in a row", "everyMatch", ONE_PER_ROW, only_missed),
+    Skill("two alike in a row", "everyMatch", ONE_PER_ROW, only_missed),
+    Skill("overlap", "everyMatch", OVERLAP, only_missed),
+    Skill("overlap alike", "everyMatch", OVERLAP, only_missed),
+    Skill("palindrome", "palindromes", PALINDROME_LOST, only_missed),
+    Skill("one letter", "palindromes", PALINDROME_LOST, only_missed),
+)
+
+HABITS = (
+    Habit(SWAPPED, ("forwards",), lambda t: [(row, col) for col, row in t.answer]),
+    *itertools.starmap(_shifted, ((1, 1), (1, 0), (0, 1))),
+    LEFTOVERS,
+)
+
+SYMPTOMS = (
+    *NO_RESULT,
+    symptom(
+        "never-matches",
+        "never finds anything",
+        "The list is always empty. Print the two things that you compare: they must be "
+        "strings of the same length. Then check that a match is added to the list you return.",
+        lambda t: t.answer == [],
+        always=True,
+    ),
+    Symptom(RUNS_OFF, lambda t: raised(t, "IndexError")),
+    symptom(
+        "not-positions",
+        "not (row, col) positions",
+        "The result cannot be read as positions. It is a list with one (row, col) tuple of "
+        "two whole numbers for each match, and nothing else.",
+        lambda t: t.answer is None and not t.outcome.problem,
+    ),
+    symptom(
+        "assumes-square",
+        "height used as width",
+        "Matches are missed in the columns beyond the grid's height. The number of rows is "
+        "not the length of a row.",
+        _stops_at_height,
+        predicts=True,
+    ),
+    *(Symptom(STOPS_SHORT, _stops_short(spare), predicts=True) for spare in (2, 3)),
+    symptom(
+        "backwards-column",
+        "wrong column for a backward match",
+        "A backward match is found, but reported at the wrong column. Report its left-most "
+        "square, counted from the left of the row, though the word starts at the other end.",
+        only_backwards_moved,
+    ),
+    symptom(
+        "wrong-column",
+        "wrong column reported",
+        "The matches are in the right rows, but at the wrong columns. Report where the "
+        "window starts; looking the position up again with index finds only the first.",
+        lambda t: _moved(t, 0),
+    ),
+    symptom(
+        "wrong-row",
+        "wrong row reported",
+        "The columns are right and a row number is not. Count the rows as you go through "
+        "them; index gives the first row that looks the same, which may be another.",
+        lambda t: _moved(t, 1),
+    ),
+    symptom(
+        "palindrome-twice",
+        "palindrome counted twice",
+        "This word reads the same both ways, so it passes your forward and your backward "
+        "test, and is added twice. One place is one match.",
+        lambda t: _all_extra(t, lambda window, word: window == word == word[::-1]),
+    ),
+    symptom(
+        "match-repeated",
+        "a match is reported again",
+        "A match is in the list more than once. See how often the line that adds it runs: "
+        "it may be inside one loop too many.",
+        lambda t: _all_extra(t, lambda window, word: window in (word, word[::-1])),
+    ),
+    symptom(
+        "past-the-edge",
+        "match runs over the edge",
+        "You report a match that does not fit in its row. A word cannot be cut off or go on "
+        "elsewhere; note that Python shortens a slice, and wraps a negative index, silently.",
+        lambda t: _all_extra(t, lambda window, word: len(window) < len(word)),
+    ),
+    symptom(
+        "ignores-case",
+        "ignores case",
+        "Capitals and small letters are different letters in the word search.",
+        lambda t: _all_extra(t, lambda x, word: word.lower() in (x.lower(), x.lower()[::-1])),
+    ),
+    symptom(
+        "mixed-directions",
+        "mixes the two directions",
+        "Some of these letters fit forwards and the others backwards. All of them must fit "
+        "in one direction: decide for the whole word, not letter by letter.",
+        lambda t: _all_extra(t, _mixes_directions),
+    ),
+    symptom(
+        "partial-match",
+        "accepts a near miss",
+        "You report a place where only part of the word fits. Every letter must match, in "
+        "order and with no gaps, before the place is added.",
+        lambda t: _all_extra(t, lambda window, word: window not in (word, word[::-1])),
+    ),
+    symptom(
+        "backwards-wrong",
+        "only backward matches go wrong",
+        "Forward matches are right, and some backward ones are not. Print the two things that "
+        "your backward test compares at this place; a negative index or slice end wraps round.",
+        lambda t: _misses_backwards(t) and any(t.args[1] not in t.args[0][r] for r, _ in missed(t)),
+        vague=True,
+        allow=_misses_backwards,
+    ),
+    symptom(
+        "between-rows",
+        "goes wrong with several rows",
+        "A grid of one row always works, and this one does not. Something that changes while "
+        "one row is searched is not set back for the next, or the rows are counted wrongly.",
+        lambda t: len(t.args[0]) > 1,
+        vague=True,
+    ),
+)

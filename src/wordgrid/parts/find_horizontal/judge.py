@@ -1,0 +1,95 @@
+"""Part C: judges the places where one word stands in the rows."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from ...checking.calls import Call
+from ...checking.part import REPEATED, Cause, Trial, raised
+from ...checking.rules import NESTED_LOOP
+from ...puzzles.examples import EXAMPLES
+from ..matches import Matches, extra, missed, only_extra
+from . import cases, hints
+
+
+class FindHorizontal(Matches):
+    name = "findHorizontal"
+    title = "Part C"
+    concepts = (
+        *("forwards", "backwards", "edges", "everyMatch", "palindromes", "nearMisses"),
+        *("order", "format", REPEATED),
+    )
+    confusing = frozenset(["palindrome", "one letter", "overlap"])
+    shape = (int, int)
+    not_tuples = Cause(
+        "not-tuples",
+        "not a list of tuples",
+        "The positions are right, but the result has to be one flat list, and each position in "
+        "it a (row, col) tuple, in round brackets.",
+    )
+    rules = (NESTED_LOOP,)
+    examples = EXAMPLES
+    write_cases = cases.visible
+    general = hints.GENERAL
+    skills = hints.SKILLS
+    habits = hints.HABITS
+    symptoms = hints.SYMPTOMS
+
+    def skills_of(self, call: Call, expected: Any) -> Iterator[str]:
+        rows, word = call.args
+        ways = {(row, col): rows[row].startswith(word, col) for row, col in expected}
+        for (row, col), forwards in ways.items():
+            needs = {
+                "forwards" if forwards else "backwards": word != word[::-1],
+                # Named after the row to which a faulty search is confined.
+                "first row": row > 0,
+                "last row": row < len(rows) - 1,
+                "sliding": col > 0,
+                "left edge": col == 0,
+                "right edge": col + len(word) == len(rows[0]),
+                "top row": row == 0,
+                "bottom row": row == len(rows) - 1,
+                "palindrome": word == word[::-1],
+                "one letter": len(word) == 1,
+                "several": len(ways) > 1,
+            }
+            yield from (name for name, needed in needs.items() if needed)
+        for first, second in itertools.combinations(ways, 2):
+            if first[0] == second[0]:
+                alike, overlap = ways[first] == ways[second], second[1] - first[1] < len(word)
+                yield from ["two in a row", *["two alike in a row"] * alike]
+                yield from ["overlap", *["overlap alike"] * alike] * overlap
+
+    def blame(self, trial: Trial) -> str:
+        if raised(trial, "IndexError"):
+            return "edges"
+        if missed(trial) and extra(trial) and hints.only_backwards_moved(trial):
+            return "backwards"
+        if only_extra(trial) and trial.case.concept != "forwards":
+            if not all(place in trial.expected for place in extra(trial)):
+                return "nearMisses"
+            if "palindrome" in trial.case.skills:
+                return "palindromes"
+        return "everyMatch" if trial.case.concept in self.aspects else trial.case.concept
+
+    def order_slip(self, trial: Trial) -> Cause:
+        return Cause(
+            "wrong-order",
+            "wrong order",
+            "The matches are right, but not their order: by row, then by column, whichever way "
+            "each one reads. One pass that tests both directions at each place gives that order; "
+            "two passes, or a set, do not.",
+        )
+
+    def marks(self, trial: Trial, match: Any, status: str) -> Iterator[dict[str, Any]]:
+        row, col = match
+        yield {
+            "word": trial.args[1],
+            "row": row,
+            "col": col,
+            "direction": "across",
+            "status": status,
+        }
+
+
+PART = FindHorizontal()

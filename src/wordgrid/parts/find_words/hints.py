@@ -1,0 +1,246 @@
+"""Part D: what goes wrong in combining the two searches."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from ...checking.causes import CHANGES_ARGUMENT, LEFTOVERS, NO_RESULT
+from ...checking.part import Cause, Habit, Skill, Symptom, Trial, symptom
+from ..matches import atoms, extra, missed, only_extra, only_missed, stands_at
+
+UNSWAPPED = Cause(
+    "down-not-swapped",
+    "vertical matches have row and column swapped",
+    "Your vertical matches have row and column swapped. A position in the list of columns says "
+    "which column first, and then how far down.",
+)
+ACROSS_SWAPPED = Cause(
+    "across-swapped",
+    "horizontal matches have row and column swapped",
+    "Your horizontal matches have row and column swapped. Only the positions that come from the "
+    "columns need to be turned round.",
+)
+ALL_SWAPPED = Cause(
+    "row-col-swapped",
+    "row and column swapped",
+    "Every match has row and column swapped. The tuple is (word, row, col).",
+)
+DOUBLED = Cause(
+    "searched-twice",
+    "every match reported twice",
+    "Every match is there twice. findHorizontal already looks both ways, so the reversed word "
+    "needs no search of its own.",
+)
+ROWS_TWICE = Cause(
+    "rows-searched-twice",
+    "the columns are not searched",
+    "Words that run down are missed, and words that run across come twice. Your second search "
+    "seems to look at the rows again, and not at the columns.",
+)
+NO_WORD = Cause(
+    "word-left-out",
+    "word missing from the tuple",
+    "The positions are right, but each tuple also starts with its word: (word, row, col).",
+)
+NO_ACROSS = Cause(
+    "no-across",
+    "horizontal matches missed",
+    "Words that run across are missed. Search the rows as well as the columns, and see that the "
+    "second result does not replace the first.",
+)
+NO_DOWN = Cause(
+    "no-down",
+    "vertical matches missed",
+    "Words that run down are missed. They run across in the grid's columns: check that you "
+    "search those, and that the matches reach the list that you return.",
+)
+NO_BACKWARDS = Cause(
+    "no-backwards",
+    "reversed words missed",
+    "Words that read {} are missed. findHorizontal finds both directions: keep all its matches.",
+)
+ONE_WORD = Cause(
+    "one-word-only",
+    "only one word counts",
+    "Only the {} of the list is reported. Look at what is indented inside the loop over the "
+    "words: a return there ends the search, and a new list there forgets the words before.",
+)
+EITHER_OR = Cause(
+    "across-or-down",
+    "across or down, but not both",
+    "When a word stands both across and down, one of the two is lost. Do both searches for every "
+    "word, whatever the first one found.",
+)
+ONE_MATCH = Cause(
+    "one-match-only",
+    "only one match per search",
+    "A word can stand in several places, and you keep only one. findHorizontal returns a list: "
+    "every item of it needs its own tuple.",
+)
+MERGED = Cause(
+    "equal-entries-merged",
+    "equal entries merged",
+    "An entry that should be there twice is there once. Nothing is merged: not across and down "
+    "from one square, nor a word that is listed twice. Sets and dictionaries merge by themselves.",
+)
+SHRINKING_LIST = replace(
+    CHANGES_ARGUMENT,
+    hint=f"{CHANGES_ARGUMENT.hint} A loop also skips items when its list shrinks under it.",
+)
+STOPS_AT_ABSENT = Cause(
+    "stops-at-absent",
+    "stops at an absent word",
+    "Once a word is not in the grid, other words are lost too. An absent word just adds nothing, "
+    "and the search goes on.",
+)
+
+
+def runs(trial: Trial, match: Any, direction: str) -> bool:
+    return stands_at(trial.args[0], match[0], match[1], match[2], direction)
+
+
+def turned(matches: list[Any]) -> list[Any]:
+    return [(word, col, row) for word, row, col in matches]
+
+
+def split(rows: list[str], expected: list[Any]) -> tuple[list[Any], ...]:
+    """The distinct matches across, and those down."""
+    distinct = list(dict.fromkeys(expected))
+    return tuple(
+        [m for m in distinct if stands_at(rows, m[0], m[1], m[2], way)]
+        for way in ("across", "down")
+    )
+
+
+def _is_swapped(trial: Trial, direction: str) -> bool:
+    if trial.answer is None:
+        return False
+    wanted: list[Any] = []
+    for way, matches in zip(("across", "down"), split(trial.args[0], trial.expected), strict=True):
+        listed = [match for match in matches for _ in range(trial.args[1].count(match[0]))]
+        wanted += turned(listed) if way == direction else listed
+    return sorted(trial.answer) == sorted(wanted)
+
+
+def _halved(trial: Trial) -> list[Any]:
+    counts = Counter(trial.answer)
+    is_doubled = counts == Counter(trial.expected * 2)
+    return list(trial.expected if is_doubled else trial.answer)
+
+
+def _without_second_search(trial: Trial) -> list[Any]:
+    across = split(trial.args[0], trial.expected)[0]
+    listed = [match for word in trial.args[1] for match in across if match[0] == word]
+    is_twice = sorted(trial.answer) in (sorted(listed * 2), sorted(listed + turned(listed)))
+    return listed if is_twice else list(trial.answer)
+
+
+def _covers(trial: Trial, words: list[str]) -> bool:
+    """Whether the answer is the right one for these words alone."""
+    times = Counter(trial.args[1])
+    wanted = {m: n // times[m[0]] * words.count(m[0]) for m, n in Counter(trial.expected).items()}
+    return trial.answer is not None and Counter(trial.answer) == Counter(wanted)
+
+
+def names_absent_word(trial: Trial) -> bool:
+    absent = set(trial.args[1]) - {match[0] for match in trial.expected}
+    found = list(atoms(trial.outcome.value)) if not trial.outcome.problem else []
+    return any(isinstance(atom, str) and absent.intersection(atom[:99].split()) for atom in found)
+
+
+def is_carried_over(trial: Trial) -> bool:
+    places = {match[1:] for match in trial.expected}
+    several = len(trial.args[1]) > 1
+    return several and only_extra(trial) and all(match[1:] in places for match in extra(trial))
+
+
+GENERAL = Cause(
+    "wrong-matches",
+    "wrong matches",
+    "The result should have a (word, row, col) for each place where a word stands, across or "
+    "down. Print what findHorizontal gives you here, and compare it with what you return.",
+    specific=False,
+)
+
+SKILLS = (
+    Skill("across", "across", NO_ACROSS, missed),
+    Skill("down", "down", NO_DOWN, lambda t: t.answer is not None and only_missed(t)),
+    Skill("across off the diagonal", "across", ACROSS_SWAPPED, lambda t: _is_swapped(t, "across")),
+    Skill("down off the diagonal", "down", UNSWAPPED, lambda t: _is_swapped(t, "down")),
+    Skill("leftwards", "across", NO_BACKWARDS, only_missed),
+    Skill("upwards", "down", NO_BACKWARDS, only_missed),
+    Skill("first word", "everyMatch", ONE_WORD, only_missed),
+    Skill("last word", "everyMatch", ONE_WORD, only_missed),
+    Skill("several across", "everyMatch", ONE_MATCH, only_missed),
+    Skill("several down", "everyMatch", ONE_MATCH, only_missed),
+    Skill("both ways", "everyMatch", EITHER_OR, only_missed),
+    Skill("shared corner", "duplicates", MERGED, only_missed),
+    Skill("listed twice", "duplicates", MERGED, only_missed),
+    Skill("absent word", "absent", STOPS_AT_ABSENT, only_missed),
+    Skill("after an absent word", "absent", STOPS_AT_ABSENT, only_missed),
+)
+
+HABITS = (
+    Habit(ALL_SWAPPED, ("down",), lambda t: turned(t.answer)),
+    Habit(DOUBLED, ("duplicates",), _halved),
+    Habit(ROWS_TWICE, ("down",), _without_second_search, share=0.25),
+    LEFTOVERS,
+)
+
+SYMPTOMS = (
+    *NO_RESULT,
+    symptom(
+        "never-matches",
+        "never finds anything",
+        "The list is always empty. Check that you use what findHorizontal returns, and that "
+        "each match is added to the list that you return.",
+        lambda t: t.answer == [],
+        always=True,
+    ),
+    Symptom(SHRINKING_LIST, lambda t: t.outcome.changed and only_missed(t)),
+    Symptom(UNSWAPPED, lambda t: _is_swapped(t, "down")),
+    symptom(
+        "range-off-by-one",
+        "a word of the list is left out",
+        "The first or the last word of the list is never looked for. Positions start at 0, and "
+        "a range already stops one short of its end.",
+        lambda t: _covers(t, t.args[1][1:]) or _covers(t, t.args[1][:-1]),
+        predicts=True,
+    ),
+    symptom(
+        "carried-over",
+        "matches carried over to the next word",
+        "One word's matches turn up again when the next word is handled. Whatever holds the "
+        "matches of one word has to start afresh for the next.",
+        is_carried_over,
+    ),
+    symptom(
+        "absent-reported",
+        "absent word reported",
+        "A word that is not in the grid gets an entry. It should add nothing at all.",
+        names_absent_word,
+    ),
+    symptom(
+        "not-triples",
+        "not (word, row, col) tuples",
+        "The result cannot be read as matches. It is a list with one (word, row, col) tuple "
+        "for each match, where row and col are whole numbers.",
+        lambda t: t.answer is None and not t.outcome.problem,
+    ),
+    symptom(
+        "down-wrong",
+        "only vertical matches go wrong",
+        "Words that only run across are always right, and words that run down are not. Print "
+        "what findHorizontal finds in the columns, and follow each position into your result.",
+        lambda t: "down" in t.case.skills,
+        vague=True,
+    ),
+    symptom(
+        "between-words",
+        "goes wrong with several words",
+        "A list of one word always works, and this one does not. Look for a line that belongs "
+        "inside the loop over the words, or a variable that one turn changes for the next.",
+        lambda t: len(t.args[1]) > 1,
+        vague=True,
+    ),
+)

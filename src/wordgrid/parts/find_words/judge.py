@@ -1,0 +1,115 @@
+"""Part D: judges the places of a list of words, across and down."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from ...checking.calls import Call
+from ...checking.part import REPEATED, Cause, Trial
+from ...checking.rules import must_call
+from ...puzzles.examples import EXAMPLES
+from ..matches import Matches, atoms, missed
+from . import cases, hints, tables
+
+
+class FindWords(Matches):
+    name = "findWords"
+    title = "Part D"
+    concepts = ("across", "down", "everyMatch", "duplicates", "absent", "order", "format", REPEATED)
+    helpers = ("getColumns", "findHorizontal")
+    confusing = frozenset(["one letter", "shared corner", "listed twice", "reversed"])
+    shape = (str, int, int)
+    not_tuples = Cause(
+        "not-tuples",
+        "not a list of (word, row, col) tuples",
+        "The matches are right, but the result has to be one flat list, and each match in it one "
+        "tuple of three items: the word, the row and the column.",
+    )
+    rules = (
+        must_call(name, "getColumns", 1, "It turns columns into rows that you can search."),
+        must_call(name, "findHorizontal", 2, "It can search the columns as well as the rows."),
+    )
+    examples = EXAMPLES
+    write_cases = cases.visible
+    look_up_tables = tables.source
+    general = hints.GENERAL
+    skills = hints.SKILLS
+    habits = hints.HABITS
+    symptoms = hints.SYMPTOMS
+
+    def skills_of(self, call: Call, expected: Any) -> Iterator[str]:
+        rows, words = call.args
+        across, down = hints.split(rows, expected)
+        found = [any(match[0] == word for match in expected) for word in words]
+        words_across, words_down = ([match[0] for match in each] for each in (across, down))
+        ahead = {word for word, row, col in across + down if rows[row][col] == word[0]}
+        needs = {
+            "across": across,
+            "down": down,
+            "across off the diagonal": sorted(across) != sorted(hints.turned(across)),
+            "down off the diagonal": sorted(down) != sorted(hints.turned(down)),
+            "leftwards": any(word not in ahead for word in words_across),
+            "upwards": any(word not in ahead for word in words_down),
+            # Named after the word to which a faulty search is confined.
+            "first word": any(found[1:]),
+            "last word": any(found[:-1]),
+            "several across": len(set(words_across)) < len(across),
+            "several down": len(set(words_down)) < len(down),
+            "both ways": set(words_across) & set(words_down),
+            "one letter": any(len(word) == 1 for word in words),
+            "reversed": any(rows[row][col] != word[0] for word, row, col in expected),
+            "shared corner": set(across) & set(down),
+            "listed twice": any(words.count(match[0]) > 1 for match in expected),
+            "absent word": expected and not all(found),
+            "after an absent word": not all(found) and any(found[found.index(False) :]),
+        }
+        return (name for name, needed in needs.items() if needed)
+
+    def read(self, trial: Trial) -> Any:
+        answer = super().read(trial)
+        if answer is None and _lacks_only_words(trial):
+            return list(trial.expected)
+        return answer
+
+    def slips(self, trial: Trial) -> dict[str, Cause]:
+        slips = super().slips(trial)
+        return (
+            slips | {"format": hints.NO_WORD}
+            if "format" in slips and _lacks_only_words(trial)
+            else slips
+        )
+
+    def blame(self, trial: Trial) -> str:
+        if hints.names_absent_word(trial) and not hints.is_carried_over(trial):
+            return "absent"
+        if hints.is_carried_over(trial) or trial.case.concept in self.aspects:
+            return "everyMatch"
+        return trial.case.concept
+
+    def order_slip(self, trial: Trial) -> Cause:
+        pairs = zip(trial.answer, trial.expected, strict=True)
+        yours, wanted = next(pair for pair in pairs if pair[0] != pair[1])
+        if [match[0] for match in trial.answer] != [match[0] for match in trial.expected]:
+            why = "Finish one word, across and down, before the next, in the order of the list."
+        elif hints.runs(trial, wanted, "across") and not hints.runs(trial, yours, "across"):
+            why = "For each word, the matches across come before the matches down."
+        else:
+            why = "Matches across go by row, then column; matches down by column, then row."
+        hint = f"The matches are right, but not their order. {why} No sorting is needed."
+        return Cause("wrong-order", "wrong order", hint)
+
+    def marks(self, trial: Trial, match: Any, status: str) -> Iterator[dict[str, Any]]:
+        word, row, col = match
+        ways = [way for way in ("across", "down") if hints.runs(trial, match, way)]
+        if word in trial.args[1] and not (status == "right" and match in missed(trial)):
+            for way in ways or [None]:  # type: ignore[list-item]
+                yield {"word": word, "row": row, "col": col, "direction": way, "status": status}
+
+
+def _lacks_only_words(trial: Trial) -> bool:
+    places = [match[1:] for match in trial.expected]
+    given = islice(atoms(trial.outcome.value), 2 * len(places) + 1)
+    return bool(places) and list(given) == list(atoms(places))
+
+
+PART = FindWords()

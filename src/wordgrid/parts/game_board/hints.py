@@ -1,0 +1,172 @@
+"""Part E1: the skills that backtracking takes, and the slips in reporting a path."""
+
+from ...checking.causes import KEEPS_RESULTS
+from ...checking.part import REPEATED, Cause, Habit, Skill
+from .signs import STEPS, UNSAID, has_strays, lacks, mended_if, not_found, not_found_or_off
+
+GENERAL = Cause(
+    "wrong-path",
+    "wrong answer",
+    "Replay this board and word with replayBacktracking, and look for the first step where your "
+    "search does something that you would not do by hand.",
+    specific=False,
+)
+CHANGES_BOARD = Cause(
+    "changes-board",
+    "changes the board",
+    "After isWord, the board's letters are not as they were. If you mark squares on the board "
+    "itself, each mark has to be undone, also on the way back from a success.",
+)
+PRINTS = Cause(
+    "leftover-print",
+    "isWord prints",
+    "isWord, or a method that it calls, prints something. It should only return its answer: take "
+    "out any print left from debugging.",
+)
+NOT_NONE = Cause(
+    "absent-not-none",
+    "an absent word does not give None",
+    "When the word is not on the board, isWord returns None itself: not False, a message or an "
+    "empty path.",
+)
+PATH_FORMAT = Cause(
+    "path-format",
+    "path not written as formatPath does",
+    "The squares are right, but isWord returns them as a string, spaced exactly as shown. The "
+    "given formatPath writes it for you.",
+)
+STRAYS = Cause(
+    "no-pop",
+    "dead ends stay on the path",
+    "The path still holds squares that led nowhere. A call that fails must take its own square "
+    "off the very list that it was given; giving the name a new, shorter list changes nothing "
+    "for the caller.",
+)
+PATH_LOST = Cause(
+    "path-lost",
+    "the path does not come back",
+    "The word is found, but its squares are not in the result. Squares must go on the "
+    "list that isWord holds, not on a copy, and stay there when the search succeeds.",
+)
+INCOMPLETE = Cause(
+    "square-left-off",
+    "a square is missing from the path",
+    "The word is found, but its first or last square is not on the path. Every square that "
+    "matches goes on the path, before you report success.",
+)
+ONE_LINE = Cause(
+    "gives-up-early",
+    "not every start is tried",
+    "Words are found only when they start in the {}. You can say that a word is absent only "
+    "after every square was tried: look at the indentation of that return.",
+)
+NO_SECOND = Cause(
+    "never-goes-on",
+    "only one-letter words are found",
+    "One letter works, and nothing longer. After a match, the neighbours must be asked about the "
+    "rest of the word, and when one of them says yes, that answer must be returned.",
+)
+NO_SINGLE = Cause(
+    "one-letter-missed",
+    "one-letter words missed",
+    "Longer words are found, but not a single letter. It is a word too, with a path of one square.",
+)
+DIRECTION = Cause(
+    "direction-missing",
+    "a neighbour is never tried",
+    "Your search never steps {}. List the neighbours that your code really tries: there are "
+    "eight, a range stops one short of its end, and a failed neighbour must not end the loop.",
+)
+EDGE = Cause(
+    "edge-missed",
+    "squares at an edge missed",
+    "A word is missed whenever its path {}. Check your bounds: row 0 and column 0 are on the "
+    "board, and so are the last row and the last column.",
+)
+SIZE = Cause(
+    "board-size",
+    "wrong board size",
+    "Part of a larger or oblong board is out of reach. Boards come in any size: rows go up to "
+    "numRows, and columns up to numCols.",
+)
+NO_THIRD = Cause(
+    "two-letters-only",
+    "nothing longer than two letters is found",
+    "Two letters work, and three do not. Each call deals with one letter and hands on all the "
+    "rest, from its own square; a yes must come back through every waiting call.",
+)
+BOXED_IN = Cause(
+    "needs-free-neighbour",
+    "success needs one more square",
+    "The word is missed when its last square has no free neighbour. Your search notices that it "
+    "has finished only after one more step; it is finished as soon as the last letter matches.",
+)
+LETTERS_MARKED = Cause(
+    "letters-not-squares",
+    "a letter cannot be used twice",
+    "A word with the same letter twice is never found. It is a square that may not be used "
+    "twice, so remember positions, not letters.",
+)
+CASE = Cause(
+    "case-sensitive",
+    "small letters not found",
+    "The word is found in capitals only. The board is in capitals, so convert the word first; "
+    "a string method gives back a new string, and leaves the old one as it was.",
+)
+_EDGES = ("top row", "left edge", "bottom row", "right edge")
+
+SKILLS = (
+    Skill("first row", "oneLetter", ONE_LINE, not_found),
+    Skill("first column", "oneLetter", ONE_LINE, not_found),
+    Skill("one letter", "oneLetter", NO_SINGLE, not_found),
+    Skill("a second letter", "twoLetters", NO_SECOND, not_found),
+    *(Skill(step, "twoLetters", DIRECTION, not_found) for step in STEPS.values()),
+    Skill("a third letter", "longWords", NO_THIRD, not_found),
+    *(Skill(f"starts on the {edge}", "edges", EDGE, not_found) for edge in _EDGES),
+    *(Skill(f"steps on to the {edge}", "edges", EDGE, not_found) for edge in _EDGES),
+    Skill("beyond the square", "edges", SIZE, not_found_or_off),
+    Skill("beyond 4×4", "edges", SIZE, not_found_or_off),
+    Skill("boxed in", "edges", BOXED_IN, not_found),
+    Skill("crossing", "longWords", GENERAL),
+    Skill("repeated letter", "noReuse", LETTERS_MARKED, not_found),
+    Skill("small letters", "anyCase", CASE, not_found),
+)
+
+HABITS = (
+    Habit(
+        Cause(
+            "row-col-swapped",
+            "row and column swapped",
+            "The word is found, but its squares are written as (col, row). The row comes first.",
+        ),
+        ("format",),
+        lambda trial: [(row, col) for col, row in trial.answer],
+        share=0.25,
+    ),
+    Habit(
+        Cause(
+            "path-reversed",
+            "path in reverse",
+            "The path runs from the last letter to the first. Put each square on it on the way "
+            "into the recursion, not on the way back.",
+        ),
+        ("format",),
+        lambda trial: trial.answer[::-1],
+    ),
+    Habit(
+        Cause(
+            "true-not-path",
+            "returns True, not the path",
+            "isWord says whether the word is there, but it has to say where. findPath answers "
+            "yes or no; isWord turns the squares that it collected into the result.",
+        ),
+        ("longWords", "format"),
+        mended_if(lambda trial: trial.answer == [UNSAID]),
+    ),
+    Habit(PATH_LOST, ("longWords", "format"), lacks(slice(0))),
+    Habit(PATH_LOST, ("longWords", "format"), lacks(slice(1))),
+    Habit(INCOMPLETE, ("oneLetter", "format"), lacks(slice(-1))),
+    Habit(INCOMPLETE, ("oneLetter", "format"), lacks(slice(1, None))),
+    Habit(KEEPS_RESULTS, (REPEATED,), mended_if(has_strays)),
+    Habit(STRAYS, ("deadEnds",), mended_if(has_strays)),
+)

@@ -1,0 +1,158 @@
+"""Part E1: judges what isWord returns. Any valid path is right."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ...checking.calls import Call, literal
+from ...checking.part import REPEATED, Cause, Part, Trial, raised
+from ...checking.rules import must_call, must_recurse
+from ...checking.wording import shorten
+from ...puzzles.board import Board
+from ...puzzles.examples import EXAMPLES
+from ...puzzles.paths import Square, read_squares
+from . import cases, hints
+from .signs import STEPS, UNSAID, fault, has_strays, rows_of, steps_off_board, wraps
+from .symptoms import SYMPTOMS
+
+# Characters of a result. A path that is never popped can be long, but not this long.
+MAX_READ = 3000
+_PATH = re.compile(r"\[\(\d+,\d+\)(?:, \(\d+,\d+\))*\]")
+
+
+class GameBoardPart(Part):
+    """The answer is a list of squares, which is empty when the word was not found."""
+
+    name = "GameBoard"
+    title = "Part E1"
+    concepts = (
+        *("oneLetter", "twoLetters", "edges", "longWords", "noReuse", "deadEnds"),
+        *(REPEATED, "anyCase", "format", "quiet"),
+    )
+    aspects = (REPEATED, "format", "quiet")
+    apart = ("anyCase",)
+    confusing = frozenset(["one square", "repeated letter", "small letters", "from a seed"])
+    rules = (
+        must_call("isWord", "findPath", 1, "isWord picks the start, and findPath does the search."),
+        must_recurse(
+            "findPath", "Let it handle one square, and hand the rest of the word to itself."
+        ),
+    )
+    methods = ("findPath",)
+    examples = EXAMPLES
+    write_cases = cases.visible
+    general = hints.GENERAL
+    skills = hints.SKILLS
+    habits = hints.HABITS
+    symptoms = SYMPTOMS
+
+    def skills_of(self, call: Call, expected: Any) -> Iterator[str]:
+        given, word = call.inputs
+        board = Board(given)
+        if board.numRows == board.numCols == 1:
+            yield "one square"
+        if isinstance(given, int):
+            yield "from a seed"
+        if expected is not None:
+            yield from _needs(board, word, read_squares(expected))
+
+    def read(self, trial: Trial) -> list[Square] | None:
+        value = trial.outcome.value
+        if value is True:
+            return [UNSAID]
+        if isinstance(value, str | list | tuple) or not value or value == -1:
+            return read_squares(str(value)[-MAX_READ:])
+        return None
+
+    def is_right(self, trial: Trial) -> bool:
+        if trial.expected is None or not trial.answer:
+            return trial.expected is None and trial.answer == []
+        return trial.outcome.value == trial.expected or not fault(trial)
+
+    def slips(self, trial: Trial) -> dict[str, Cause]:
+        value, slips = trial.outcome.value, {}
+        if trial.outcome.changed:
+            slips[REPEATED] = hints.CHANGES_BOARD
+        if trial.outcome.printed:
+            slips["quiet"] = hints.PRINTS
+        if trial.right and value != trial.expected:
+            if trial.expected is None:
+                slips["format"] = hints.NOT_NONE
+            elif not _is_formatted(value):
+                slips["format"] = hints.PATH_FORMAT
+        return slips
+
+    def blame(self, trial: Trial) -> str:
+        found = fault(trial)
+        if steps_off_board(trial) or wraps(trial):
+            return "edges"
+        if found and found.kind == "reused" and not has_strays(trial):
+            return "noReuse"
+        if raised(trial, "RecursionError") and trial.case.concept == "deadEnds":
+            return "noReuse"
+        return "longWords" if trial.case.concept in self.aspects else trial.case.concept
+
+    def expected_text(self, trial: Trial) -> str:
+        return "None" if trial.expected is None else f"{literal(trial.expected)}, or any valid path"
+
+    def actual_text(self, trial: Trial, discreet: bool) -> str:
+        text = shorten(literal(trial.outcome.value))
+        if trial.answer != [UNSAID] and (found := fault(trial)):
+            return f"{text}, but {found.reason}"
+        return f"{text}, and it printed something" if trial.outcome.printed else text
+
+    def picture(self, trial: Trial) -> dict[str, Any] | None:
+        if trial.right or trial.answer == [UNSAID]:
+            return None
+        squares = (trial.answer or read_squares(trial.expected or ""))[:30]
+        return {
+            "kind": "board",
+            "rows": rows_of(trial),
+            "word": trial.args[0].upper(),
+            "squares": [list(square) for square in squares],
+            "missed": not trial.answer,
+        }
+
+
+def _is_formatted(value: object) -> bool:
+    return isinstance(value, str) and bool(_PATH.fullmatch(value))
+
+
+def _needs(board: Board, word: str, path: Sequence[Square]) -> Iterator[str]:
+    """What it takes to find this path, which must be the word's only one."""
+    height, width = board.numRows, board.numCols
+    steps = list(itertools.pairwise(path))
+    yield from (STEPS[r2 - r1, c2 - c1] for (r1, c1), (r2, c2) in steps)
+    for number, (row, col) in enumerate(path):
+        edges = {
+            "top row": row == 0,
+            "left edge": col == 0,
+            "bottom row": row == height - 1,
+            "right edge": col == width - 1,
+        }
+        for edge in (edge for edge, touched in edges.items() if touched):
+            yield f"steps on to the {edge}" if number else f"starts on the {edge}"
+    (first_row, first_col), (last_row, last_col) = path[0], path[-1]
+    around_last = {(last_row + down, last_col + right) for down, right in STEPS}
+    middles = [(r1 + r2, c1 + c2) for (r1, c1), (r2, c2) in steps]
+    needs = {
+        # Named after the line to which a faulty search is confined.
+        "first row": first_row > 0,
+        "first column": first_col > 0,
+        "one letter": not steps,
+        "a second letter": steps,
+        "a third letter": len(steps) > 1,
+        "beyond 4×4": max(map(max, path)) > 3,
+        "beyond the square": max(map(max, path)) >= min(height, width),
+        "boxed in": all(
+            (row, col) in path for row, col in around_last if 0 <= row < height and 0 <= col < width
+        ),
+        "crossing": len(set(middles)) < len(middles),
+        "repeated letter": len(set(word.upper())) < len(word),
+        "small letters": word != word.upper(),
+    }
+    yield from (name for name, needed in needs.items() if needed)
+
+
+PART = GameBoardPart()

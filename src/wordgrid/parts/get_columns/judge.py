@@ -1,0 +1,34 @@
+"""Part B: judges a list of columns."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...checking.calls import Call
+from ...checking.causes import side_effects
+from ...checking.part import REPEATED, Cause, Part, Trial
+from ...puzzles.examples import EXAMPLES
+from ..grids import grid_traits
+from . import cases, hints
+
+
+class GetColumns(Part):
+    name = "getColumns"
+    title = "Part B"
+    concepts = ("square", "wide", "tall", "repeats", REPEATED)
+    aspects = (REPEATED,)
+    confusing = frozenset(["one square", "repeats"])
+    examples = EXAMPLES
+    write_cases = cases.visible
+    general = hints.GENERAL
+    skills = hints.SKILLS
+    habits = hints.HABITS
+    symptoms = hints.SYMPTOMS
+
+    def skills_of(self, call: Call, expected: Any) -> Iterator[str]:
+        return grid_traits(call.args[0])
+
+    def slips(self, trial: Trial) -> dict[str, Cause]:
+        return side_effects(trial)
+
+
+PART = GetColumns()

@@ -1,0 +1,145 @@
+"""What Parts C and D share: reading, judging and drawing a list of matches."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from ..checking.calls import literal
+from ..checking.causes import side_effects
+from ..checking.part import REPEATED, Cause, Part, Trial
+from ..checking.wording import MAX_SHOWN, shorten
+from ..puzzles.paths import read_squares
+
+MAX_MARKS = 12
+# Far more than all cases have together. Reading longer results would only slow marking down.
+MAX_MATCHES = 4000
+
+_PLACEHOLDERS = ([(-1, -1)], (-1, -1))
+
+NO_EMPTY_LIST = Cause(
+    "no-empty-list",
+    "no match is not an empty list",
+    "When nothing is found, the answer is still a list: an empty one. The caller can then loop "
+    "over it like any other.",
+)
+
+
+def letters_at(rows: Sequence[str], row: int, col: int, direction: str, length: int) -> str:
+    """The letters from a square on, as far as the grid goes."""
+    if not (0 <= row < len(rows) and 0 <= col < len(rows[0])):
+        return ""
+    if direction == "across":
+        return rows[row][col : col + length]
+    return "".join(line[col] for line in rows[row : row + length])
+
+
+def stands_at(rows: Sequence[str], word: str, row: int, col: int, direction: str) -> bool:
+    return letters_at(rows, row, col, direction, len(word)) in (word, word[::-1])
+
+
+def missed(trial: Trial) -> list[Any]:
+    return list((Counter(trial.expected) - Counter(trial.answer or ())).elements())
+
+
+def extra(trial: Trial) -> list[Any]:
+    return list((Counter(trial.answer or ()) - Counter(trial.expected)).elements())
+
+
+def only_missed(trial: Trial) -> bool:
+    return trial.answer is not None and not extra(trial)
+
+
+def only_extra(trial: Trial) -> bool:
+    return trial.answer is not None and not missed(trial)
+
+
+def atoms(value: Any) -> Iterator[Any]:
+    if isinstance(value, list | tuple | set):
+        for item in sorted(value, key=repr) if isinstance(value, set) else value:
+            yield from atoms(item)
+    elif isinstance(value, str) and (squares := read_squares(value[:MAX_MATCHES])):
+        yield from atoms(squares)
+    else:
+        yield value
+
+
+class Matches(Part):
+    """The answer is a list of tuples of `shape`, read from any nesting of lists and tuples."""
+
+    aspects = ("order", "format", REPEATED)
+    shape: tuple[type, ...]
+    not_tuples: Cause
+
+    def order_slip(self, trial: Trial) -> Cause:
+        raise NotImplementedError
+
+    def marks(self, trial: Trial, match: Any, status: str) -> Iterator[dict[str, Any]]:
+        raise NotImplementedError
+
+    def read(self, trial: Trial) -> Any:
+        value = trial.outcome.value
+        if isinstance(value, list) and len(value) > MAX_MATCHES:
+            return None
+        if value in _PLACEHOLDERS:
+            return []
+        if self._is_well_formed(value):
+            return value
+        found = list(islice(atoms(value), MAX_MATCHES))
+        if not isinstance(value, list | tuple | set) and len(found) == 1:
+            return [] if not value or value == -1 or isinstance(value, str) else None
+        size = len(self.shape)
+        groups = [found[start : start + size] for start in range(0, len(found), size)]
+        matches = [tuple(sorted(group, key=lambda x: not isinstance(x, str))) for group in groups]
+        return matches if self._is_well_formed(matches) else None
+
+    def _is_well_formed(self, value: Any) -> bool:
+        return type(value) is list and all(
+            type(match) is tuple and tuple(map(type, match)) == self.shape for match in value
+        )
+
+    def is_right(self, trial: Trial) -> bool:
+        answer, expected = trial.answer, trial.expected
+        return answer is not None and (answer == expected or sorted(answer) == sorted(expected))
+
+    def slips(self, trial: Trial) -> dict[str, Cause]:
+        value = trial.outcome.value
+        slips = side_effects(trial)
+        if trial.right and value != trial.expected:
+            if value in _PLACEHOLDERS or not self._is_well_formed(value):
+                is_listing = trial.expected or not list(islice(atoms(value), 1))
+                slips["format"] = self.not_tuples if is_listing else NO_EMPTY_LIST
+            if isinstance(value, set) and len(value) > 1:
+                slips["order"] = self.not_tuples
+            elif trial.answer != trial.expected:
+                slips["order"] = self.order_slip(trial)
+        return slips
+
+    def has_shown(self, aspect: str, trials: Sequence[Trial], any_earned: bool) -> bool:
+        ordered = (trial.right and len(set(trial.expected)) > 1 for trial in trials)
+        return any_earned and (aspect != "order" or any(ordered))
+
+    def actual_text(self, trial: Trial, discreet: bool) -> str:
+        text = super().actual_text(trial, discreet)
+        if len(text) < MAX_SHOWN or trial.answer is None:
+            return text
+        # The difference may lie in what was cut off.
+        differences = {"missing": missed(trial), "too many": extra(trial)}
+        notes = (f"({k}: {shorten(literal(v), 60)})" for k, v in differences.items() if v)
+        return "\n".join([text, *notes])
+
+    def picture(self, trial: Trial) -> dict[str, Any] | None:
+        if trial.answer is None or trial.right:
+            return None
+        false = [match for match in extra(trial) if match not in trial.expected]
+        right = [match for match in trial.expected if match in trial.answer]
+        groups = (("missed", missed(trial)), ("false", false), ("right", right))
+        marks = [
+            mark
+            for status, matches in groups
+            for match in list(dict.fromkeys(matches))[:MAX_MARKS]
+            for mark in self.marks(trial, match, status)
+        ]
+        if not (false or missed(trial)):
+            return None
+        return {"kind": "grid", "rows": list(trial.args[0]), "marks": marks}

@@ -1,0 +1,126 @@
+"""Part A: judges printed text on its letters, its lines and its spaces, each apart."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ...checking.calls import Call
+from ...checking.causes import CHANGES_ARGUMENT
+from ...checking.part import Cause, Part, Trial, varied
+from ...checking.rules import NESTED_LOOP
+from ...checking.wording import shorten
+from ...puzzles.examples import EXAMPLES
+from ..grids import grid_traits
+from . import cases, hints
+
+# What students put between letters. No grid that is tested holds these.
+_GAPS = " \t\r,|"
+_WITHOUT_GAPS = str.maketrans("", "", _GAPS + "\n")
+_GAP = re.compile(f"[{_GAPS}]+")
+_OTHER_TEXT = "(a line with other text)"
+
+
+class PrintGrid(Part):
+    name = "printGrid"
+    title = "Part A"
+    concepts = ("letters", "rows", "spaces", "lineEnds")
+    aspects = ("rows", "spaces", "lineEnds")
+    prints = True
+    confusing = frozenset(["one square", "repeats"])
+    rules = (NESTED_LOOP,)
+    examples = EXAMPLES
+    write_cases = cases.visible
+    general = hints.GENERAL
+    symptoms = hints.SYMPTOMS
+
+    def skills_of(self, call: Call, expected: Any) -> Iterator[str]:
+        return grid_traits(call.args[0])
+
+    def read(self, trial: Trial) -> str:
+        return trial.outcome.printed.translate(_WITHOUT_GAPS)
+
+    def is_right(self, trial: Trial) -> bool:
+        return bool(trial.answer == hints.letters(trial))
+
+    def blame(self, trial: Trial) -> str:
+        return "letters"
+
+    def slips(self, trial: Trial) -> dict[str, Cause]:
+        slips = {"rows": CHANGES_ARGUMENT} if trial.outcome.changed else {}
+        if trial.outcome.printed == trial.expected or not hints.is_from_grid(trial):
+            return slips
+        lines = trial.outcome.printed.split("\n")
+        found = {"rows": _rows_slip(trial, lines), "spaces": _spaces_slip(lines)}
+        if not found["spaces"] and len(trial.answer) > 1 and len(trial.args[0][0]) > 1:
+            found["lineEnds"] = _line_end_slip(lines)
+        elif trial.case.mixed and not _GAP.search(trial.outcome.printed):
+            found["lineEnds"] = hints.NO_SPACES
+        return slips | {concept: cause for concept, cause in found.items() if cause}
+
+    def has_shown(self, aspect: str, trials: Sequence[Trial], any_earned: bool) -> bool:
+        shown = (t for t in trials if hints.is_from_grid(t) and len(t.answer) > 2)
+        if aspect == "rows":
+            return varied(shown)
+        return varied(t for t in shown if re.search(f"\\w[{_GAPS}]", t.outcome.printed))
+
+    def expected_text(self, trial: Trial) -> str:
+        return _visible(trial.expected)
+
+    def actual_text(self, trial: Trial, discreet: bool) -> str:
+        printed = trial.outcome.printed
+        if not printed:
+            return "(nothing was printed)"
+        known = {*hints.letters(trial).lower(), *_GAPS, *"[]()'\""}
+        # No more than a mistake needs, so that this is no way to copy hidden cases out.
+        lines = shorten(printed, 4 * len(trial.expected) + 20).split("\n")
+        kept = [x if not discreet or set(x.lower()) <= {*known, "…"} else "\0" for x in lines]
+        return _visible("\n".join(kept)).replace("\0", _OTHER_TEXT)
+
+
+def _visible(text: str) -> str:
+    shown = text.replace(" ", "·").replace("\t", "→").replace("\r", "\\r").replace("\n", "↵\n")
+    return shown.removesuffix("\n")
+
+
+def _rows_slip(trial: Trial, lines: Sequence[str]) -> Cause | None:
+    height, width = len(trial.args[0]), len(trial.args[0][0])
+    shape = [len(line.translate(_WITHOUT_GAPS)) for line in lines]
+    filled = [count for count in shape if count]
+    # A single row or column has its letters in order even when it is transposed.
+    is_transposed = min(height, width) == 1 and filled == [height] * width
+    if trial.right and filled != [width] * height and not is_transposed:
+        if len(filled) == 1:
+            return hints.ONE_LINE
+        return hints.LETTER_PER_LINE if set(filled) == {1} else hints.ROW_SPLIT
+    wanted = [each for count in filled for each in (count, 0)] + [0]
+    if shape == wanted:
+        return None
+    if not shape[0]:
+        return hints.BLANK_FIRST
+    if len(filled) > 1 and shape[1]:
+        return hints.NO_BLANK
+    return hints.LAST_BLANK if len(shape) < len(wanted) else hints.EXTRA_BLANK
+
+
+def _spaces_slip(lines: Sequence[str]) -> Cause | None:
+    for line in filter(None, (line.rstrip(_GAPS) for line in lines)):
+        if line[0] in _GAPS:
+            return hints.LEADING_SPACE
+        if any(gap != " " for gap in _GAP.findall(line)):
+            return hints.WRONG_GAP
+        if any(len(letters) > 1 for letters in line.split(" ")):
+            return hints.NO_SPACES
+    return None
+
+
+def _line_end_slip(lines: Sequence[str]) -> Cause | None:
+    if not _GAP.search("".join(lines)):
+        return None
+    for line in lines:
+        letters = line.rstrip(_GAPS)
+        if (end := line[len(letters) :]) != (" " if letters else ""):
+            return hints.EXTRA_END_SPACE if end else hints.NO_END_SPACE
+    return None
+
+
+PART = PrintGrid()

@@ -1,0 +1,33 @@
+"""The parts and points of an assignment, as its master notebooks state them."""
+
+from ..notebooks.masters import MasterPart
+
+
+def misstated_points(parts: list[MasterPart]) -> list[str]:
+    """Where the text that students read disagrees with the points that they will get."""
+    items = [(part.id, "heading", part.points, part.stated_points) for part in parts]
+    items += [(t.label, "comment", t.points or 0, t.stated_points) for p in parts for t in p.tests]
+    return [
+        f"{name} is worth {points:g}, but its {place} says {stated:g}."
+        for name, place, points, stated in items
+        if stated not in (None, points)
+    ]
+
+
+def rubric_markdown(parts: list[MasterPart]) -> str:
+    lines = [
+        "# Rubric",
+        "",
+        "`wordgrid build` writes this page from the master notebooks; edit them, not this.",
+        f"Each test cell is all or nothing. The total is {sum(p.points for p in parts):g} points.",
+    ]
+    for part in parts:
+        lines += ["", f"## {part.title} ({part.points:g} points)", ""]
+        lines += [
+            f"| Test cell in `{part.notebook}.ipynb` | What it checks | Points |",
+            "|---|---|--:|",
+        ]
+        for test in part.tests:
+            title = test.title.replace("|", "\\|")
+            lines.append(f"| `{test.label}` | {title} | {test.points:g} |")
+    return "\n".join(lines) + "\n"

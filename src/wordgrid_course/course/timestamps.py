@@ -1,0 +1,69 @@
+"""A submission's timestamp.txt, which is where nbgrader looks for the hand-in time."""
+
+from datetime import UTC, datetime, tzinfo
+from pathlib import Path
+
+from ..files import decode, write_atomically
+from .assignment import Assignment
+from .roster import read_roster
+from .times import in_utc, read_time, with_zone
+
+TIMESTAMP = "timestamp.txt"
+# nbgrader's exchange needs these beside the autograded notebooks, to return feedback.
+EXCHANGE_FILES = (TIMESTAMP, "submission_secret.txt")
+
+
+def read_timestamp(data: bytes) -> datetime | None:
+    """To the second, in UTC unless it names an offset. The ValueError names the fault.
+
+    nbgrader's `parse_utc` misreads offsets such as `15:00:00 -0800`.
+    """
+    if not (text := decode(data[:1000]).text.strip()):
+        return None
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        moment = read_time(text)
+    if not 1970 < moment.year < 3000:
+        raise ValueError("is not a time at which work can have been handed in")
+    return with_zone(moment.replace(microsecond=0), UTC)
+
+
+def timestamp_in(folder: Path) -> datetime | None:
+    """None if it is missing or unreadable, which grading reports."""
+    try:
+        return read_timestamp((folder / TIMESTAMP).read_bytes())
+    except (OSError, ValueError):
+        return None
+
+
+def write_timestamp(folder: Path, time: str | None, zone: tzinfo | None) -> None:
+    if time is None:
+        (folder / TIMESTAMP).unlink(missing_ok=True)
+    else:
+        # With a "T" and no space: nbgrader misreads an offset that stands by itself.
+        write_atomically(
+            folder / TIMESTAMP, with_zone(datetime.fromisoformat(time), zone).isoformat()
+        )
+
+
+def reread_local_times(
+    assignment: Assignment, zone: tzinfo | None
+) -> dict[str, tuple[datetime, datetime]]:
+    """An LMS writes times without a zone, and the course's zone may be set after collecting.
+
+    Returns each such student's time in UTC, as it was read before and as it is read now.
+    """
+    times = {}
+    for record in read_roster(assignment).values():
+        local = datetime.fromisoformat(record.time) if record.time else None
+        if local is None or local.tzinfo:
+            continue
+        folder = assignment.submitted(record.id)
+        written = timestamp_in(folder)
+        if written and written.replace(tzinfo=None) == local:
+            before, now = written.astimezone(UTC), in_utc(local, zone)
+            times[record.id] = before.replace(tzinfo=None), now.replace(tzinfo=None)
+            if before != now:
+                write_timestamp(folder, record.time, zone)
+    return times

@@ -1,0 +1,231 @@
+"""Every student's marks, read in a few queries.
+
+nbgrader's own totals are subqueries over an unindexed column: their cost grows with the square
+of the class.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from nbgrader.api import (
+    Comment,
+    Grade,
+    Gradebook,
+    Student,
+    SubmittedAssignment,
+    SubmittedNotebook,
+)
+
+from ..course.assignment import Assignment
+from ..course.deadline import Policy
+from ..errors import UserError
+from ..notebooks.masters import owning_part
+from ..notebooks.reading import cell_name, open_notebook
+from ..tables import tidy
+from .opening import built_gradebook
+
+
+@dataclass(frozen=True, slots=True)
+class CellMarks:
+    """One test cell. `points` is the manual mark, else the automatic one, plus extra credit."""
+
+    id: str
+    points: float
+    maximum: float
+    auto: float | None = None
+    manual: float | None = None
+    extra_credit: float = 0.0
+    needs_a_look: bool = False
+
+    @property
+    def passed(self) -> bool:
+        return self.points >= self.maximum
+
+
+@dataclass(frozen=True, slots=True)
+class PartMarks:
+    """One solution cell with its tests, and the comment typed for it in Formgrader."""
+
+    id: str
+    notebook: str
+    tests: tuple[CellMarks, ...]
+    comment: str = ""
+
+    @property
+    def points(self) -> float:
+        return tidy(sum(test.points for test in self.tests))
+
+    @property
+    def maximum(self) -> float:
+        return tidy(sum(test.maximum for test in self.tests))
+
+
+@dataclass(frozen=True, slots=True)
+class StudentMarks:
+    """`submitted` without `graded` means that the work is still waiting in submitted/."""
+
+    id: str
+    name: str
+    parts: tuple[PartMarks, ...]
+    submitted: bool
+    graded: bool
+    submitted_at: datetime | None = None
+    seconds_late: float = 0.0
+    late_penalty: float = 0.0
+    email: str = ""
+    lms_id: str = ""
+
+    def days_late(self, policy: Policy) -> int:
+        if not (self.submitted_at and self.seconds_late):
+            return 0
+        due = self.submitted_at - timedelta(seconds=self.seconds_late)
+        return policy.days_late(due, self.submitted_at)
+
+    @property
+    def label(self) -> str:
+        return f"{self.id} ({self.name})" if self.name else self.id
+
+    @property
+    def points(self) -> float:
+        """Before the late penalty."""
+        return tidy(sum(part.points for part in self.parts))
+
+    @property
+    def total(self) -> float:
+        return tidy(max(0.0, self.points - self.late_penalty))
+
+    @property
+    def maximum(self) -> float:
+        return tidy(sum(part.maximum for part in self.parts))
+
+
+@dataclass(frozen=True)
+class _Layout:
+    id: str
+    notebook: str
+    cells: list[tuple[str, str, float]]  # the gradebook's key, the cell's id, its points
+
+
+def read_marks(assignment: Assignment) -> list[StudentMarks]:
+    """Everyone in the gradebook or in submitted/, ordered by id."""
+    with built_gradebook(assignment) as gradebook:
+        stored = gradebook.find_assignment(assignment.name)
+        layout = [part for notebook in stored.notebooks for part in _parts(assignment, notebook)]
+        due: datetime | None = stored.duedate
+        table = SubmittedAssignment
+        rows = gradebook.db.query(table.student_id, table.timestamp, table.extension)
+        submissions = {row.student_id: row for row in rows.filter_by(assignment_id=stored.id)}
+        scores = _scores(gradebook, stored.id)
+        comments = _comments(gradebook, stored.id)
+        penalties = _penalties(gradebook, stored.id)
+        columns = Student.id, Student.first_name, Student.last_name, Student.email
+        people = {row.id: row for row in gradebook.db.query(*columns, Student.lms_user_id)}
+
+    waiting = set(assignment.students())
+    marks = []
+    for student in sorted(people.keys() | submissions.keys() | waiting):
+        person, submission = people.get(student), submissions.get(student)
+        handed_in: datetime | None = submission.timestamp if submission else None
+        late = timedelta()
+        if submission and handed_in and due:
+            late = max(late, handed_in - due - (submission.extension or timedelta()))
+        parts = tuple(
+            PartMarks(
+                part.id,
+                part.notebook,
+                tuple(
+                    _cell(name, most, scores[student].get(key)) for key, name, most in part.cells
+                ),
+                comments.get((student, part.notebook, part.id), ""),
+            )
+            for part in layout
+        )
+        marks.append(
+            StudentMarks(
+                id=student,
+                name=full_name(person) if person else "",
+                parts=parts,
+                submitted=submission is not None or student in waiting,
+                graded=any(score[:2] != (None, None) for score in scores[student].values()),
+                submitted_at=handed_in.replace(tzinfo=UTC) if handed_in else None,
+                seconds_late=late.total_seconds(),
+                late_penalty=tidy(penalties[student]),
+                email=(person.email or "") if person else "",
+                lms_id=(person.lms_user_id or "") if person else "",
+            )
+        )
+    return marks
+
+
+def full_name(student: Any) -> str:
+    return " ".join(name for name in (student.first_name, student.last_name) if name)
+
+
+_Score = tuple[float | None, float | None, float | None, bool]
+
+
+def _cell(name: str, maximum: float, score: _Score | None) -> CellMarks:
+    auto, manual, extra, needs_a_look = score or (None, None, None, False)
+    given = auto if manual is None else manual
+    points = 0.0 if given is None else given + (extra or 0.0)
+    return CellMarks(name, points, maximum, auto, manual, extra or 0.0, needs_a_look)
+
+
+def _parts(assignment: Assignment, notebook: Any) -> list[_Layout]:
+    """The gradebook says which cells count; the master says in which order they come."""
+    position = {name: index for index, name in enumerate(_cell_ids(assignment, notebook.name))}
+
+    def place(name: str) -> int:
+        return position.get(name, len(position))
+
+    answers = sorted((c.name for c in (*notebook.solution_cells, *notebook.task_cells)), key=place)
+    parts = {name: _Layout(name, notebook.name, []) for name in answers}
+    for cell in sorted((*notebook.grade_cells, *notebook.task_cells), key=lambda c: place(c.name)):
+        owner = owning_part(cell.name, [a for a in answers if place(a) <= place(cell.name)])
+        part = parts.setdefault(owner, _Layout(owner, notebook.name, []))
+        part.cells.append((cell.id, cell.name, cell.max_score))
+    return sorted(parts.values(), key=lambda part: place(part.id))
+
+
+def _cell_ids(assignment: Assignment, notebook: str) -> list[str]:
+    try:
+        cells = open_notebook(assignment.source / f"{notebook}.ipynb")["cells"]
+        return [cell_name(cell) for cell in cells]
+    except (OSError, UserError):
+        return []  # A master that is being edited must not keep the marks from being read.
+
+
+def _by_student(gradebook: Gradebook, stored: str, *columns: Any) -> Any:
+    return (
+        gradebook.db.query(SubmittedAssignment.student_id, *columns)
+        .select_from(SubmittedNotebook)
+        .join(SubmittedAssignment, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
+        .filter(SubmittedAssignment.assignment_id == stored)
+    )
+
+
+def _scores(gradebook: Gradebook, stored: str) -> dict[str, dict[str, _Score]]:
+    columns = Grade.cell_id, Grade.auto_score, Grade.manual_score, Grade.extra_credit
+    rows = _by_student(gradebook, stored, *columns, Grade.needs_manual_grade)
+    scores: dict[str, dict[str, _Score]] = defaultdict(dict)
+    for student, cell, *score in rows.join(SubmittedNotebook.grades).yield_per(5000):
+        scores[student][cell] = tuple(score)
+    return scores
+
+
+def _comments(gradebook: Gradebook, stored: str) -> dict[tuple[str, str, str], str]:
+    rows = _by_student(gradebook, stored, Comment).join(SubmittedNotebook.comments)
+    return {
+        (student, comment.cell.notebook.name, comment.cell.name): comment.manual_comment
+        for student, comment in rows.filter(Comment.manual_comment != "")
+    }
+
+
+def _penalties(gradebook: Gradebook, stored: str) -> dict[str, float]:
+    penalties: dict[str, float] = defaultdict(float)
+    column = SubmittedNotebook.late_submission_penalty
+    for student, penalty in _by_student(gradebook, stored, column):
+        penalties[student] += penalty or 0.0
+    return penalties

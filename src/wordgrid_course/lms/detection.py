@@ -1,0 +1,45 @@
+"""Finds a sheet's separator and row of headings, and tells from them which LMS made it."""
+
+from itertools import islice
+from pathlib import Path
+
+from ..errors import UserError
+from .blackboard import BlackboardSheet
+from .brightspace import BrightspaceSheet
+from .canvas import CanvasSheet
+from .csv_text import read_csv
+from .moodle import MoodleSheet
+from .sheet import Sheet
+
+_DELIMITERS = ",;\t|"
+_MOST_TITLE_ROWS = 30
+# Those with telling headings come first.
+_KINDS = (CanvasSheet, BrightspaceSheet, BlackboardSheet, MoodleSheet, Sheet)
+
+
+def read_sheet(path: Path) -> Sheet:
+    file = read_csv(path)
+    found = []
+    for delimiter in _DELIMITERS:
+        top = list(islice(file.rows(delimiter), _MOST_TITLE_ROWS + 3))
+        for index, row in enumerate(top[:_MOST_TITLE_ROWS]):
+            filled = sum(map(bool, row.cells))
+            fits = (kind for kind in _KINDS if kind.recognises(row, top[index + 1 : index + 4]))
+            if len(row.cells) > 1 and (kind := next(fits, None)):
+                found.append((kind is Sheet or filled < 2, -filled, index, delimiter, kind))
+    if not found:
+        raise UserError(
+            f"{path} has no row of headings that says who each student is (such as ID, Username, "
+            "Identifier or OrgDefinedId). Use the sheet as your LMS exports it."
+        )
+    _, _, index, delimiter, kind = min(found, key=lambda option: option[:3])
+    sheet = kind(file, delimiter, index)
+    for row in sheet.body:
+        if any(row.cells[len(sheet.header.cells) :]):
+            raise UserError(
+                f"{path}, line {row.line} has more cells than there are headings, so its columns "
+                f"cannot be trusted. Put quotes around any cell with {delimiter!r} in it."
+            )
+    if not sheet.rows:
+        raise UserError(f"{path} lists no students. Export it again, with everyone selected.")
+    return sheet

@@ -1,0 +1,172 @@
+"""Which of a sheet's columns hold what."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from ..course.times import read_time
+from ..errors import UserError
+from .csv_text import CsvText, Row
+
+ID_HEADINGS = (
+    "id", "sisuserid", "sisloginid", "username", "orgdefinedid", "idnumber", "studentid",
+    "student", "login", "userid", "email", "emailaddress", "lmsid",
+)  # fmt: skip
+_NAMES = ("student", "name", "fullname", "firstname", "lastname", "surname")
+_TIMES = ("submittedat", "lastmodifiedsubmission", "timestamp", "submitted", "datesubmitted")
+
+
+def squeezed_heading(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", heading.casefold())
+
+
+def read_number(text: str) -> float | None:
+    match = re.fullmatch(r"-?\d+(?:[.,]\d+)?", text, re.ASCII)
+    return float(text.replace(",", ".")) if match else None
+
+
+class Sheet:
+    """Any CSV file with a row for each student. Each LMS's own sheet extends it."""
+
+    system = ""
+    needs_utf8 = needs_commas = False
+    about_penalties = about_exporting = ""
+    _grade_heading = ""
+    # Where the names are, counted from the first heading, if no heading says so.
+    _name_places: tuple[int, ...] = ()
+
+    def __init__(self, file: CsvText, delimiter: str, title_rows: int) -> None:
+        self.file, self.delimiter, self.has_title = file, delimiter, title_rows > 0
+        self.header, *self.body = list(file.rows(delimiter))[title_rows:]
+        self.rows = [
+            r for r in self.body if r.cells != self.header.cells and self._is_a_students(r)
+        ]
+
+    @staticmethod
+    def recognises(header: Row, below: Sequence[Row]) -> bool:
+        return any(squeezed_heading(cell) in ID_HEADINGS for cell in header.cells)
+
+    def _is_a_students(self, row: Row) -> bool:
+        return any(row[column] for column in (*self.id_columns, *self.name_columns))
+
+    @cached_property
+    def _headings(self) -> list[str]:
+        return [squeezed_heading(heading) for heading in self.header.cells]
+
+    def columns(self, *headings: str) -> list[int]:
+        return [index for index, heading in enumerate(self._headings) if heading in headings]
+
+    @cached_property
+    def key_column(self) -> int | None:
+        """Where the LMS repeats what its download calls each student."""
+        return None
+
+    def key(self, row: Row) -> str:
+        return "" if self.key_column is None else row[self.key_column]
+
+    @cached_property
+    def id_columns(self) -> list[int]:
+        return self.columns(*ID_HEADINGS)
+
+    @cached_property
+    def name_columns(self) -> list[int]:
+        places = [first_filled(self.header) + place for place in self._name_places]
+        return self.columns(*_NAMES) or [c for c in places if c not in self.id_columns]
+
+    def name(self, row: Row) -> str:
+        return " ".join(row[column] for column in self.name_columns if row[column])
+
+    def label(self, row: Row) -> str:
+        name = self.name(row)
+        columns = self.id_columns if self.key_column is None else [self.key_column]
+        key = next((row[column] for column in columns if row[column] not in ("", name)), "")
+        return f"line {row.line}: {f'{name} ({key})' if name and key else name or key}"
+
+    def grade_column(self, wanted: str | None, titles: Sequence[str]) -> int:
+        """The column that is `wanted`, or else that resembles one of the assignment's `titles`."""
+        options = self._grade_columns()
+        if wanted:
+            everything = range(len(self.header.cells))
+            exact = [c for c in everything if self._headings[c] == squeezed_heading(wanted)]
+            chosen = exact or [c for c in options if squeezed_heading(wanted) in self._headings[c]]
+            problem = f"has {'several columns' if chosen else 'no column'} called {wanted!r}"
+        else:
+            chosen = [
+                column
+                for column in options
+                if any(_resembles(self.header[column], title) for title in titles)
+            ]
+            # A lone column that is named otherwise and holds marks is another assignment's.
+            if not chosen and len(options) == 1 and self._is_free(options[0]):
+                chosen = options
+            problem = "does not show which column is this assignment's"
+        if len(chosen) == 1:
+            if chosen[0] in (self.key_column, *self.id_columns, *self.name_columns):
+                raise UserError(
+                    f"{self.header[chosen[0]]!r} says who a student is. Name another column."
+                )
+            return chosen[0]
+        if not options and not wanted:
+            raise UserError(
+                f"{self.file.path} has no column for points. Create the assignment in your LMS, "
+                "graded in points, and export the sheet again; or name a column with --column."
+            )
+        names = "".join(f"\n  {self.header[column]}" for column in chosen or options)
+        raise UserError(f"{self.file.path} {problem}. Name one with --column:{names}")
+
+    def _is_free(self, column: int) -> bool:
+        is_named_so = self._headings[column] in ("grade", "mark", "score", "points")
+        return is_named_so or all(read_number(row[column]) is None for row in self.rows)
+
+    def _other_columns(self) -> list[int]:
+        known = {
+            *self.id_columns,
+            *self.name_columns,
+            *self.columns("section", "endoflineindicator"),
+        }
+        return [c for c, heading in enumerate(self._headings) if heading and c not in known]
+
+    def _grade_columns(self) -> list[int]:
+        pattern = re.compile(self._grade_heading, re.IGNORECASE)
+        return [column for column in self._other_columns() if pattern.search(self.header[column])]
+
+    def maximum(self, column: int) -> float | None:
+        match = re.search(r"(?i)(?:\[[^]:]*|Max ?Points): ?(\d+(?:[.,]\d+)?)", self.header[column])
+        return read_number(match[1]) if match else None
+
+    def _time_columns(self) -> list[int]:
+        return self.columns(*_TIMES)
+
+    def time_column(self) -> int:
+        if not (columns := self._time_columns()):
+            raise UserError(
+                f"{self.file.path} has no hand-in times. Head their column submitted_at."
+            )
+        return columns[0]
+
+    @property
+    def has_decimal_commas(self) -> bool:
+        marks = [
+            cell for row in self.body for cell in row.cells if re.fullmatch(r"\d+[.,]\d\d?", cell)
+        ]
+        commas = sum("," in mark for mark in marks)
+        return commas > len(marks) / 2 if marks else self.delimiter == ";"
+
+
+def _resembles(heading: str, title: str) -> bool:
+    """Whatever the case and spacing: `lab2` is in "Lab #2: loops", but not in "Lab 21"."""
+    pieces = re.findall(r"\d+|\D", squeezed_heading(title).removesuffix("s"))
+    pattern = r"[\s_#.-]*".join(rf"0*{int(p)}(?!\d)" if p.isdecimal() else p for p in pieces)
+    return bool(pieces and re.search(rf"(?<![^\W_]){pattern}", heading.casefold()))
+
+
+def first_filled(row: Row) -> int:
+    return next(index for index, cell in enumerate(row.cells) if cell)
+
+
+def is_time(text: str) -> bool:
+    try:
+        read_time(text)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,41 @@
+"""What the kit needs to know about an LMS."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+
+from ..course.roster import FOLDERS, StudentRecord
+from ..course.times import read_time
+from .sheet import Sheet
+
+# The named groups of a file's name, and a way to read the file.
+NamedFile = tuple[dict[str, str], Callable[[], bytes]]
+
+
+class System:
+    """A folder for each student. Each LMS overrides what it does otherwise."""
+
+    name = FOLDERS
+    # With the groups `key` and `file`, and any of `name`, `time`, `serial` and `late`.
+    file_name = re.compile("(?!)")
+    sheet = Sheet
+    # Whether its key is a username, and not a number that means nothing elsewhere.
+    has_usernames = True
+    # Whether a key stands for the same student in every assignment.
+    has_lasting_keys = True
+    # Whether the name in a download can start with a username.
+    has_usernames_in_names = False
+    about_times = "Supply times with --times FILE."
+
+    def settle_keys(self, files: list[NamedFile]) -> None:
+        """Corrects keys and names that one file alone leaves in doubt."""
+
+    def read_time(self, text: str) -> datetime:
+        return read_time(text)
+
+    def why_unlisted(self, key: str) -> str:
+        return "not in the sheet"
+
+    def feedback_name(self, record: StudentRecord, page: str) -> str:
+        """What a page is called in a zip for bulk upload, if the system takes one."""
+        return ""

@@ -1,0 +1,179 @@
+"""A marker: a trusted process that marks one folder after another, with workers of its own."""
+
+import contextlib
+import gc
+import os
+import pickle
+import queue
+import shutil
+import sys
+import tempfile
+import threading
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, NoReturn
+
+from wordgrid.checking.guard import Guard, Overrun
+
+from ..course.limits import Limits
+from ..errors import UserError
+from ..files import lay_out
+from ..notebooks.masters import Master, given_files, read_master
+from ..notebooks.reading import Notebook
+from ..sandbox.launcher import ForkingLauncher, Launcher, SpawningLauncher
+from ..sandbox.program import Program, plan
+from ..sandbox.runner import ConfinedRunner
+from ..sandbox.supervisor import Supervisor
+from ..submissions.folder import Choice, Submission
+from ..submissions.rebuild import Rebuilt, Slot, rebuild
+from .marked import MarkedNotebook, marked_notebook, printed_output, unmarked_notebook
+
+_READING_SECONDS = 10
+_LEAVING_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`private` lists folders that workers must not read. `forks` is true on Linux."""
+
+    masters: list[Path]
+    seed: int
+    limits: Limits
+    private: list[Path]
+    forks: bool
+
+
+class Marker:
+    def __init__(self, setup: Setup, launcher: Launcher, home: Path) -> None:
+        from .cells import CellRunner, start_shell  # only a marker needs IPython
+
+        self._limits = setup.limits
+        self._launcher = launcher
+        self._folder = home / "tests"
+        self._given = given_files(setup.masters)
+        shell = start_shell(home)
+        self._cell_runners = {
+            master: CellRunner(master, shell, setup.seed, setup.limits)
+            for master in map(read_master, setup.masters)
+        }
+        self._clear_folder()
+        sys.path.append(str(self._folder))
+        for cell_runner in self._cell_runners.values():
+            cell_runner.check_given_cells()
+
+    def guards(self) -> list[str]:
+        """Which of the kernel's guards hold here."""
+        worker = Supervisor(self._launcher, self._limits, self._limits.seconds_per_part)
+        worker.close()
+        return list(worker.guards)
+
+    def mark(self, folder: Path) -> list[MarkedNotebook]:
+        try:
+            with Guard(_READING_SECONDS) as guard:
+                read = guard.call(self._read, folder)
+        except Overrun:
+            flag = "scores 0: the folder holds far more code than the grader can read."
+            return [unmarked_notebook(m, [f"{m.name}.ipynb {flag}"]) for m in self._cell_runners]
+        return [self._mark(*each) for each in read]
+
+    def _read(self, folder: Path) -> list[tuple[Master, Choice, Rebuilt, Program]]:
+        submission = Submission(folder, list(self._cell_runners))
+        read = []
+        for master in self._cell_runners:
+            choice = submission.choose(master)
+            rebuilt = rebuild(master, choice.notebook or Notebook(()))
+            read.append((master, choice, rebuilt, plan(master, rebuilt)))
+        return read
+
+    def _mark(
+        self, master: Master, choice: Choice, rebuilt: Rebuilt, program: Program
+    ) -> MarkedNotebook:
+        if choice.notebook is None:
+            return unmarked_notebook(master, choice.flags)
+        runner = ConfinedRunner(self._launcher, program, self._limits)
+        try:
+            results = self._cell_runners[master].run_tests(runner, self._folder)
+        finally:
+            runner.close()
+            self._clear_folder()
+        printed: defaultdict[Slot, str] = defaultdict(str)
+        for line in program.lines:
+            printed[line.slot] += line.printed or ""
+        outputs = {
+            slot: results[slot.master].outputs
+            if slot.master in results
+            else printed_output(printed[slot])
+            for slot in rebuilt.slots
+        }
+        points = {cell: result.points for cell, result in results.items()}
+        repairs = [*choice.repairs, *rebuilt.repairs, *program.repairs, *runner.loading.repairs]
+        flags = [*choice.flags, *program.flags, *runner.loading.flags]
+        return marked_notebook(master, rebuilt, points, outputs, repairs, flags)
+
+    def _clear_folder(self) -> None:
+        """Test cells work here, and find the files that are given with the notebooks."""
+        os.chdir(self._folder.parent)
+        shutil.rmtree(self._folder, ignore_errors=True)
+        self._folder.mkdir(exist_ok=True)
+        lay_out(self._given, self._folder)
+        os.chdir(self._folder)
+        tempfile.tempdir = str(self._folder)
+
+
+def main() -> None:
+    """Reads a Setup, a folder to work in, and then folders to mark. Answers each of those."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    try:
+        setup, home = pickle.load(requests)
+    except EOFError:
+        return
+    kind = ForkingLauncher if setup.forks else SpawningLauncher
+    launcher = kind(home, setup.limits, setup.private, given_files(setup.masters))
+    folders: queue.SimpleQueue[Path | None] = queue.SimpleQueue()
+    leaving = threading.Lock()
+
+    def leave() -> NoReturn:
+        leaving.acquire()
+        try:
+            launcher.close()
+            os.chdir(home.parent)
+            shutil.rmtree(home, ignore_errors=True)
+        finally:
+            os._exit(0)
+
+    def listen() -> None:
+        """Standard input closes when the run ends, even if it is killed in mid-submission."""
+        with contextlib.suppress(Exception):
+            while True:
+                folders.put(pickle.load(requests))
+        launcher.abandon()
+        folders.put(None)
+        time.sleep(_LEAVING_SECONDS)
+        leave()
+
+    launcher.warm_up()
+    threading.Thread(target=listen, daemon=True).start()
+    try:
+        marker = Marker(setup, launcher, home)
+        # Marking makes many small tuples, and each few hundred would start a search for cycles.
+        gc.freeze()
+        gc.set_threshold(50_000)
+        _send(marker.guards(), replies)
+        while folder := folders.get():
+            _send(marker.mark(folder), replies)
+    except UserError as error:
+        _send(error, replies)
+    except Exception as error:
+        _send(f"{type(error).__name__}: {error}", replies)
+    finally:
+        leave()
+
+
+def _send(reply: object, replies: BinaryIO) -> None:
+    pickle.dump(reply, replies)
+    replies.flush()

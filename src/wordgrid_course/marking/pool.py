@@ -1,0 +1,168 @@
+"""Keeps one marker process for each core busy. No gradebook is involved."""
+
+import contextlib
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Any
+
+from ..course.limits import read_limits
+from ..course.settings import Settings
+from ..errors import UserError
+from ..notebooks.masters import read_master
+from ..sandbox.launcher import python_running
+from .marked import MarkedNotebook, unmarked_notebook
+from .marker import Setup
+
+KERNEL_GUARDS = ("landlock", "seccomp")
+CAN_FORK = sys.platform == "linux"
+
+
+class _Failed(Exception):
+    pass
+
+
+class _MarkerProcess:
+    """A new Python, not a fork: the caller may be a Jupyter server, with threads and secrets."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._process = subprocess.Popen(
+            python_running(f"{__package__}.marker"),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg"},
+            start_new_session=True,  # Ctrl-C is for the caller, who then closes our input
+        )
+        assert self._process.stdin and self._process.stdout
+        self._requests, self._replies = self._process.stdin, self._process.stdout
+        self.guards: list[str] | None = None
+        # Whichever of the two processes outlives the other removes it.
+        self._home = Path(tempfile.mkdtemp(prefix="wordgrid-")).resolve()
+        self._send((setup, self._home))
+
+    def mark(self, folder: Path) -> list[MarkedNotebook]:
+        self._send(folder.absolute())
+        if self.guards is None:
+            try:
+                self.guards = self._receive()
+            except _Failed as cause:
+                raise UserError(f"The grader cannot start ({cause}). Reinstall wordgrid.") from None
+        marked: list[MarkedNotebook] = self._receive()
+        return marked
+
+    def _send(self, request: object) -> None:
+        with contextlib.suppress(OSError, ValueError):  # the reply will be missing
+            pickle.dump(request, self._requests)
+            self._requests.flush()
+
+    def _receive(self) -> Any:
+        try:
+            reply = pickle.load(self._replies)
+        except (EOFError, pickle.UnpicklingError, ValueError):
+            raise _Failed("its process ended") from None
+        if isinstance(reply, UserError):
+            raise reply
+        if isinstance(reply, str):
+            raise _Failed(reply)
+        return reply
+
+    def dismiss(self) -> None:
+        with contextlib.suppress(OSError):
+            self._requests.close()
+
+    def close(self) -> None:
+        self.dismiss()
+        try:
+            self._process.wait(10)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+        self._replies.close()
+        shutil.rmtree(self._home, ignore_errors=True)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class Grader:
+    """`with Grader(masters, settings) as grader: for folder, marked in grader.grade(folders)`."""
+
+    def __init__(
+        self, masters: Sequence[Path], settings: Settings | None = None, jobs: int | None = None
+    ) -> None:
+        settings = settings or Settings()
+        paths = [path.resolve() for path in masters]
+        self._masters = [read_master(path) for path in paths]
+        # Masters are in COURSE/source/assignment.name/.
+        private = {folder for path in paths for folder in path.parents[:3]}
+        private = {folder for folder in private if folder != folder.parent}
+        limits = read_limits(settings)
+        self._setup = Setup(paths, settings.seed, limits, sorted(private), CAN_FORK)
+        self._jobs = jobs or usable_cores()
+        self._markers: list[_MarkerProcess] = []
+        self._threads = ThreadPoolExecutor(self._jobs)
+        # Of KERNEL_GUARDS, those that have turned out not to hold here.
+        self.missing_guards: set[str] = set()
+
+    def __enter__(self) -> "Grader":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for marker in self._markers:
+            marker.dismiss()
+        for marker in self._markers:
+            marker.close()
+        self._threads.shutdown()
+
+    def warm_up(self, count: int) -> None:
+        """Starts the markers for this many folders, so that they get ready in the background."""
+        while len(self._markers) < min(count, self._jobs):
+            self._markers.append(_MarkerProcess(self._setup))
+
+    def grade(self, folders: Iterable[Path]) -> Iterator[tuple[Path, list[MarkedNotebook]]]:
+        """Yields each folder with one marked notebook for each master, as soon as it is done."""
+        waiting = deque(folders)
+        self.warm_up(len(waiting))
+        busy: dict[Future[list[MarkedNotebook]], tuple[_MarkerProcess, Path]] = {}
+        retried: set[Path] = set()
+
+        def give_work(marker: _MarkerProcess) -> None:
+            if waiting:
+                folder = waiting.popleft()
+                busy[self._threads.submit(marker.mark, folder)] = marker, folder
+
+        for marker in self._markers:
+            give_work(marker)
+        while busy:
+            for future in wait(busy, return_when=FIRST_COMPLETED).done:
+                marker, folder = busy.pop(future)
+                self.missing_guards |= set(KERNEL_GUARDS) - set(marker.guards or ())
+                try:
+                    marked = future.result()
+                except _Failed as cause:
+                    marker = self._replace(marker)
+                    marked = self._failure(cause) if folder in retried else []
+                    if not marked:
+                        retried.add(folder)
+                        waiting.appendleft(folder)
+                give_work(marker)
+                if marked:
+                    yield folder, marked
+
+    def _replace(self, marker: _MarkerProcess) -> _MarkerProcess:
+        marker.close()
+        self._markers.remove(marker)
+        self._markers.append(_MarkerProcess(self._setup))
+        return self._markers[-1]
+
+    def _failure(self, cause: _Failed) -> list[MarkedNotebook]:
+        flag = f"scores 0 for now, because the grader failed on this submission ({cause})."
+        return [unmarked_notebook(m, [f"{m.name}.ipynb {flag}"], False) for m in self._masters]

@@ -1,0 +1,1 @@
+"""Reads notebook files, the masters among them, and the Python in their cells."""

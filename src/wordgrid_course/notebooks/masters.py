@@ -1,0 +1,204 @@
+"""A master notebook, with its parts, each cell's role, and what students were given."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from ..files import files_under
+from .reading import cell_from, open_notebook, role
+from .statements import read_code
+
+DEMO_TAG = "wordgrid-demo"
+
+_STATED_POINTS = re.compile(r"\s*\((\d+(?:\.\d+)?) points?\)\s*$")
+_PART_HEADING = re.compile(r"^#+ (Part \w+)\b.*$", re.MULTILINE)
+_KEPT_METADATA = ("kernelspec", "language_info")
+_SOLUTION = re.compile(r"^([ \t]*).*BEGIN SOLUTION(?s:.*?)END SOLUTION.*", re.MULTILINE)
+_HIDDEN = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*\n?", re.MULTILINE)
+_MARK_SCHEME = re.compile(r"^.*BEGIN MARK SCHEME(?s:.*?)END MARK SCHEME.*\n?", re.MULTILINE)
+_CODE_STUB = r"\1# YOUR CODE HERE\n\1raise NotImplementedError()"
+_TEXT_STUB = r"\1YOUR ANSWER HERE"
+
+
+@dataclass(frozen=True, eq=False)
+class MasterCell:
+    """solution: the student's to write. test: marked by running it. task: marked by a person.
+    given: locked. open: neither locked nor marked, like a cell to try things in.
+    """
+
+    role: Literal["solution", "test", "task", "given", "open"]
+    kind: str
+    id: str
+    grade_id: str
+    source: str
+    released: str
+    points: float | None
+    is_demo: bool
+    json: dict[str, Any]
+
+    @property
+    def label(self) -> str:
+        return self.grade_id or self.id or "without an id"
+
+    @property
+    def title(self) -> str:
+        """A test's opening comment, which may end by stating its points."""
+        return _STATED_POINTS.sub("", self._comment).strip() or self.label
+
+    @property
+    def stated_points(self) -> float | None:
+        return _stated(self._comment)
+
+    @property
+    def _comment(self) -> str:
+        return self.source.partition("\n")[0][2:] if self.source.startswith("# ") else ""
+
+    @cached_property
+    def answers(self) -> frozenset[str]:
+        """The names that a solution cell is there to define."""
+        if self.role != "solution" or self.kind != "code":
+            return frozenset()
+        statements = read_code(self.source).statements
+        return frozenset(name for s in statements if not s.is_import for name in s.names.binds)
+
+    @cached_property
+    def asked_for(self) -> frozenset[str]:
+        """Those of the answers that the starter code names; the rest may be private helpers."""
+        starter = {name for s in read_code(self.released).statements for name in s.names.binds}
+        return self.answers & starter or self.answers
+
+
+@dataclass(frozen=True)
+class MasterPart:
+    """An answer's cell, with the heading above it and the cells that mark it."""
+
+    id: str
+    notebook: str
+    label: str = ""
+    stated_points: float | None = None
+    tests: list[MasterCell] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return f"{self.label}: {self.id}" if self.label else self.id
+
+    @property
+    def points(self) -> float:
+        return sum(test.points or 0 for test in self.tests)
+
+
+@dataclass(frozen=True, eq=False)
+class Master:
+    name: str
+    cells: tuple[MasterCell, ...]
+    metadata: dict[str, Any]
+
+    @cached_property
+    def solutions(self) -> list[MasterCell]:
+        return [cell for cell in self.cells if cell.role == "solution"]
+
+    @cached_property
+    def answers(self) -> frozenset[str]:
+        return frozenset(name for cell in self.solutions for name in cell.answers)
+
+    @cached_property
+    def asked_for(self) -> frozenset[str]:
+        return frozenset(name for cell in self.solutions for name in cell.asked_for)
+
+    @cached_property
+    def max_points(self) -> dict[str, float]:
+        return {cell.grade_id: cell.points for cell in self.cells if cell.points is not None}
+
+    @cached_property
+    def by_text(self) -> dict[str, list[MasterCell]]:
+        cells: dict[str, list[MasterCell]] = {}
+        for cell in self.cells:
+            for text in {squeezed(cell.released), squeezed(cell.source)}:
+                # A student may well write the master's very solution.
+                if text and (cell.role != "solution" or text == squeezed(cell.released)):
+                    cells.setdefault(text, []).append(cell)
+        return cells
+
+    @cached_property
+    def by_id(self) -> dict[str, MasterCell]:
+        return {key: cell for cell in self.cells for key in (cell.id, cell.grade_id) if key}
+
+    @cached_property
+    def parts(self) -> list[MasterPart]:
+        parts: dict[str, MasterPart] = {}
+        heading, answers = None, list[str]()
+        for cell in self.cells:
+            if cell.kind == "markdown":
+                heading = _PART_HEADING.search(cell.source) or heading
+            if cell.role in ("solution", "task"):
+                label, stated = (heading[1], _stated(heading[0])) if heading else ("", None)
+                parts[cell.label] = MasterPart(cell.label, self.name, label, stated)
+                heading, answers = None, [*answers, cell.label]
+            if cell.points is not None:
+                owner = owning_part(cell.label, answers)
+                parts.setdefault(owner, MasterPart(owner, self.name)).tests.append(cell)
+        return list(parts.values())
+
+
+def owning_part(test_id: str, answers_above: Sequence[str]) -> str:
+    """The solution cell that a test's id starts with, else the nearest above it, else itself."""
+    named = [answer for answer in answers_above if test_id.startswith(f"{answer}_")]
+    return max(named, key=len) if named else (answers_above or [test_id])[-1]
+
+
+def _stated(text: str) -> float | None:
+    match = _STATED_POINTS.search(text)
+    return float(match[1]) if match else None
+
+
+def squeezed(text: str) -> str:
+    """Text without the differences that editors make in saving it."""
+    return "\n".join(filter(None, map(str.rstrip, text.split("\n"))))
+
+
+def read_master(path: Path) -> Master:
+    document = open_notebook(path)
+    cells = tuple(map(_master_cell, document["cells"]))
+    kept = {k: v for k, v in document.get("metadata", {}).items() if k in _KEPT_METADATA}
+    return Master(path.stem, cells, kept)
+
+
+def given_files(masters: Sequence[Path]) -> dict[str, bytes]:
+    """The other files that nbgrader hands out with these notebooks, such as word lists."""
+    found = (files_under(folder) for folder in {path.parent for path in masters})
+    return {n: data for files in found for n, data in files.items() if not n.endswith(".ipynb")}
+
+
+def _master_cell(json: dict[str, Any]) -> MasterCell:
+    cell = cell_from(json)
+    metadata, marks = json.get("metadata", {}), role(json)
+    use: Any = "open"
+    released = _MARK_SCHEME.sub("", _HIDDEN.sub("", cell.source))
+    if marks.get("solution"):
+        use = "solution"
+        stub = _CODE_STUB if cell.kind == "code" else _TEXT_STUB
+        released, regions = _SOLUTION.subn(stub, released)
+        released = released if regions else re.sub("^()", stub, "")
+    elif marks.get("grade") and cell.kind == "code":
+        use = "test"
+    elif marks.get("task") or marks.get("grade"):
+        use = "task"
+    elif marks.get("locked"):
+        use = "given"
+    points = float(marks.get("points") or 0) if marks.get("grade") or marks.get("task") else None
+    kept = {key: json[key] for key in ("cell_type", "attachments") if key in json}
+    is_demo = DEMO_TAG in metadata.get("tags", ())
+    return MasterCell(
+        use,
+        cell.kind,
+        cell.id,
+        cell.grade_id,
+        cell.source,
+        released,
+        points,
+        is_demo,
+        kept | {"metadata": metadata},
+    )

@@ -1,0 +1,185 @@
+"""Splits a cell into top-level statements, so that one bad line spoils nothing around it."""
+
+import ast
+import functools
+import re
+import textwrap
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wordgrid.checking.source import is_stub
+
+from .names import DEFINITIONS, Names, names_in
+
+# These magics only measure or hide the code that they wrap, so the code is taken without them.
+_WRAPPING_CELL_MAGIC = re.compile(r"\A(\s*)%%(?:time|timeit|capture|prun)\b.*")
+_WRAPPING_LINE_MAGIC = re.compile(r"^([ \t]*(?:\w+ *= *)?)%time +", re.MULTILINE)
+_IPYTHON_SYNTAX = re.compile(r"^[ \t]*+(?:[\w, ]++= *)?[%!?]|\? *$|^>>> |^In \[", re.MULTILINE)
+_COMPOUND = re.compile(r"(?:if|for|while|try)\b")
+_CLAUSE = re.compile(r"(?:else|elif|except|finally)\b")
+_DEFINITION = re.compile(r"^(?:def|class)\s+(\w+)", re.MULTILINE)
+_MAX_ATTEMPTS = 2_000
+_LOOKAHEAD = 60
+CANNOT_PARSE = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    node: ast.stmt
+    names: Names
+    text: str
+
+    @property
+    def defines(self) -> str:
+        return self.node.name if isinstance(self.node, DEFINITIONS) else ""
+
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+    @property
+    def is_stub(self) -> bool:
+        """A definition that holds no more than the starter code."""
+        return is_stub(self.node)
+
+
+@dataclass(frozen=True)
+class Broken:
+    """Lines that are not Python. `defines` is the function or class they were meant to be."""
+
+    line_number: int
+    text: str
+    error: str
+    defines: str
+
+
+@dataclass(frozen=True)
+class CellCode:
+    """`source` is plain Python, with every line at its number in the cell."""
+
+    source: str
+    statements: tuple[Statement, ...]
+    broken: tuple[Broken, ...] = ()
+
+    def really_defines(self) -> set[str]:
+        return {name for s in self.statements if not s.is_stub for name in s.names.binds}
+
+
+def parse(source: str) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(source)
+
+
+def is_python(source: str) -> bool:
+    try:
+        parse(source)
+    except CANNOT_PARSE:
+        return False
+    return True
+
+
+@functools.lru_cache(maxsize=256)
+def read_code(cell: str) -> CellCode:
+    broken: list[Broken] = []
+    try:
+        source, tree = cell, parse(cell)
+    except CANNOT_PARSE:
+        source = "\n".join(_sound_lines(cell, broken))
+        tree = parse(source) if is_python(source) else ast.Module([], [])
+    lines = source.split("\n")
+    statements = []
+    for node in tree.body:
+        text = lines[node.lineno - 1].strip()
+        if isinstance(node, ast.ClassDef):
+            _drop_leftover_stubs(node, lines)
+        try:
+            statements.append(Statement(node, names_in(node), text))
+        except RecursionError:
+            broken.append(Broken(node.lineno, text, "it is nested too deeply", ""))
+    return CellCode("\n".join(lines), tuple(statements), tuple(broken))
+
+
+def blank_out(node: ast.stmt, lines: list[str]) -> None:
+    first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+    for index in range(first - 1, node.end_lineno or first):
+        lines[index] = ""
+
+
+def _drop_leftover_stubs(class_node: ast.ClassDef, lines: list[str]) -> None:
+    written = set()
+    for member in list(class_node.body):
+        if isinstance(member, ast.FunctionDef) and not member.decorator_list:
+            if not is_stub(member):
+                written.add(member.name)
+            elif member.name in written:
+                class_node.body.remove(member)
+                blank_out(member, lines)
+
+
+def _sound_lines(cell: str, broken: list[Broken]) -> Iterator[str]:
+    """The cell's lines as Python, with blanks in place of each block that cannot be read."""
+    cell = _WRAPPING_LINE_MAGIC.sub(r"\1", _WRAPPING_CELL_MAGIC.sub(r"\1", cell))
+    if (whole := _as_python(textwrap.dedent(cell))) is not None:
+        yield whole
+        return
+    lines = cell.split("\n")
+    starts = [*_block_starts(lines), len(lines)]
+    block = attempts = 0
+    while block < len(starts) - 1:
+        first = starts[block]
+        # A string, a bracket or a decorator can run on into the blocks that follow.
+        reach = _LOOKAHEAD if attempts < _MAX_ATTEMPTS else 1
+        for end in range(block + 1, min(block + 1 + reach, len(starts))):
+            attempts += 1
+            text = "\n".join(lines[first : starts[end]])
+            python = _as_python(text) if end == block + 1 else text if is_python(text) else None
+            if python is not None:
+                yield python
+                break
+        else:
+            end = block + 1
+            broken.append(_describe(lines[first : starts[end]], first))
+            yield from [""] * (starts[end] - first)
+        block = end
+
+
+def _block_starts(lines: list[str]) -> list[int]:
+    starts = [0]
+    for number, line in enumerate(lines[1:], 1):
+        carries_on = _CLAUSE.match(line) and _COMPOUND.match(lines[starts[-1]])
+        if line[:1].strip() not in ("", "#") and not carries_on:
+            starts.append(number)
+    return starts
+
+
+def _as_python(text: str) -> str | None:
+    if is_python(text):
+        return text
+    if not _IPYTHON_SYNTAX.search(text):
+        return None
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            python: str = TransformerManager().transform_cell(text)
+    except Exception:
+        return None
+    leading_blanks = text[: len(text) - len(text.lstrip())].count("\n")
+    python = "\n" * leading_blanks + python.strip("\n")
+    python += "\n" * (text.count("\n") - python.count("\n"))
+    return python if is_python(python) else None
+
+
+def _describe(lines: list[str], offset: int) -> Broken:
+    text = "\n".join(lines)
+    number, error = 1, "it cannot be read"
+    try:
+        parse(text)
+    except SyntaxError as failure:
+        number = min(max(failure.lineno or 1, 1), len(lines))
+        error = re.sub(r"line (\d+)", lambda m: f"line {int(m[1]) + offset}", failure.msg)
+    except CANNOT_PARSE:
+        pass
+    defined = _DEFINITION.search(text)
+    return Broken(offset + number, lines[number - 1].strip(), error, defined[1] if defined else "")

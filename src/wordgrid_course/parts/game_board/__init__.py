@@ -1,0 +1,1 @@
+"""Part E1: GameBoard."""

@@ -1,0 +1,21 @@
+"""Turns calls into hidden cases."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from wordgrid.checking.calls import Call
+from wordgrid.checking.part import Case, Part
+
+
+@dataclass(frozen=True)
+class AnswerKey:
+    part: Part
+    answer: Callable[[Call], Any]
+
+    def case(self, concept: str, call: Call, *tags: str, mixed: bool = False) -> Case:
+        return self.part.case(concept, call, self.answer(call), *tags, hidden=True, mixed=mixed)
+
+    def case_of(self, concept: str, *args: Any, mixed: bool = False) -> Case:
+        """A call of the part's own function."""
+        return self.case(concept, Call(self.part.name, args), mixed=mixed)

@@ -1,0 +1,1 @@
+"""The solver, worksheets and the puzzle studio."""

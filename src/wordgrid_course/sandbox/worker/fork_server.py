@@ -1,0 +1,109 @@
+"""On Linux: a clean process that forks one confined worker at a time, in a millisecond or two.
+
+It starts with an empty environment and never sees a notebook or a test, so a worker inherits none.
+"""
+
+import ctypes
+import gc
+import importlib
+import os
+import resource
+import signal
+import socket
+import sys
+import tempfile
+from pathlib import Path
+from typing import NoReturn
+
+from . import audit_hooks, landlock, seccomp
+from .readable import listable, readable
+from .requests import Worker
+from .timer import SignalTimer
+
+# What students often import. Loading it here saves every worker the time.
+_PRELOADED = ("collections", "dataclasses", "itertools", "math", "re", "string", "typing")
+_SET_PARENT_DEATH_SIGNAL, _SET_NO_NEW_PRIVILEGES = 1, 38
+_MAX_FILE_BYTES = 16_000_000
+
+
+def _set(option: int, value: int) -> None:
+    landlock.libc.prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0)))
+
+
+class _Confinement:
+    def __init__(self, private: list[Path], memory: int) -> None:
+        self._paths = readable(private), listable(private), Path.cwd()
+        self._memory = memory
+        self._guards: dict[str, landlock.Ruleset | seccomp.Filter] = {}
+        for name, make in (
+            ("landlock", lambda: landlock.Ruleset(*self._paths)),
+            ("seccomp", seccomp.Filter),
+        ):
+            try:
+                self._guards[name] = make()
+            except OSError:
+                continue
+
+    def enter(self) -> list[str]:
+        """Returns the names of the kernel's guards that now hold."""
+        for limit, value in (
+            (resource.RLIMIT_AS, self._memory),
+            (resource.RLIMIT_FSIZE, _MAX_FILE_BYTES),
+            (resource.RLIMIT_NOFILE, 1024),
+            (resource.RLIMIT_CORE, 0),
+        ):
+            ceiling = resource.getrlimit(limit)[1]
+            allowed = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
+            resource.setrlimit(limit, (allowed, allowed))
+        _set(_SET_NO_NEW_PRIVILEGES, 1)
+        held = []
+        for name, guard in self._guards.items():
+            try:
+                guard.enter()
+            except OSError:
+                continue
+            held.append(name)
+        if len(held) < 2:
+            audit_hooks.install(*self._paths)
+        return held
+
+
+def _become_worker(channel: int, confinement: _Confinement, parent: int) -> NoReturn:
+    try:
+        _set(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+        if os.getppid() == parent:
+            nowhere = os.open(os.devnull, os.O_RDWR)
+            for standard in (0, 1, 2):
+                os.dup2(nowhere, standard)
+            guards = confinement.enter()
+            Worker(os.fdopen(channel, "rb"), channel, SignalTimer).serve(guards)
+    finally:
+        os._exit(1)
+
+
+def main() -> None:
+    """Standard input is a socket. It brings each worker's channel, and then the word to end it."""
+    memory, *private = sys.argv[1:]
+    del sys.argv[1:]
+    control = socket.socket(fileno=os.dup(0))
+    confinement = _Confinement([Path(path) for path in private], int(memory))
+    for name in (*_PRELOADED, "wordgrid.puzzles.wordfile", "wordgrid.wordPuzzle"):
+        importlib.import_module(name)
+    tempfile.gettempdir()
+    gc.freeze()
+    fork_server = os.getpid()
+    try:
+        while channels := socket.recv_fds(control, 1, 1)[1]:
+            if (worker := os.fork()) == 0:
+                control.close()
+                _become_worker(channels[0], confinement, fork_server)
+            os.close(channels[0])
+            try:
+                control.recv(1)
+            finally:
+                os.kill(worker, signal.SIGKILL)
+                status = os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
+            control.sendall(status.to_bytes(4, signed=True))
+    except ConnectionError:
+        pass
+    os._exit(0)

@@ -1,0 +1,36 @@
+"""On macOS and Windows: a worker that is a new Python, and talks over its standard streams."""
+
+import functools
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from . import audit_hooks
+from .readable import listable, readable
+from .requests import Worker
+from .timer import ThreadTimer
+
+
+def _orphan_test(marker: int) -> Callable[[], bool]:
+    if sys.platform == "win32":  # where a process keeps its dead parent's number
+        import psutil
+
+        return lambda: not psutil.pid_exists(marker)
+    parent = os.getppid()
+    return lambda: os.getppid() != parent
+
+
+def main() -> None:
+    marker, *names = sys.argv[1:]
+    del sys.argv[1:]
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.dup(1)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for standard in (0, 1, 2):
+        os.dup2(nowhere, standard)
+    is_orphan = _orphan_test(int(marker))
+    worker = Worker(requests, replies, functools.partial(ThreadTimer, is_orphan=is_orphan))
+    private = [Path(name) for name in names]
+    audit_hooks.install(readable(private), listable(private), Path.cwd())
+    worker.serve(guards=[])
+    os._exit(0)
