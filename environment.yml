@@ -5,12 +5,14 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - beautifulsoup4>=4.12
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.8
   - nbgrader>=0.9.5,<0.10
   - psutil>=5.9
   - python-tzdata
+  - tomlkit>=0.12
   - tqdm>=4.66
   - pip
   - pip:

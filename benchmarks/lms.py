@@ -76,7 +76,7 @@ def measure(folder: Path, size: int) -> None:
     (folder / "wordgrid.toml").write_text(DEADLINE, encoding="utf-8")
     assignment, to = Assignment(Course(folder), "wordgames"), folder / "grades.csv"
     download, sheet = write_download(assignment, size)
-    times = {"collect": cpu_seconds(lambda: collect(assignment, download))}
+    times = {"collect": cpu_seconds(lambda: collect([assignment], download))}
     give_late_full_marks(assignment)
     times["export"] = cpu_seconds(lambda: export_marks(assignment, to))
     times["export --sheet"] = cpu_seconds(lambda: fill_sheet(assignment, sheet, to))

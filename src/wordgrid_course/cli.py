@@ -11,7 +11,7 @@ from .errors import UserError
 
 COMMANDS = {
     "demo": "grade a sample class, to see the whole kit at work",
-    "init": "make a new course folder",
+    "init": "make a new course folder, or next term's from this term's",
     "build": "make the students' zip from the master notebooks",
     "collect": "sort a download from your LMS into submitted/",
     "grade": "mark everything in submitted/",
@@ -23,6 +23,14 @@ COMMANDS = {
 }
 
 
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:
+        from importlib.metadata import version  # slow enough to keep out of the other commands
+
+        print(f"wordgrid {version('wordgrid')}")
+        parser.exit()
+
+
 def _parser(chosen: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="wordgrid",
@@ -30,6 +38,7 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
         epilog="Course commands work in the current folder. "
         "`wordgrid COMMAND --help` says more about each.",
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary in COMMANDS.items():
         subparser = subparsers.add_parser(

@@ -15,11 +15,11 @@ from wordgrid.checking.causes import NOT_ATTEMPTED
 from wordgrid.checking.finding import Finding
 from wordgrid.pictures import style
 
-from .course.assignment import default_assignment
+from .course.assignment import Assignment, chosen_assignments, with_work
 from .course.course import Course
 from .errors import UserError
 from .feedback.html import TEMPLATES
-from .feedback.review import StudentReview, Titles, review
+from .feedback.review import StudentReview, review
 from .gradebook.marks import read_marks
 
 __all__ = ["ClassReport"]
@@ -28,27 +28,23 @@ _BINS = 10
 
 
 class ClassReport:
-    """Reads the graded course in `folder`. Each method returns one section of the report."""
+    """Reads a graded assignment of the course in `folder`. Each method returns one section."""
 
-    def __init__(self, folder: str | Path = "..") -> None:
-        self._assignment = default_assignment(Course(Path(folder).resolve()))
-        if not self._assignment.source.is_dir():
-            raise UserError(
-                f"{self._assignment.root} is not a course folder. Name the one above source/."
-            )
+    def __init__(self, folder: str | Path = "..", assignment: str | None = None) -> None:
+        course = Course(Path(folder).resolve())
+        if not course.folder("source").is_dir():
+            raise UserError(f"{course.root} is not a course folder. Name the one above source/.")
+        # Of several, the one that was handed in last.
+        self._assignment = max(with_work(chosen_assignments(course, assignment)), key=_last_change)
         try:
             self._everyone = read_marks(self._assignment)
         except UserError:
             self._everyone = []  # not built yet; each section says what to do
-        self._reviews = [
-            review(self._assignment, marks) for marks in self._everyone if marks.graded
-        ]
-        self._titles = Titles(self._assignment)
+        self._reviews = [review(self._assignment, each) for each in self._everyone if each.graded]
 
     def __repr__(self) -> str:
-        return (
-            f"<ClassReport of {len(self._reviews)} graded submissions in {self._assignment.root}>"
-        )
+        graded = f"{len(self._reviews)} graded submissions"
+        return f"<ClassReport of {graded} for {self._assignment.name}, in {self._assignment.root}>"
 
     def marks(self) -> HTML:
         """The distribution of totals, after late penalties."""
@@ -69,18 +65,15 @@ class ClassReport:
 
     def concepts(self) -> HTML:
         """For each test cell, the share that passed among those who attempted its part."""
-        attempts: dict[str, list[Any]] = defaultdict(list)
-        for each in self._reviews:
-            for part in each.parts:
-                attempts[part.marks.id] += [part.marks.tests] if part.attempted else []
-        rates = {
-            part: [
-                (tests[0].id, sum(test.passed for test in tests) / len(tests))
-                for tests in zip(*by_student, strict=True)
+        rows = []
+        for column in zip(*(each.parts for each in self._reviews), strict=True):
+            attempts = [part.marks.tests for part in column if part.attempted]
+            rates = [
+                (tests[0].title, sum(test.passed for test in tests) / len(tests))
+                for tests in zip(*attempts, strict=True)
             ]
-            for part, by_student in attempts.items()
-        }
-        return self._section("concepts", attempts=attempts, rates=rates)
+            rows.append((column[0].marks.title, len(attempts), rates))
+        return self._section("concepts", parts=rows)
 
     def misconceptions(self, count: int = 8) -> HTML:
         """The commonest causes of lost points, each with its shortest example and no names."""
@@ -109,7 +102,12 @@ class ClassReport:
     def _section(self, name: str, **values: Any) -> HTML:
         template = TEMPLATES.get_template("report.html")
         section = name if self._reviews else "empty"
-        return HTML(template.render(section=section, titles=self._titles, **values))
+        return HTML(template.render(section=section, assignment=self._assignment, **values))
+
+
+def _last_change(assignment: Assignment) -> float:
+    folders = map(assignment.submitted, assignment.students())
+    return max((folder.lstat().st_mtime for folder in folders), default=0)
 
 
 def _reasons(each: StudentReview) -> list[str]:

@@ -14,7 +14,7 @@ from wordgrid_course.course.timestamps import write_timestamp
 
 
 def sort(*names, students=()):
-    return sort_download([Entry(name, 0, bytes) for name in names], students, "wordgames")
+    return sort_download([Entry(name, 0, bytes) for name in names], students, ["wordgames"])
 
 
 @pytest.mark.parametrize("wrapper", ["", "export/", "Downloads/week 3/"])

@@ -1,27 +1,14 @@
 """Runs nbgrader's own generate_assignment, into a folder of our choice."""
 
 import copy
-import logging
-import sys
 from pathlib import Path
 
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import GenerateAssignment, NbGraderException
 
 from ..course.assignment import Assignment
+from ..course.nbgrader_log import CauseLog
 from ..errors import UserError
-
-
-class _Causes(logging.Handler):
-    """nbgrader logs the real exception, and then raises "see the above traceback"."""
-
-    def __init__(self) -> None:
-        super().__init__(logging.ERROR)
-        self.causes: list[str] = []
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if (error := sys.exception()) is not None:
-            self.causes.append(str(error).partition("\n")[0])
 
 
 def generate_release(assignment: Assignment, folder: Path, *, record: bool) -> Path:
@@ -35,14 +22,13 @@ def generate_release(assignment: Assignment, folder: Path, *, record: bool) -> P
     directory = assignment.course.course_directory(assignment.name)
     directory.release_directory = str(folder)
 
-    log, handler = logging.Logger("generate_assignment"), _Causes()
-    log.addHandler(handler)
+    log = CauseLog()
     try:
         GenerateAssignment(coursedir=directory, config=config, log=log).start()
     except NbGraderException as error:
-        cause = handler.causes[0] if handler.causes else error
+        cause = log.causes[0] if log.causes else error
         raise UserError(
-            f"nbgrader cannot make a release from source/{assignment.name}/: {cause}\n"
+            f"nbgrader cannot make a release from {assignment.name}: {cause}\n"
             "Mend the master notebook and build again."
         ) from None
     return folder / assignment.name

@@ -11,8 +11,9 @@ from ..files import files_under, lay_out, write_atomically, write_zip
 
 
 def finish_release(assignment: Assignment) -> None:
-    package = assignment.release / "wordgrid"
-    shutil.rmtree(package, ignore_errors=True)
-    lay_out(files_under(Path(wordgrid.__file__).parent), package)
+    if assignment.uses_kit:
+        shutil.rmtree(assignment.release / "wordgrid", ignore_errors=True)
+        lay_out(files_under(Path(wordgrid.__file__).parent), assignment.release / "wordgrid")
     write_zip(assignment.students_zip, files_under(assignment.release, f"{assignment.name}/"))
-    write_atomically(assignment.root / "docs" / "rubric.md", rubric_markdown(assignment.parts()))
+    rubric = assignment.own_file(assignment.root / "docs" / "rubric.md")
+    write_atomically(rubric, rubric_markdown(assignment.parts()))

@@ -17,18 +17,21 @@ _RUN = 3
 _SHORTEST_SECRET_LINE = 20
 
 
-def leaks(masters: Sequence[Master], release: Path) -> Iterator[str]:
-    cells = [cell for master in masters for cell in master.cells]
-    secrets = {cell.label: _solution_runs(cell.source) for m in masters for cell in m.solutions}
-    for where, owner, text in _released_texts(release):
-        squeezed = "".join(_code_lines(text))
+def stray_markers(release: Path) -> Iterator[str]:
+    for where, _, text in _released_texts(release):
         if marker := _MARKER.search(text):
             yield (
                 f"{where} would show students {_line_at(text, marker.start())!r}. Answers and "
                 "hidden tests belong between ### BEGIN SOLUTION and ### END SOLUTION, or "
                 "### BEGIN HIDDEN TESTS and ### END HIDDEN TESTS, in the master notebooks only."
             )
-            continue
+
+
+def copied_secrets(masters: Sequence[Master], release: Path) -> Iterator[str]:
+    cells = [cell for master in masters for cell in master.cells]
+    secrets = {cell.label: _solution_runs(cell.source) for m in masters for cell in m.solutions}
+    for where, owner, text in _released_texts(release):
+        squeezed = "".join(_code_lines(text))
         for name, runs in secrets.items():
             if any(run in squeezed for run in runs) or (name != owner and _defines(text, name)):
                 yield f"{where} holds a solution to {name}. Remove it from there."

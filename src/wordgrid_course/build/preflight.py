@@ -8,8 +8,8 @@ from ..course.assignment import Assignment
 from ..errors import UserError
 from ..gradebook.opening import changes_after_grading
 from .generate import generate_release
-from .leaks import leaks
-from .structure import structure_faults
+from .leaks import copied_secrets, stray_markers
+from .structure import cell_faults, notebook_faults
 from .trial import trial_faults
 
 _MOST_SHOWN = 5
@@ -19,16 +19,25 @@ _TOO_LATE = (
 )
 
 
-def preflight(assignment: Assignment) -> None:
+def preflight(assignment: Assignment) -> list[str]:
+    """Returns doubts that are no reason to refuse an ordinary nbgrader assignment."""
     if not (masters := assignment.masters()):
-        raise UserError(f"source/{assignment.name}/ has no notebook. Put at least one master back.")
-    _refuse(structure_faults(masters))
+        raise UserError(
+            f"{assignment.course.shown(assignment.source)}/ has no notebook. Put a master back."
+        )
+    _refuse(cell_faults(masters))
+    if assignment.uses_kit:
+        _refuse(notebook_faults(masters))
     if changes := changes_after_grading(assignment):
         _refuse([_TOO_LATE.format(", ".join(changes))])
     with tempfile.TemporaryDirectory() as scratch:
         draft = generate_release(assignment, Path(scratch), record=False)
-        _refuse(leaks(masters, draft))
+        _refuse(stray_markers(draft))
+        if not assignment.uses_kit:
+            return list(copied_secrets(masters, draft))
+        _refuse(copied_secrets(masters, draft))
         _refuse(trial_faults(assignment, draft))
+    return []
 
 
 def _refuse(faults: Iterable[str]) -> None:

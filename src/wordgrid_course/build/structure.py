@@ -11,7 +11,8 @@ REGIONS = {"SOLUTION": "solution", "HIDDEN TESTS": "grade"}
 _CELL_TYPES = {"solution": "Autograded answer", "grade": "Autograder tests"}
 
 
-def structure_faults(masters: Sequence[Master]) -> Iterator[str]:
+def notebook_faults(masters: Sequence[Master]) -> Iterator[str]:
+    """The kit's grader tells notebooks apart by their graded cells."""
     homes: dict[str, str] = {}
     for master in masters:
         name = f"{master.name}.ipynb"
@@ -24,9 +25,13 @@ def structure_faults(masters: Sequence[Master]) -> Iterator[str]:
                 "If one is a copy, move it out of the assignment's folder."
             )
         homes.update(dict.fromkeys(graded, name))
+
+
+def cell_faults(masters: Sequence[Master]) -> Iterator[str]:
+    for master in masters:
         seen = set()
         for cell in master.cells:
-            where = f"{name}, cell {cell.label}"
+            where = f"{master.name}.ipynb, cell {cell.label}"
             if cell.grade_id in seen:
                 yield f"{where}: two cells have this id. Give the copy an id of its own."
             seen.add(cell.grade_id or object())

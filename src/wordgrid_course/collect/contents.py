@@ -5,9 +5,10 @@ import re
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 from ..notebooks.masters import Master
-from ..notebooks.reading import Unreadable, read_notebook
+from ..notebooks.reading import Notebook, Unreadable, read_notebook
 from ..submissions.recognise import origin, parts_attempted
 from .archives import (
     MAX_ATTEMPT_BYTES,
@@ -22,7 +23,6 @@ from .archives import (
 from .clutter import clutter
 from .uploads import lms_of
 
-NOT_A_NOTEBOOK = "not a notebook"
 _NOT_ZIP = (".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2")
 _OFFICE = (".docx", ".xlsx", ".pptx", ".odt", ".pages")
 
@@ -60,9 +60,18 @@ class Contents:
     copies: list[Copy] = field(default_factory=list)
     passed_over: list[tuple[str, str]] = field(default_factory=list)  # with the reason
     refused: list[tuple[str, str]] = field(default_factory=list)
+    foreign: list[Notebook] = field(default_factory=list)
+    others: dict[str, bytes] = field(default_factory=dict)  # files that are not notebooks
+    # Where each uploaded file was, but under the name that the student gave it.
+    places: dict[str, PurePosixPath] = field(default_factory=dict)
     zips: list[str] = field(default_factory=list)
     _bytes: int = 0
     _files: int = 0
+
+    def place(self, path: str) -> PurePosixPath:
+        """The same, also for a file inside an uploaded zip."""
+        outer = next(each for each in self.places if f"{path}/".startswith(f"{each}/"))
+        return self.places[outer] / path[len(outer) + 1 :]
 
     def add(self, path: str, data: bytes, depth: int = 0) -> None:
         name = path.lower()
@@ -76,7 +85,7 @@ class Contents:
         elif ".ipynb" in name.rpartition("/")[2] or b"{" in data[:64]:
             self._add_notebook(path, data)
         else:
-            self.passed_over.append((path, NOT_A_NOTEBOOK))
+            self.others[path] = data
 
     def _add_notebook(self, path: str, data: bytes) -> None:
         try:
@@ -85,13 +94,14 @@ class Contents:
             name = path.rpartition("/")[2].lower()
             meant = [each.name for each in self.masters if each.name.lower() in name]
             if not name.endswith((".ipynb", ".ipynb.json", ".ipynb.txt")):
-                self.passed_over.append((path, NOT_A_NOTEBOOK))
+                self.others[path] = data
             elif meant:
                 self.copies.append(Copy(path, max(meant, key=len), data, 0, str(cause)))
             else:
                 self.refused.append((path, str(cause)))
             return
-        if (master := origin(notebook, self.masters)) is None:
+        if (master := origin(notebook, self.masters, path.rpartition("/")[2])) is None:
+            self.foreign.append(notebook)
             self.passed_over.append((path, "a notebook, but not one of this assignment's"))
         else:
             self.copies.append(Copy(path, master.name, data, parts_attempted(notebook, master)))

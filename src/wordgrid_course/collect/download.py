@@ -1,13 +1,15 @@
 """Collects a whole download, one student after another."""
 
+import contextlib
 import difflib
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import tzinfo
 from pathlib import Path
 
 from ..course.assignment import Assignment
 from ..course.deadline import read_policy
-from ..course.roster import FOLDERS, StudentRecord, read_roster
+from ..course.roster import FOLDERS, StudentRecord
 from ..course.settings import SETTINGS_FILE
 from ..errors import UserError
 from ..files import private_folder
@@ -16,51 +18,65 @@ from ..lms import SYSTEMS
 from ..progress import progress
 from ..tables import count, listed
 from .archives import file_entry, open_download
+from .belonging import assignment_for
 from .clutter import clutter
-from .naming import new_id
+from .identities import Identities
 from .report import Report
 from .student import Collector
-from .uploads import Sorted, Upload, sort_download
+from .uploads import RECEIPT, Sorted, Upload, sort_download
+
+# With this many students and not one notebook, it is some other kind of work.
+_MANY = 5
+_DOCUMENTS = (
+    ".pdf",
+    ".doc",
+    ".docx",
+    ".odt",
+    ".pages",
+    ".html",
+    ".png",
+    ".jpg",
+    ".py",
+    RECEIPT.lower(),
+)
 
 
 def collect(
-    assignment: Assignment,
+    candidates: Sequence[Assignment],
     download: Path,
     student: str | None = None,
     zone: tzinfo | None = None,
     mention_times: bool = True,
-) -> list[str]:
-    """Returns lines that say what was done. With `student`, it is all that student's work."""
-    _refuse_own_folders(assignment, download)
-    policy = read_policy(assignment.settings)
-    masters = assignment.masters()
-    report = Report()
-    collector = Collector(assignment, masters, report, policy.zone, zone, is_latest=bool(student))
-    roster = _Roster(assignment)
-    if student:
-        _refuse_misspelling(student, roster.before)
-    if student and download.is_file():
-        entry = file_entry(download.resolve(), download.name)
-        found = Sorted(FOLDERS, [Upload(student, files=[(entry.name, entry)])], [], [])
-        records = _collect_all(collector, roster, found)
-    else:
-        with open_download(download) as entries:
-            if student:
-                files = [(entry.name, entry) for entry in entries if not clutter(entry.name)]
-                ignored = [(e.name, reason) for e in entries if (reason := clutter(e.name))]
-                found = Sorted(
-                    FOLDERS, [Upload(student, files=files)] if files else [], ignored, []
-                )
-            else:
-                found = sort_download(entries, roster.before, assignment.name)
-            if not found.uploads:
-                raise UserError(_nothing_found(download, found))
-            records = _collect_all(collector, roster, found)
+) -> tuple[Assignment, list[str]]:
+    """Returns which of the candidates it was for, and lines that say what was done.
 
+    With `student`, it is all that student's work.
+    """
+    _refuse_own_folders(candidates[0], download)
+    with contextlib.ExitStack() as stack:
+        if student and download.is_file():
+            entries = [file_entry(download.resolve(), download.name)]
+        else:
+            entries = stack.enter_context(open_download(download))
+        assignment = assignment_for(download, entries, candidates, is_vouched=bool(student))
+        policy, report, roster = read_policy(assignment.settings), Report(), Identities(assignment)
+        if student:
+            roster.refuse_misspelling(student)
+            files = [(entry.name, entry) for entry in entries if not clutter(entry.name)]
+            ignored = [(e.name, reason) for e in entries if (reason := clutter(e.name))]
+            found = Sorted(FOLDERS, [Upload(student, files=files)] if files else [], ignored, [])
+        else:
+            names = [each.name for each in (assignment, *assignment.others())]
+            found = sort_download(entries, roster.known, names)
+        _refuse_if_empty(download, found)
+        masters = assignment.masters()
+        collector = Collector(assignment, masters, report, policy.zone, zone, bool(student))
+        records = _collect_all(collector, roster, found)
     enrol(assignment.course, records)
     if mention_times:
         report.warnings += _about_times(found, records, zone or policy.zone)
-    if student and report.new and (close := difflib.get_close_matches(student, roster.before, 1)):
+    is_unknown = student and records and records[0].id not in roster.known
+    if is_unknown and (close := difflib.get_close_matches(student or "", roster.known, 1)):
         report.warnings.append(f"{records[0].id} is a new student. Did you mean {close[0]}?")
     systems = {record.system for record in roster.records.values()} - {FOLDERS}
     if systems and found.system not in (*systems, FOLDERS):
@@ -70,7 +86,8 @@ def collect(
         )
     saved = report.save(assignment.collected).relative_to(assignment.root).as_posix()
     source = str(download) if found.system == FOLDERS else f"a {found.system} download"
-    return [
+    source += "" if assignment.is_default else f", for {assignment.name}"
+    return assignment, [
         f"Collected {count(len(records))} from {source}: {len(report.new)} new, "
         f"{len(report.changed)} changed, {len(report.unchanged)} as before.",
         *report.lines(),
@@ -82,54 +99,32 @@ def _refuse_own_folders(assignment: Assignment, download: Path) -> None:
     path, root = download.resolve(), assignment.root.resolve()
     if path.is_relative_to(assignment.course.folder("submitted").resolve()):
         raise UserError(f"{download} is where collected work goes. Run `wordgrid grade` on it.")
-    if root.is_relative_to(path) or path == assignment.collected.resolve():
+    if root.is_relative_to(path) or path in (root / "collected", assignment.collected.resolve()):
         raise UserError(f"{download} holds the course's own files. Name the download itself.")
 
 
-def _refuse_misspelling(student: str, known: set[str]) -> None:
-    def bare(name: str) -> str:
-        return "".join(filter(str.isalnum, name.casefold()))
-
-    if student not in known and (same := [name for name in known if bare(name) == bare(student)]):
-        raise UserError(f"There is no student {student}. Did you mean --student {min(same)}?")
-
-
-def _nothing_found(download: Path, found: Sorted) -> str:
-    if not found.unassigned:
-        return f"{download} holds no students' files. Download the submissions again."
-    return (
-        f"Cannot tell whose the files in {download} are, such as {found.unassigned[0][0]}. "
-        "Use the zip as Canvas, Moodle, Blackboard or Brightspace made it, or a folder for each "
-        "student. If this is one student's work, add --student ID."
-    )
-
-
-class _Roster:
-    """Gives each student the same id in every batch, and no two students one id."""
-
-    def __init__(self, assignment: Assignment) -> None:
-        self.records = read_roster(assignment)
-        self.before = self.records.keys() | set(assignment.students())
-        self.taken = {student.lower() for student in self.before}
-        self.by_key = {(record.system, record.key): record for record in self.records.values()}
-
-    def record(self, system: str, key: str, name: str) -> StudentRecord:
-        record = self.by_key.get((system, key))
-        if record is None and SYSTEMS[system].has_usernames and key in self.before:
-            # A folder or a username that is a student's id belongs to that student.
-            record = self.records.get(key, StudentRecord(key, system, key))
-            if system != FOLDERS:
-                record.system, record.key = system, key
-        if record is None:
-            record = StudentRecord(new_id(system, key, name, self.taken), system, key)
-            self.taken.add(record.id.lower())
-        record.name = name or record.name or (key if record.id != key == record.key else "")
-        return record
+def _refuse_if_empty(download: Path, found: Sorted) -> None:
+    names = [entry.name.lower() for upload in found.uploads for _, entry in upload.files]
+    if len({upload.key for upload in found.uploads}) >= _MANY and all(
+        n.endswith(_DOCUMENTS) for n in names
+    ):
+        raise UserError(
+            f"{download} holds documents and no notebooks, so nothing was collected. "
+            "Is it another assignment's download?"
+        )
+    if not found.uploads and not found.unassigned:
+        raise UserError(f"{download} holds no students' files. Download the submissions again.")
+    if not found.uploads:
+        raise UserError(
+            f"Cannot tell whose the files in {download} are, such as {found.unassigned[0][0]}. "
+            "Use the zip as Canvas, Moodle, Blackboard or Brightspace made it, or a folder for "
+            "each student. If this is one student's work, add --student ID."
+        )
 
 
-def _collect_all(collector: Collector, roster: _Roster, found: Sorted) -> list[StudentRecord]:
+def _collect_all(collector: Collector, roster: Identities, found: Sorted) -> list[StudentRecord]:
     report = collector.report
-    private_folder(collector.assignment.collected)
+    private_folder(collector.assignment.root / "collected")
     report.files += [(path, "", f"not used: {reason}") for path, reason in found.passed_over]
     for path, reason in found.unassigned:
         report.refuse(path, "", reason)
@@ -137,9 +132,9 @@ def _collect_all(collector: Collector, roster: _Roster, found: Sorted) -> list[S
     for upload in found.uploads:
         by_student[upload.key].append(upload)
 
-    records = []
+    records, by_key = [], roster.records_for(found)
     for key, uploads in progress(sorted(by_student.items()), "Collecting", len(by_student)):
-        record = roster.record(found.system, key, uploads[-1].name)
+        record = by_key[key]
         try:
             changed = collector.collect(record, uploads)
         except OSError as error:

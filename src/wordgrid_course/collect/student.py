@@ -1,9 +1,11 @@
 """Collects for one student: keeps what is new, and puts the work that counts into submitted/."""
 
+import itertools
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
+from pathlib import PurePosixPath
 
 from ..course.assignment import Assignment
 from ..course.roster import Attempt, StudentRecord, save_record
@@ -13,7 +15,8 @@ from ..files import write_atomically
 from ..notebooks.masters import Master
 from .attempts import Received, digest, files_in, keep, receive
 from .clutter import clutter
-from .contents import NOT_A_NOTEBOOK, Contents, Copy
+from .contents import Contents, Copy
+from .naming import file_name
 from .report import Report
 from .uploads import RECEIPT, Upload
 
@@ -84,6 +87,7 @@ class Collector:
         contents = Contents(self.masters)
         for name, data in files_in(self.assignment.collected / record.id / attempt.folder).items():
             path = (paths or {}).get(name, f"{attempt.folder}/{name}")
+            contents.places[path] = PurePosixPath(attempt.files.get(name, name)).parent / name
             if name == RECEIPT:
                 contents.passed_over.append((path, "Blackboard's receipt"))
             else:
@@ -103,9 +107,11 @@ class Collector:
                     continue  # Uploading the same file again does not make it later.
                 if copy.is_work or other is None or not other.is_work:
                     chosen[copy.master] = attempt, copy
+        # nbgrader's own kernel lets a notebook use the files that came with it.
+        beside = {} if self.assignment.uses_kit else _files_beside(opened, chosen)
         for attempt, contents in opened:
             if attempt.folder in current:
-                self._list_files(record.id, attempt, contents, chosen)
+                self._list_files(record.id, attempt, contents, chosen, beside)
         if explain:
             for note in _notes(self.masters, opened, chosen):
                 self.report.note(record.id, note)
@@ -119,7 +125,8 @@ class Collector:
         time = timed[-1].time if timed else None
         if explain and time and not last.time:
             self.report.note(record.id, f"The new work has no time, so it keeps the last: {time}.")
-        work = {f"{master}.ipynb": copy.data for master, (_, copy) in chosen.items()}
+        work = dict(beside.values())
+        work |= {f"{master}.ipynb": copy.data for master, (_, copy) in chosen.items()}
         return work or self._other_files(record), time
 
     def _other_files(self, record: StudentRecord) -> dict[str, bytes]:
@@ -138,7 +145,11 @@ class Collector:
         attempt: Attempt,
         contents: Contents,
         chosen: dict[str, tuple[Attempt, Copy]],
+        beside: dict[str, tuple[str, bytes]],
     ) -> None:
+        for path in contents.others:
+            fate = f"used as {beside[path][0]}" if path in beside else "not used: not a notebook"
+            self.report.files.append((path, student, fate))
         for copy in contents.copies:
             source, winner = chosen[copy.master]
             if winner is copy:
@@ -170,6 +181,21 @@ class Collector:
         record.time, record.placed = time, digest(work)
 
 
+def _files_beside(
+    opened: list[tuple[Attempt, Contents]], chosen: dict[str, tuple[Attempt, Copy]]
+) -> dict[str, tuple[str, bytes]]:
+    """For each file in or under a chosen notebook's folder: its name there, and its content."""
+    found = {}
+    for attempt, contents in opened:
+        homes = {
+            contents.place(c.path).parent for source, c in chosen.values() if source is attempt
+        }
+        for (path, data), home in itertools.product(contents.others.items(), homes):
+            if (place := contents.place(path)).is_relative_to(home) and place.name != TIMESTAMP:
+                found[path] = "/".join(map(file_name, place.relative_to(home).parts)), data
+    return found
+
+
 def _notes(
     masters: Sequence[Master],
     opened: list[tuple[Attempt, Contents]],
@@ -177,7 +203,7 @@ def _notes(
 ) -> list[str]:
     latest, latest_contents = opened[-1]
     if not chosen:
-        others = [path for path, reason in latest_contents.passed_over if reason == NOT_A_NOTEBOOK]
+        others = list(latest_contents.others)
         instead = f" Instead there is {', '.join(others[:3])}" if others else ""
         return [f"No notebook of this assignment was found.{instead}"]
     notes = [f"No {m.name}.ipynb was handed in." for m in masters if m.name not in chosen]

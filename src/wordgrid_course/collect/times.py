@@ -36,7 +36,7 @@ def collect_times(assignment: Assignment, path: Path, zone: tzinfo | None = None
                     f"{path}, line {row.line}: {text!r} {error}. Write it like 2027-02-05 23:10."
                 ) from None
 
-    private_folder(assignment.collected)
+    private_folder(assignment.root / "collected")
     for who, time in times.items():
         record = roster.get(who, StudentRecord(who, FOLDERS, who))
         record.time = (with_zone(time, zone) if zone else time).isoformat()

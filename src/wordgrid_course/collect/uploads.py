@@ -1,7 +1,8 @@
 """Tells from the file names which LMS made a download, and whose each file is."""
 
 import contextlib
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
@@ -38,26 +39,34 @@ def lms_of(name: str) -> str | None:
     return next((key for key, system in SYSTEMS.items() if system.file_name.fullmatch(name)), None)
 
 
-def sort_download(entries: list[Entry], students: Collection[str], assignment: str) -> Sorted:
+def sort_download(
+    entries: list[Entry], students: Collection[str], assignments: Sequence[str]
+) -> Sorted:
+    """`assignments` are the names of the course's, starting with the one that is collected."""
     passed_over = [(e.name, reason) for e in entries if (reason := clutter(e.name))]
     entries = [entry for entry in entries if not clutter(entry.name)]
     unassigned = [(e.name, "its path leads out of the download") for e in entries if _escapes(e)]
     entries = [entry for entry in entries if not _escapes(entry)]
-    start = len(_wrapper([entry.name for entry in entries], students, assignment))
+    start = len(_wrapper([entry.name for entry in entries], students, assignments))
     system = _detect([entry.name[start:] for entry in entries])
     result = Sorted(system, [], passed_over, unassigned)
     if system == FOLDERS:
-        _sort_folders(entries, start, result, assignment)
+        _sort_folders(entries, start, result, assignments)
     else:
         _sort_by_pattern(entries, start, result)
     return result
+
+
+def _is_named_after(name: str, assignments: Sequence[str]) -> bool:
+    """As "lab (1).zip" is after "lab", and a student's "labelle.zip" is not."""
+    return any(re.match(rf"(?i){re.escape(each)}(?![a-z])", name) for each in assignments)
 
 
 def _escapes(entry: Entry) -> bool:
     return ".." in entry.name.split("/")
 
 
-def _wrapper(names: list[str], students: Collection[str], assignment: str) -> str:
+def _wrapper(names: list[str], students: Collection[str], assignments: Sequence[str]) -> str:
     """The folders around the whole class, which unzipping and zipping again adds."""
     prefix = ""
     while names and all("/" in name for name in names):
@@ -66,9 +75,9 @@ def _wrapper(names: list[str], students: Collection[str], assignment: str) -> st
             break
         names = [name.partition("/")[2] for name in names]
         is_a_students = (
-            folder != assignment
+            folder not in assignments
             and _detect(names) == FOLDERS
-            and _is_one_students(names, assignment)
+            and _is_one_students(names, assignments)
         )
         if folder in students or is_a_students:
             break
@@ -76,12 +85,12 @@ def _wrapper(names: list[str], students: Collection[str], assignment: str) -> st
     return prefix
 
 
-def _is_one_students(names: list[str], assignment: str) -> bool:
+def _is_one_students(names: list[str], assignments: Sequence[str]) -> bool:
     tops = {name.partition("/")[0].lower() for name in names if "/" in name}
-    if any(top.startswith(assignment) or top == "wordgrid" for top in tops):
+    if any(_is_named_after(top, assignments) or top == "wordgrid" for top in tops):
         return len(tops) < 3
     loose = [name.lower() for name in names if "/" not in name]
-    if sum(name.endswith(".zip") and not name.startswith(assignment) for name in loose) > 1:
+    if sum(name.endswith(".zip") and not _is_named_after(name, assignments) for name in loose) > 1:
         return False
     return not tops or (len(tops) == 1 and any(".ipynb" in name for name in loose))
 
@@ -128,17 +137,22 @@ def _data(entry: Entry) -> bytes:
         return b""
 
 
-def _sort_folders(entries: list[Entry], start: int, result: Sorted, assignment: str) -> None:
+def _sort_folders(
+    entries: list[Entry], start: int, result: Sorted, assignments: Sequence[str]
+) -> None:
     uploads: dict[str, Upload] = {}
     for entry in entries:
         key, _, name = entry.name[start:].partition("/")
-        if not name and key.lower().endswith(".zip") and not key.lower().startswith(assignment):
+        if not name and key.lower().endswith(".zip") and not _is_named_after(key, assignments):
             key, name = key[:-4], key
-        if not (key and name) or key in (assignment, "wordgrid"):
+        if not (key and name) or key in (*assignments, "wordgrid"):
             result.unassigned.append((entry.name, "it is not in a student's folder"))
             continue
+        if "/" in name and (other := name.partition("/")[0]) in assignments[1:]:
+            result.passed_over.append((entry.name, f"it is in the folder of {other}"))
+            continue
         upload = uploads.setdefault(key, Upload(key))
-        if name in (TIMESTAMP, f"{assignment}/{TIMESTAMP}") and not entry.refusal:
+        if name in (TIMESTAMP, f"{assignments[0]}/{TIMESTAMP}") and not entry.refusal:
             try:
                 upload.time = read_timestamp(_data(entry))
                 result.passed_over.append((entry.name, "read as the hand-in time"))

@@ -6,33 +6,56 @@ solution or a hidden test would reach students, or if cells were added or remove
 
 import argparse
 
-from ..course.assignment import default_assignment
-from ..course.course import Course
+from ..course.assignment import Assignment
+from ..errors import UserError
+from ..tables import count
+from ._course import add_assignment_option, assignments, in_turn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_assignment_option(parser)
     parser.add_argument(
         "--gradescope", action="store_true", help="also write an autograder zip for Gradescope"
     )
 
 
 def run(options: argparse.Namespace) -> None:
-    assignment = default_assignment(Course.here())
+    chosen = assignments(options)
+    if options.gradescope and not (chosen := [each for each in chosen if each.uses_kit]):
+        raise UserError("--gradescope is for assignments that use wordgrid, and this one doesn't.")
+    for assignment in in_turn(chosen):
+        _build(assignment, options.gradescope)
+    if options.assignment is None and chosen[0].is_default:
+        for other in chosen[0].others():
+            print(f"{other.name} was left alone. To build it: {other.command('build')}")
+
+
+def _build(assignment: Assignment, for_gradescope: bool) -> None:
     print("Checking and building the master notebooks …", flush=True)
     from ..build.run import build_assignment
-    from ..course.rubric import misstated_points
 
-    build_assignment(assignment)
-    parts = assignment.parts()
-    total = sum(part.points for part in parts)
-    print(f"The master solutions score {total:g} of {total:g}; the untouched release scores 0.")
-    for note in misstated_points(parts):
+    notes = build_assignment(assignment)
+    total = sum(part.points for part in assignment.parts())
+    if assignment.uses_kit:
+        tests = (t for part in assignment.parts() for t in part.tests if t.role == "test")
+        auto = sum(test.points or 0 for test in tests)
+        print(f"The master solutions score {auto:g} of {auto:g}; the untouched release scores 0.")
+        if auto != total:
+            print(f"With what you mark yourself, the total is {total:g}.")
+    else:
+        print(
+            f"This is an ordinary nbgrader assignment, of {count(total, 'point')}. nbgrader's own "
+            "kernel will grade it, unconfined.\nIts tests were not run: try them with "
+            "`nbgrader validate NOTEBOOK`."
+        )
+    for note in notes:
         print(f"Note: {note}")
     contents = sorted(p.name + "/" * p.is_dir() for p in assignment.release.iterdir())
     print(f"Give students {assignment.students_zip.name}. It holds {', '.join(contents)}")
-    if options.gradescope:
+    if for_gradescope:
         from ..gradescope import build_autograder
 
         print(f"Upload {build_autograder(assignment).name} to Gradescope. It holds the answers.")
-    if any(assignment.root.glob("autograded/*/")):
-        print("Run `wordgrid grade` to apply your changes to the work already marked.")
+    if any(assignment.autograded(student).exists() for student in assignment.students()):
+        grade = assignment.command("grade")
+        print(f"Run `{grade}` to apply your changes to the work already marked.")

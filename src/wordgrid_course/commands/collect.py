@@ -11,12 +11,13 @@ or any CSV file with the columns `student` and `submitted_at` (such as 2027-02-0
 import argparse
 from pathlib import Path
 
-from ..course.assignment import default_assignment
-from ..course.course import Course
+from ..course.assignment import only_one, with_work
 from ..errors import UserError
+from ._course import add_assignment_option, assignments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_assignment_option(parser)
     parser.add_argument("download", type=Path, nargs="?", metavar="ZIP_OR_DIR")
     parser.add_argument("--times", type=Path, metavar="FILE", help="a sheet of hand-in times")
     parser.add_argument(
@@ -40,13 +41,17 @@ def run(options: argparse.Namespace) -> None:
             f"{options.download} is a sheet, not students' work. To take hand-in times from it, "
             "write --times before it; to fill in marks, use `wordgrid export --sheet`."
         )
-    assignment = default_assignment(Course.here())
+    chosen = assignments(options)
     zone = read_zone(options.timezone, "--timezone") if options.timezone else None
     if options.times:
         read_sheet(options.times).time_column()
     if options.download:
-        lines = collect(assignment, options.download, options.student, zone, not options.times)
+        assignment, lines = collect(
+            chosen, options.download, options.student, zone, not options.times
+        )
         print(*lines, sep="\n")
+    else:
+        assignment = only_one(with_work(chosen), "Which assignment are these times for?")
     if options.times:
         print(*collect_times(assignment, options.times, zone), sep="\n")
-    print("Next: wordgrid grade")
+    print(f"Next: {assignment.command('grade')}")

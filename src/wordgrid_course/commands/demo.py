@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..course.assignment import default_assignment
+from ..course.assignment import ORIGINAL, Assignment
 
 if TYPE_CHECKING:
     from ..gradebook.marks import StudentMarks
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from ..demo.scratch import scratch_course, seal
 
-    assignment = default_assignment(scratch_course(options.to))
+    assignment = Assignment(scratch_course(options.to), ORIGINAL)
     print("1. wordgrid build: checking the masters, and making the students' zip", flush=True)
     from ..build.run import build_assignment
     from ..demo.sample_class import hand_in_sample_class

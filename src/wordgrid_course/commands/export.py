@@ -8,14 +8,18 @@ was. Upload that copy. A student who handed in nothing is left blank, not given 
 import argparse
 from pathlib import Path
 
-from ..course.assignment import default_assignment
-from ..course.course import Course
+from ..course.assignment import only_one
 from ..errors import UserError
+from ._course import add_assignment_option, assignments, graded, in_turn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_assignment_option(parser)
     parser.add_argument(
-        "--to", type=Path, default=Path("grades.csv"), metavar="FILE", help="default: grades.csv"
+        "--to",
+        type=Path,
+        metavar="FILE",
+        help="default: grades.csv, or grades-NAME.csv if there are several assignments",
     )
     parser.add_argument("--sheet", type=Path, metavar="LMS.csv", help="your LMS's grade sheet")
     parser.add_argument(
@@ -30,11 +34,16 @@ def run(options: argparse.Namespace) -> None:
     from ..export.fill import fill_sheet
     from ..export.plain import export_marks
 
-    assignment = default_assignment(Course.here())
-    if options.sheet:
-        lines = fill_sheet(assignment, options.sheet, options.to, options.column, options.out_of)
-    elif options.column or options.out_of is not None:
+    chosen = assignments(options)
+    if not options.sheet and (options.column or options.out_of is not None):
         raise UserError("--column and --out-of describe your LMS's sheet. Add --sheet LMS.csv.")
-    else:
-        lines = export_marks(assignment, options.to)
-    print(*lines, sep="\n")
+    chosen = graded(chosen)
+    if options.to or options.sheet:
+        only_one(chosen, "Several assignments have marks, and one is written at a time.")
+    for assignment in in_turn(chosen):
+        to = options.to or assignment.own_file(Path("grades.csv"))
+        if options.sheet:
+            lines = fill_sheet(assignment, options.sheet, to, options.column, options.out_of)
+        else:
+            lines = export_marks(assignment, to)
+        print(*lines, sep="\n")

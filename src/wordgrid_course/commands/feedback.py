@@ -6,19 +6,19 @@ the smallest input that shows it, with a hint. It never shows hidden tests or so
 
 import argparse
 
-from ..course.assignment import default_assignment
-from ..course.course import Course
+from ._course import add_assignment_option, assignments, graded, in_turn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """It takes none."""
+    add_assignment_option(parser)
 
 
 def run(options: argparse.Namespace) -> None:
-    assignment = default_assignment(Course.here())
+    chosen = graded(assignments(options))
     from ..feedback.pages import write_feedback
     from ..feedback.returns import pack_feedback
 
-    print(*write_feedback(assignment), sep="\n")
-    for path in pack_feedback(assignment):
-        print(f"Packed for return: {path.relative_to(assignment.root)}")
+    for assignment in in_turn(chosen):
+        print(*write_feedback(assignment), sep="\n")
+        for path in pack_feedback(assignment):
+            print(f"Packed for return: {assignment.course.shown(path)}")

@@ -7,11 +7,12 @@ The time and memory limits are in wordgrid.toml.
 
 import argparse
 
-from ..course.assignment import default_assignment
-from ..course.course import Course
+from ..course.assignment import with_work
+from ._course import add_assignment_option, assignments, in_turn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_assignment_option(parser)
     parser.add_argument(
         "--jobs", type=_count, metavar="N", help="how many to mark at once (default: one per core)"
     )
@@ -33,9 +34,14 @@ def _count(text: str) -> int:
 def run(options: argparse.Namespace) -> None:
     from ..grade.run import grade_assignment
 
-    print(
-        grade_assignment(
-            default_assignment(Course.here()), options.jobs, options.force, options.student
-        ).text()
+    chosen = with_work(assignments(options))
+    if options.student:
+        theirs = [each for each in chosen if set(options.student) <= set(each.students())]
+        chosen = theirs or chosen
+    for assignment in in_turn(chosen):
+        print(grade_assignment(assignment, options.jobs, options.force, options.student).text())
+    feedback, export = (
+        chosen[0].command(name) if options.assignment else f"wordgrid {name}"
+        for name in ("feedback", "export")
     )
-    print("Next: `wordgrid feedback` for the students, and `wordgrid export` for the marks.")
+    print(f"Next: `{feedback}` for the students, and `{export}` for the marks.")

@@ -1,21 +1,38 @@
 """Make a new course folder: the master notebooks, the settings, the extra notebooks and the manual.
 
 The course gets a seed of its own, so its random hidden test cases differ from other courses'.
+
+wordgrid init my-course                  one assignment, wordgames
+wordgrid init my-course --split          two, wordsearch and boggle, each with its own due date
+wordgrid init autumn --from spring       next term: your masters and settings, and no students
 """
 
 import argparse
 import shlex
 from pathlib import Path
 
+from ..course.course import Course
+from ..course.next_term import next_term
+from ..course.settings import SETTINGS_FILE
 from ..course.template import new_course
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", type=Path, help="a new or empty folder")
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument("--split", action="store_true", help="make each notebook an assignment")
+    kind.add_argument(
+        "--from", dest="last_term", type=Path, metavar="COURSE", help="last term's course folder"
+    )
 
 
 def run(options: argparse.Namespace) -> None:
-    course = new_course(options.folder)
+    if options.last_term:
+        course, notes = next_term(options.folder, Course(options.last_term.resolve()))
+        print(f"Copied the masters and settings of {options.last_term}.", *notes)
+        print(f"Set this term's due dates in {SETTINGS_FILE}.")
+    else:
+        course = new_course(options.folder, split=options.split)
     print(f"Made a course in {course.root}. It holds the answers, so keep it private. Next:\n")
     print(f"  cd {shlex.quote(options.folder.as_posix())}")
     print("  wordgrid build\n")

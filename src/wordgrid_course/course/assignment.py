@@ -1,11 +1,22 @@
-"""One assignment of a course: where its files are, and what its masters hold."""
+"""One assignment of a course: where its files are, its settings, and what its masters hold."""
 
-from dataclasses import dataclass
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
+from ..errors import UserError
 from ..notebooks.masters import Master, MasterPart, read_master
-from .course import ORIGINAL, Course
-from .settings import Settings
+from .course import Course
+from .settings import Settings, refuse_unknown_keys, toml_key
+
+# Courses used to have this assignment alone. It keeps its paths, and stays the default.
+ORIGINAL = "wordgames"
+_IMPORTS_THE_KIT = re.compile(
+    r"(?m)(?:^|[;:])[ \t]*(?:from|import(?: .*,)?) +wordgrid(?:_course)?\b"
+)
 
 
 @dataclass(frozen=True)
@@ -16,10 +27,6 @@ class Assignment:
     @property
     def root(self) -> Path:
         return self.course.root
-
-    @property
-    def settings(self) -> Settings:
-        return self.course.settings
 
     @property
     def source(self) -> Path:
@@ -35,11 +42,27 @@ class Assignment:
 
     @property
     def state(self) -> Path:
-        return self.course.state
+        return self._own_folder(self.course.state)
 
     @property
     def collected(self) -> Path:
-        return self.root / "collected"
+        return self._own_folder(self.root / "collected")
+
+    @property
+    def returns(self) -> Path:
+        return self._own_folder(self.root / "returns")
+
+    def _own_folder(self, shared: Path) -> Path:
+        return shared if self.name == ORIGINAL else shared / self.name
+
+    def own_file(self, path: Path) -> Path:
+        """grades.csv for the default assignment, and grades-NAME.csv for another."""
+        return path if self.is_default else path.with_stem(f"{path.stem}-{self.name}")
+
+    def command(self, name: str) -> str:
+        """What to type to run a command on this assignment."""
+        option = "" if self.is_default else f" --assignment {shlex.quote(self.name)}"
+        return f"wordgrid {name}{option}"
 
     def submitted(self, student: str) -> Path:
         return self.course.folder("submitted") / student / self.name
@@ -52,10 +75,8 @@ class Assignment:
 
     def students(self) -> list[str]:
         """Everyone with a folder for this assignment in submitted/."""
-        names = (entry.name for entry in self.course.folder("submitted").glob("[!.]*"))
-        return sorted(
-            n for n in names if self.submitted(n).is_dir() or self.submitted(n).is_symlink()
-        )
+        folders = (self.submitted(e.name) for e in self.course.folder("submitted").glob("[!.]*"))
+        return sorted(f.parent.name for f in folders if f.is_dir() or f.is_symlink())
 
     def master_notebooks(self) -> list[Path]:
         return sorted(self.source.glob("[!.]*.ipynb"))
@@ -66,6 +87,89 @@ class Assignment:
     def parts(self) -> list[MasterPart]:
         return [part for master in self.masters() for part in master.parts]
 
+    def others(self) -> list["Assignment"]:
+        return [other for other in assignments_of(self.course) if other.name != self.name]
 
-def default_assignment(course: Course) -> Assignment:
-    return Assignment(course, ORIGINAL)
+    @cached_property
+    def is_default(self) -> bool:
+        return self.name == ORIGINAL or not self.others()
+
+    @cached_property
+    def uses_kit(self) -> bool:
+        """If not, it is an ordinary nbgrader assignment, and nbgrader's own kernel grades it."""
+        return self.name == ORIGINAL or any(
+            cell.kind == "code" and _IMPORTS_THE_KIT.search(cell.source)
+            for master in self.masters()
+            for cell in master.cells
+        )
+
+    @cached_property
+    def settings(self) -> Settings:
+        """The course's, with whatever [assignments.NAME] sets in their place."""
+        shared = self.course.settings
+        own = shared.assignments.get(self.name, {})
+        deadline, extensions = shared.deadline, shared.extensions
+        if any(other.name == ORIGINAL for other in self.others()):
+            # The shared dates were written for that assignment. The rates apply once asked for.
+            kept = deadline.keys() - {"due"} if "deadline" in own else {"timezone"}
+            deadline, extensions = {k: deadline[k] for k in kept if k in deadline}, {}
+        return replace(
+            shared,
+            deadline={**deadline, **own.get("deadline", {})},
+            extensions={**extensions, **own.get("extensions", {})},
+            column=own.get("column", ""),
+            section="" if self.is_default else f"assignments.{toml_key(self.name)}.",
+            borrowed=frozenset(
+                ()
+                if self.is_default
+                else {*(deadline.keys() & {"due"}), *extensions}
+                - {*own.get("deadline", ()), *own.get("extensions", ())}
+            ),
+        )
+
+
+def assignments_of(course: Course) -> list[Assignment]:
+    """Every folder of master notebooks."""
+    found = (
+        Assignment(course, path.name) for path in sorted(course.folder("source").glob("[!.]*/"))
+    )
+    return [each for each in found if each.name == ORIGINAL or each.master_notebooks()]
+
+
+def chosen_assignments(course: Course, name: str | None = None) -> list[Assignment]:
+    """The one with this name; with no name, the default one if there is one, or else all."""
+    every = {assignment.name: assignment for assignment in assignments_of(course)}
+    source = course.shown(course.folder("source"))
+    if not every:
+        raise UserError(
+            f"{course.root} has no assignment: no folder in {source}/ holds a notebook. "
+            "Put the master notebooks back, or make a new course with `wordgrid init DIR`."
+        )
+    refuse_unknown_keys(course.settings.assignments, every, "assignments", "assignment")
+    if name is None:
+        chosen = [each for each in every.values() if each.is_default] or list(every.values())
+    elif (found := every.get(Path(name).name)) is not None:
+        chosen = [found]
+    else:
+        raise UserError(
+            f"There is no assignment {name!r} in {source}/. Use one of: {', '.join(every)}."
+        )
+    for assignment in chosen:
+        if re.search(r"[+*?[\]]|^\s|\s$", assignment.name):
+            raise UserError(
+                f"nbgrader cannot use the name {assignment.name!r}. Rename that folder in "
+                f"{source}/, without + * ? [ ] or spaces at its ends."
+            )
+    return chosen
+
+
+def only_one(assignments: Sequence[Assignment], why: str) -> Assignment:
+    if len(assignments) > 1:
+        options = "".join(f"\n  --assignment {shlex.quote(each.name)}" for each in assignments)
+        raise UserError(f"{why} Add one of:{options}")
+    return assignments[0]
+
+
+def with_work(assignments: Sequence[Assignment]) -> list[Assignment]:
+    """Those that have work handed in. If none has, the first, whose command will say so."""
+    return [each for each in assignments if each.students()] or [assignments[0]]

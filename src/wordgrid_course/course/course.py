@@ -1,42 +1,61 @@
 """A course folder: where its files are, and its settings."""
 
+import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..errors import UserError
-from .settings import Settings, read_settings
+from ..files import private_folder
+from .settings import SETTINGS_FILE, Settings, read_settings
 
 if TYPE_CHECKING:
     from nbgrader.coursedir import CourseDirectory
     from traitlets.config import Config
 
-ORIGINAL = "wordgames"
+
+CONFIG_FILE = "nbgrader_config.py"
+# nbgrader has a setting for each of these, such as `source_directory`.
+STEPS = ("source", "release", "submitted", "autograded", "feedback")
+PERSONAL_STEPS = STEPS[2:]
+_STRUCTURE = "{nbgrader_step}/{student_id}/{assignment_id}"
 
 
 @dataclass(frozen=True)
 class Course:
+    """`running` is the CourseDirectory of an nbgrader command, whose options then count."""
+
     root: Path
+    running: Any = field(default=None, compare=False)
+
+    @classmethod
+    def of(cls, running: "CourseDirectory") -> "Course":
+        return cls(Path(running.root), running)
+
+    @classmethod
+    def around(cls, folder: Path) -> "Course | None":
+        """The course that is or contains this folder."""
+        for root in (folder, *folder.parents):
+            if (root / SETTINGS_FILE).is_file() or (root / CONFIG_FILE).is_file():
+                return cls(root)
+        return None
 
     @classmethod
     def here(cls) -> "Course":
         """The course in the current folder."""
         course = cls(Path.cwd())
-        if not course.exists:
-            above = [folder for folder in course.root.parents if cls(folder).exists]
+        if not course.folder("source").is_dir():
+            above = cls.around(course.root.parent)
             remedy = "your course's folder, or make one with `wordgrid init DIR`"
             raise UserError(
-                f"{course.root} is not a course folder: it has no source/{ORIGINAL}/. "
-                f"Change to {above[0] if above else remedy}."
+                f"{course.root} is not a course folder: it has no "
+                f"{course.shown(course.folder('source'))}/. "
+                f"Change to {above.root if above else remedy}."
             )
         course.require_plain_path()
         return course
-
-    @property
-    def exists(self) -> bool:
-        return (self.folder("source") / ORIGINAL).is_dir()
 
     def require_plain_path(self) -> None:
         """nbgrader takes the course's path as a glob pattern."""
@@ -47,7 +66,29 @@ class Course:
             )
 
     def folder(self, step: str) -> Path:
-        return self.root / step
+        return self._folders[step]
+
+    @cached_property
+    def _folders(self) -> dict[str, Path]:
+        values = self.running.trait_values() if self.running else self.config.CourseDirectory
+        if Path(values.get("directory_structure", _STRUCTURE)) != Path(_STRUCTURE):
+            raise UserError(
+                f"{CONFIG_FILE} sets directory_structure, which wordgrid and Formgrader cannot "
+                "follow. Remove that line; settings such as submitted_directory do work."
+            )
+        named = {step: values.get(f"{step}_directory", step) for step in STEPS}
+        return {step: Path(os.path.normpath(self.root / name)) for step, name in named.items()}
+
+    def shown(self, path: Path) -> str:
+        """A path as messages give it."""
+        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+
+    def keep_private(self) -> None:
+        """The course's own .gitignore knows the folders of personal data by their usual names."""
+        for step in PERSONAL_STEPS:
+            folder = self.folder(step)
+            if folder != self.root / step and not self.folder("source").is_relative_to(folder):
+                private_folder(folder)
 
     @property
     def state(self) -> Path:
@@ -66,7 +107,7 @@ class Course:
 
         from ..nbgrader_setup import configure
 
-        path = self.root / "nbgrader_config.py"
+        path = self.root / CONFIG_FILE
         if not path.exists():
             config = Config()
             configure(config, self.root)
@@ -81,4 +122,8 @@ class Course:
     def course_directory(self, assignment: str = "") -> "CourseDirectory":
         from nbgrader.coursedir import CourseDirectory
 
-        return CourseDirectory(config=self.config, root=str(self.root), assignment_id=assignment)
+        directory = CourseDirectory(config=self.config, root=str(self.root))
+        directory.assignment_id = assignment
+        for step in STEPS:
+            setattr(directory, f"{step}_directory", self.shown(self.folder(step)))
+        return directory

@@ -55,12 +55,18 @@ def folded(name: str) -> str:
 
 def read_policy(settings: Settings) -> Policy:
     table = settings.deadline
-    refuse_unknown_keys(table, _KEYS, "deadline")
+    refuse_unknown_keys(table, _KEYS, f"{settings.section}deadline")
     zone = read_zone(table["timezone"], SETTINGS_FILE) if "timezone" in table else None
     due = _moment(table["due"], zone, "due") if "due" in table else None
     if "max_percent" in table and "percent_per_day" not in table:
         raise UserError(f"{SETTINGS_FILE}: max_percent is a cap. Set percent_per_day as well.")
     extensions = {who: _extension(who, value, zone) for who, value in _flat(settings.extensions)}
+    for who, extension in extensions.items():
+        if isinstance(extension, datetime) and {who, who.partition(".")[0]} & settings.borrowed:
+            raise UserError(
+                f"{SETTINGS_FILE}: the extension for {who} is a date, so it must say which "
+                f"assignment it is for. Move it under, say, [{settings.section}extensions]."
+            )
     return Policy(
         due=due.astimezone(UTC) if due else None,
         zone=zone or (due.tzinfo if due else None),
@@ -116,7 +122,10 @@ def _percent(table: Mapping[str, Any], key: str) -> float:
 
 def _extension(who: str, value: Any, zone: tzinfo | None) -> datetime | timedelta:
     if who in _KEYS:
-        raise UserError(f"{SETTINGS_FILE}: move {who} from [extensions] up under [deadline].")
+        raise UserError(
+            f"{SETTINGS_FILE}: {who} stands among the extensions. Move it under its deadline's "
+            "heading, and remove any # before that heading."
+        )
     name = f"the extension for {who}"
     if isinstance(value, str) and (days := re.fullmatch(r" *(\d+(?:\.\d+)?)(?: *days?)? *", value)):
         value = float(days[1])

@@ -1,6 +1,8 @@
 """Reads wordgrid.toml. `limits` and `deadline` interpret their own tables."""
 
 import difflib
+import json
+import re
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -12,7 +14,9 @@ from ..files import decode
 
 SETTINGS_FILE = "wordgrid.toml"
 DEFAULT_SEED = 111
-_TABLES = ("limits", "deadline", "extensions")
+_LATENESS = {"deadline": dict, "extensions": dict}
+_COURSE_KEYS = {"seed": int, "limits": dict, **_LATENESS, "assignments": dict}
+_ASSIGNMENT_KEYS = {**_LATENESS, "column": str}
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,12 @@ class Settings:
     limits: Mapping[str, Any] = field(default_factory=dict)
     deadline: Mapping[str, Any] = field(default_factory=dict)
     extensions: Mapping[str, Any] = field(default_factory=dict)
+    assignments: Mapping[str, Any] = field(default_factory=dict)
+    # The rest are one assignment's: its column in the LMS, how the names of its tables begin, and
+    # which of its due date and extensions it shares with other assignments.
+    column: str = ""
+    section: str = ""
+    borrowed: frozenset[str] = frozenset()
 
 
 def read_settings(root: Path) -> Settings:
@@ -34,25 +44,46 @@ def read_settings(root: Path) -> Settings:
         raise UserError(
             f"{SETTINGS_FILE} cannot be read: {error}. Correct that line; text goes in quotes."
         ) from None
-    refuse_unknown_keys(values, ("seed", *_TABLES))
-    if type(values.get("seed", DEFAULT_SEED)) is not int:
-        raise UserError(f"{SETTINGS_FILE}: seed must be a whole number, such as seed = 2027.")
-    for name in _TABLES:
-        if not isinstance(values.get(name, {}), dict):
-            raise UserError(
-                f"{SETTINGS_FILE}: {name} is a section. Write [{name}] on its own line."
-            )
+    _check_table(values, _COURSE_KEYS)
+    assignments = values.get("assignments", {})
+    _check_table(assignments, dict.fromkeys(assignments, dict), "assignments")
+    for name, own in assignments.items():
+        _check_table(own, _ASSIGNMENT_KEYS, f"assignments.{toml_key(name)}")
     return Settings(**values)
 
 
-def refuse_unknown_keys(values: Mapping[str, Any], known: Collection[str], table: str = "") -> None:
+def _check_table(values: Mapping[str, Any], kinds: Mapping[str, type], table: str = "") -> None:
+    if table and (misplaced := values.keys() & {"due", "timezone", "percent_per_day"}):
+        raise UserError(f"{SETTINGS_FILE}: move {min(misplaced)} under [{table}.deadline].")
+    refuse_unknown_keys(values, kinds, table)
+    for key, value in values.items():
+        if type(value) is not kinds[key]:
+            remedy = {
+                int: f"must be a whole number, such as {key} = 2027",
+                str: "is text, and goes in quotes",
+                dict: f"is a section. Write [{table}{'.' * bool(table)}{key}] on its own line",
+            }[kinds[key]]
+            raise UserError(f"{SETTINGS_FILE}: {key} {remedy}.")
+
+
+def refuse_unknown_keys(
+    values: Mapping[str, Any], known: Collection[str], table: str = "", noun: str = "setting"
+) -> None:
     """A misspelt setting would otherwise be ignored in silence."""
     for key in values:
         if key not in known:
             close = difflib.get_close_matches(key, known, n=1)
-            remedy = f"Did you mean {close[0]}?" if close else f"Use one of: {', '.join(known)}."
+            remedy = (
+                f"Did you mean {toml_key(close[0])}?"
+                if close
+                else f"Use one of: {', '.join(map(toml_key, known))}."
+            )
             where = f" under [{table}]" if table else ""
-            raise UserError(f"{SETTINGS_FILE}: there is no setting {key!r}{where}. {remedy}")
+            raise UserError(f"{SETTINGS_FILE}: there is no {noun} {key!r}{where}. {remedy}")
+
+
+def toml_key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else json.dumps(name, ensure_ascii=False)
 
 
 def settings_above(folder: Path) -> Settings:

@@ -4,14 +4,25 @@ import re
 import secrets
 from pathlib import Path
 
+import tomlkit
+
 from ..errors import UserError
 from ..files import files_under, lay_out
-from .assignment import default_assignment
-from .course import Course
+from .assignment import ORIGINAL
+from .course import CONFIG_FILE, Course
 from .settings import SETTINGS_FILE
 
-_COPIED = ("source", "notebooks", "docs", "autograded/README.md", "nbgrader_config.py")
-
+MANUAL = ("docs", "autograded/README.md")
+_TEACHING = ("source", "notebooks", CONFIG_FILE, SETTINGS_FILE)
+# The assignment that each notebook becomes in a split course.
+_SPLIT = {"1_word_search.ipynb": "wordsearch", "2_boggle.ipynb": "boggle"}
+_OWN_DEADLINE = """
+# To give {0} a due date or extensions, remove the # from those lines and from their heading.
+# [assignments.{0}.deadline]
+# due = "{1}"
+# [assignments.{0}.extensions]
+# "sample-01" = 2
+"""
 _GITIGNORE = """\
 # Students' work and marks never belong in version control.
 /submitted/
@@ -29,41 +40,73 @@ _GITIGNORE = """\
 __pycache__/
 """
 
+SEVERAL_RUBRICS = """\
+# Rubric
+
+`wordgrid build` writes a page beside this one for each assignment: `rubric-NAME.md`.
+"""
 _README = """\
 # A wordgrid course
 
-**This folder holds the answers.** Students get only `wordgames.zip`, which `wordgrid build` makes.
+**This folder holds the answers.** Students get only the zips that `wordgrid build` makes.
 
 Start with [the instructor's guide](docs/instructor.md).
 """
 
 
-def _template() -> Path:
+def template_folder() -> Path:
     package = Path(__file__).resolve().parents[1]
     installed = package / "course_template"
     # In a checkout, the repository is the template.
     return installed if installed.is_dir() else package.parents[1]
 
 
-def new_course(folder: Path, seed: int | None = None) -> Course:
+def new_course(folder: Path, seed: int | None = None, split: bool = False) -> Course:
+    files = named_files(template_folder(), *_TEACHING, *MANUAL)
+    if split:
+        _split(files)
+    return write_course(folder, files, seed)
+
+
+def named_files(root: Path, *names: str) -> dict[str, bytes]:
+    files = {name: (root / name).read_bytes() for name in names if (root / name).is_file()}
+    for name in names:
+        files |= files_under(root / name, f"{name}/")
+    return files
+
+
+def _split(files: dict[str, bytes]) -> None:
+    prefix = f"source/{ORIGINAL}/"
+    given = {n.removeprefix(prefix): files.pop(n) for n in list(files) if n.startswith(prefix)}
+    for notebook, assignment in _SPLIT.items():
+        for name in given.keys() - (_SPLIT.keys() - {notebook}):
+            files[f"source/{assignment}/{name}"] = given[name]
+    settings = re.sub(r"(?m)^# due = .*\n", "", files[SETTINGS_FILE].decode())
+    settings = re.sub(r"(?s)# A student's id.*", "", settings).rstrip() + "\n"
+    dates = "2027-02-05 23:59", "2027-03-05 23:59"
+    own = map(_OWN_DEADLINE.format, _SPLIT.values(), dates)
+    files[SETTINGS_FILE] = "".join([settings, *own]).encode()
+    files["docs/rubric.md"] = SEVERAL_RUBRICS.encode()
+
+
+def write_course(folder: Path, files: dict[str, bytes], seed: int | None) -> Course:
     if folder.exists() and (
         not folder.is_dir() or any(entry.name[0] != "." for entry in folder.iterdir())
     ):
         raise UserError(f"{folder} is already in use. Name a new or empty folder.")
-    template, root = _template(), folder.resolve()
-    if any(root.is_relative_to(template / name) for name in _COPIED):
+    root = folder.resolve()
+    if any(root.is_relative_to(template_folder() / name) for name in (*_TEACHING, *MANUAL)):
         raise UserError(f"{folder} lies inside the files that a course is made from. Name another.")
-    if any(root.is_relative_to(default_assignment(Course(above)).source) for above in root.parents):
+    if (around := Course.around(root.parent)) and root.is_relative_to(around.folder("source")):
         raise UserError(f"{folder} lies among a course's master notebooks. Name another folder.")
     Course(root).require_plain_path()
-    for name in _COPIED:
-        path = template / name
-        lay_out(files_under(path, f"{name}/") if path.is_dir() else {name: path.read_bytes()}, root)
-    seed = secrets.randbelow(10**9) if seed is None else seed
-    settings = (template / SETTINGS_FILE).read_text(encoding="utf-8")
-    settings = re.sub(r"(?m)^seed = .*$", f"seed = {seed}", settings)
-    (root / SETTINGS_FILE).write_text(settings, encoding="utf-8")
-    (root / "README.md").write_text(_README, encoding="utf-8")
-    with open(root / ".gitignore", "a", encoding="utf-8") as ignored:
-        ignored.write(_GITIGNORE)
+    settings = tomlkit.parse(files[SETTINGS_FILE])
+    settings["seed"] = secrets.randbelow(10**9) if seed is None else seed
+    ignored = files.pop(".gitignore", _GITIGNORE.encode())
+    files = (
+        {"README.md": _README.encode()} | files | {SETTINGS_FILE: tomlkit.dumps(settings).encode()}
+    )
+    lay_out(files, root)
+    with open(root / ".gitignore", "ab") as file:
+        file.write(ignored)
     return Course(root)

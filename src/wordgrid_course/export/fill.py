@@ -31,7 +31,11 @@ def fill_sheet(
     """Returns lines that say what was written and what was not."""
     check_destination(to)
     sheet = read_sheet(path)
-    target = sheet.grade_column(column, _titles(assignment))
+    target = sheet.grade_column(
+        column or assignment.settings.column,
+        _titles(assignment),
+        [title for other in assignment.others() for title in _titles(other)],
+    )
     marks, warnings = current_marks(assignment)
     scale = _scale(sheet, target, marks[0].maximum, out_of)
     matching = match_rows(sheet, [s for s in marks if s.submitted], read_roster(assignment))
@@ -84,7 +88,7 @@ def fill_sheet(
 
 def _titles(assignment: Assignment) -> list[str]:
     notebooks = (path.stem.lstrip("0123456789_-. ") for path in assignment.master_notebooks())
-    return [assignment.name, *notebooks, "wordgrid"]
+    return [assignment.name, *notebooks, *["wordgrid"] * assignment.is_default]
 
 
 def _scale(sheet: Sheet, column: int, ours: float, out_of: float | None) -> float:
@@ -118,7 +122,8 @@ def _about_unused_times(
         return []
     return [
         f"BEFORE YOU UPLOAD: the sheet has hand-in times for {count(untimed)} who count as on "
-        f"time. Run `wordgrid collect --times {sheet.file.path}`, then feedback and export again."
+        f"time. Run `{assignment.command('collect')} --times {sheet.file.path}`, then feedback "
+        "and export again."
     ]
 
 

@@ -1,14 +1,17 @@
 """The plain CSV: a row for each student, with marks by part."""
 
 from collections import Counter
+from dataclasses import replace
 from datetime import UTC
 from pathlib import Path
 
 from ..course.assignment import Assignment
 from ..course.deadline import Policy, read_policy
+from ..course.roster import read_roster
 from ..errors import UserError
 from ..grade.current import current_marks
 from ..gradebook.marks import StudentMarks
+from ..lms import SYSTEMS
 from ..tables import count, listed, write_table
 
 
@@ -17,6 +20,13 @@ def export_marks(assignment: Assignment, to: Path) -> list[str]:
     check_destination(to)
     marks, warnings = current_marks(assignment)
     policy = read_policy(assignment.settings)
+    # A Moodle number is good for one assignment, and the gradebook keeps only the first.
+    keys = {
+        r.id: r.key
+        for r in read_roster(assignment).values()
+        if not SYSTEMS[r.system].has_lasting_keys
+    }
+    marks = [replace(student, lms_id=keys.get(student.id, student.lms_id)) for student in marks]
     write_table(to, [_header(marks[0]), *(_row(student, policy) for student in marks)])
     absent = [student.label for student in marks if not student.submitted]
     lines = [f"Wrote the marks of {count(sum(student.graded for student in marks))} to {to}."]

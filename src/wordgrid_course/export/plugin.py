@@ -5,7 +5,7 @@ from typing import Any
 
 from nbgrader.plugins import CsvExportPlugin
 
-from ..course.assignment import default_assignment
+from ..course.assignment import assignments_of
 from ..course.course import Course
 from ..gradebook.penalties import apply_deadline
 
@@ -14,8 +14,11 @@ class ExportAfterDeadline(CsvExportPlugin):
     """nbgrader's own CSV, once the penalties reflect the current deadline and manual marks."""
 
     def export(self, gradebook: Any) -> None:
-        assignment = default_assignment(Course(Path(self.config.CourseDirectory.root)))
-        if any(stored.name == assignment.name for stored in gradebook.assignments):
-            for warning in apply_deadline(assignment, gradebook):
-                self.log.warning("%s", warning)
+        built = {stored.name for stored in gradebook.assignments}
+        for assignment in assignments_of(Course(Path(self.config.CourseDirectory.root))):
+            settings = assignment.settings
+            has_rules = settings.deadline.keys() - {"timezone"} or assignment.state.exists()
+            if assignment.name in built and (assignment.is_default or has_rules):
+                for warning in apply_deadline(assignment, gradebook):
+                    self.log.warning("%s: %s", assignment.name, warning)
         super().export(gradebook)

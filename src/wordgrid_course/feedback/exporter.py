@@ -1,33 +1,33 @@
 """Makes `nbgrader generate_feedback` and Formgrader's button write the kit's page."""
 
-from functools import cached_property
-from pathlib import Path
+import functools
 from typing import Any
 
 from nbconvert.exporters import HTMLExporter
 
-from ..course.assignment import Assignment, default_assignment
+from ..course.assignment import Assignment
 from ..course.course import Course
 from .pages import Pages
 
 
 class FeedbackExporter(HTMLExporter):
-    """nbgrader's own page shows the whole notebook, hidden tests included."""
+    """An ordinary assignment keeps nbgrader's page, which shows the hidden tests too."""
 
-    @cached_property
-    def _assignment(self) -> Assignment:
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self._pages_of = functools.cache(self._read_pages)
+
+    def _read_pages(self, name: str) -> Pages | None:
         converter: Any = self.parent
-        return default_assignment(Course(Path(converter.coursedir.root)))
-
-    @cached_property
-    def _pages(self) -> Pages:
-        pages = Pages(self._assignment)
+        assignment = Assignment(Course.of(converter.coursedir), name)
+        if not assignment.uses_kit:
+            return None
+        pages = Pages(assignment)
         for warning in pages.warnings:
             self.log.warning("%s", warning)
         return pages
 
     def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> Any:
-        if resources["nbgrader"]["assignment"] != self._assignment.name:
+        if (pages := self._pages_of(resources["nbgrader"]["assignment"])) is None:
             return super().from_filename(filename, resources, **kw)
-        page = self._pages.page(resources["nbgrader"]["student"])
-        return page, self._init_resources(resources)
+        return pages.page(resources["nbgrader"]["student"]), self._init_resources(resources)

@@ -10,7 +10,7 @@ from ..grade.current import current_marks
 from ..progress import progress
 from ..tables import count
 from .html import TEMPLATES
-from .review import Titles, review
+from .review import review
 
 
 class Pages:
@@ -20,7 +20,6 @@ class Pages:
         self._assignment = assignment
         everyone, self.warnings = current_marks(assignment)
         self._policy = read_policy(assignment.settings)
-        self._titles = Titles(assignment)
         self.graded = {student.id: student for student in everyone if student.graded}
 
     def page(self, student: str) -> str:
@@ -28,7 +27,7 @@ class Pages:
         return TEMPLATES.get_template("page.html").render(
             review=review(self._assignment, marks),
             marks=marks,
-            titles=self._titles,
+            assignment=self._assignment,
             days_late=marks.days_late(self._policy),
         )
 
@@ -45,5 +44,5 @@ def write_feedback(assignment: Assignment) -> list[str]:
         for name in EXCHANGE_FILES:
             if (assignment.autograded(student) / name).is_file():
                 shutil.copyfile(assignment.autograded(student) / name, folder / name)
-    where = f"feedback/<student>/{assignment.name}/"
+    where = assignment.course.shown(assignment.feedback("<student>")) + "/"
     return [f"Wrote feedback for {count(len(pages.graded))} in {where}.", *pages.warnings]

@@ -18,9 +18,10 @@ def pack_feedback(assignment: Assignment) -> list[Path]:
         )
     if not pages:
         return []
-    returns = private_folder(assignment.root / "returns")
+    returns = assignment.returns
+    private_folder(assignment.root / "returns")
     folder = returns / "feedback"
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for stale in folder.glob("*.html"):
         if stale.stem not in pages:
             stale.unlink()

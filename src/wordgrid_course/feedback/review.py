@@ -1,5 +1,6 @@
 """One student's marks, joined with what went wrong. The page and the class report both show it."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from wordgrid.checking.causes import NOT_ATTEMPTED
@@ -45,7 +46,7 @@ class StudentReview:
 
 
 def review(assignment: Assignment, marks: StudentMarks) -> StudentReview:
-    findings: dict[str, Finding] = {}
+    findings: dict[str, dict[str, Finding]] = defaultdict(dict)
     notes: dict[str, list[str]] = {"repairs": [], "flags": []}
     for name in dict.fromkeys(f"{part.notebook}.ipynb" for part in marks.parts):
         path = assignment.autograded(marks.id) / name
@@ -53,11 +54,11 @@ def review(assignment: Assignment, marks: StudentMarks) -> StudentReview:
             notes["flags"].append(f"No marked copy of {name} was found.")
             continue
         notebook = open_notebook(path)
-        findings |= cell_findings(notebook)
+        findings[path.stem] = cell_findings(notebook)
         for kind, found in notes.items():
             for note in notebook["metadata"].get("wordgrid", {}).get(kind, []):
                 found.append(note if name in note else f"{name}: {note}")
-    parts = [PartReview(part, _cards(part, findings)) for part in marks.parts]
+    parts = [PartReview(part, _cards(part, findings[part.notebook])) for part in marks.parts]
     return StudentReview(marks, parts, notes["repairs"], notes["flags"])
 
 
@@ -69,15 +70,3 @@ def _cards(part: PartMarks, findings: dict[str, Finding]) -> list[Card]:
         finding = findings[test.id]
         cards.setdefault(finding.cause, Card(finding)).tests.append(test)
     return sorted(cards.values(), key=lambda card: card.finding.rank)
-
-
-class Titles(dict[str, str]):
-    """What the notebooks call each part and test cell; an id that they lack stands for itself."""
-
-    def __init__(self, assignment: Assignment) -> None:
-        parts = assignment.parts()
-        super().__init__({test.label: test.title for part in parts for test in part.tests})
-        self.update({part.id: part.title for part in parts})
-
-    def __missing__(self, key: str) -> str:
-        return key

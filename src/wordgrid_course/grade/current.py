@@ -16,14 +16,24 @@ def current_marks(assignment: Assignment) -> tuple[list[StudentMarks], list[str]
     marks = read_marks(assignment)
     if not any(student.graded for student in marks):
         step = "grade" if any(student.submitted for student in marks) else "collect"
-        raise UserError(f"Nobody has been graded yet. Run `wordgrid {step}` first.")
+        raise UserError(f"Nobody has been graded yet. Run `{assignment.command(step)}` first.")
     waiting = [student.label for student in marks if student.submitted and not student.graded]
+    unmarked = [
+        student.label
+        for student in marks
+        if student.graded
+        and any(t.auto is t.manual is None for p in student.parts for t in p.tests)
+    ]
+    grade = assignment.command("grade")
     return marks, [
+        *listed(
+            "Have answers that count as 0 until you mark them in Formgrader", unmarked, most=10
+        ),
         *listed("Handed in, but scored 0", [s.label for s in marks if s.graded and not s.points]),
         *warnings,
-        *listed("Left out until you run `wordgrid grade`", waiting, most=10),
+        *listed(f"Left out until you run `{grade}`", waiting, most=10),
         *listed(
-            "OUT OF DATE: the work or the tests have changed. Run `wordgrid grade`",
+            f"OUT OF DATE: the work or the tests have changed. Run `{grade}`",
             stale(assignment),
             most=10,
         ),

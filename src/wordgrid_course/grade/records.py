@@ -49,7 +49,7 @@ def fingerprint(assignment: Assignment, student: str, tests: str) -> str:
     folder = assignment.submitted(student)
     for path in files_in(folder):
         try:
-            content = read_file(path) if may_be_notebook(path) else b""
+            content = read_file(path) if may_be_notebook(path) or not assignment.uses_kit else b""
         except Unreadable as cause:
             content = str(cause).encode()
         digest.update(ascii((path.relative_to(folder).as_posix(), len(content))).encode())

@@ -9,10 +9,11 @@ import shlex
 import sqlite3
 from collections.abc import Collection, Iterator
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..course.assignment import Assignment
-from ..course.course import Course
+from ..course.course import STEPS, Course
 from ..course.deadline import read_policy
 from ..course.timestamps import EXCHANGE_FILES, TIMESTAMP, read_timestamp
 from ..errors import UserError
@@ -22,7 +23,7 @@ from ..marking.pool import Grader
 from ..progress import progress
 from ..submissions.folder import exchange_files
 from . import records
-from .summary import REPAIRS_FILE, Summary, listing
+from .summary import Summary, listing
 
 if TYPE_CHECKING:
     from ..gradebook.marks import StudentMarks
@@ -32,6 +33,10 @@ _UNCONFINED = (
     "Students' code was held to the time and memory limits, but this system cannot fully keep it "
     "from {}. To be safe from code that is written to cheat or to harm, grade on a recent Linux "
     "(see docs/grader.md)."
+)
+_ORDINARY = (
+    "{} does not use wordgrid, so nbgrader's own kernel grades it. Students' code runs unconfined "
+    "there, with all your rights, and nothing is repaired."
 )
 _GUARDED = {"landlock": "your files", "seccomp": "the network and other programs"}
 
@@ -43,11 +48,14 @@ def grade_assignment(
     students: Collection[str] | None = None,
 ) -> Summary:
     chosen = _chosen(assignment, students)
-    grader = Grader(assignment.master_notebooks(), assignment.settings, jobs)
+    private = [assignment.course.folder(step) for step in STEPS]
+    grader = Grader(
+        assignment.master_notebooks(), assignment.settings, jobs, [assignment.root, *private]
+    )
     with grader, _only_run(assignment.course):
         run = _Run(assignment, chosen, force)
         # The markers get ready while this process imports nbgrader.
-        grader.warm_up(len(chosen) - len(run.current))
+        grader.warm_up(len(chosen) - len(run.current) if assignment.uses_kit else 0)
         from ..gradebook.marks import read_marks
         from ..gradebook.opening import built_gradebook, require_built
         from ..gradebook.penalties import apply_deadline
@@ -67,6 +75,8 @@ def grade_assignment(
         _list_repairs(assignment)
     if exposed := [text for guard, text in _GUARDED.items() if guard in grader.missing_guards]:
         run.summary.warnings.append(_UNCONFINED.format(", or from ".join(exposed)))
+    if not assignment.uses_kit:
+        run.summary.warnings.append(_ORDINARY.format(assignment.name))
     if students is None:
         run.summary.warnings += _misplaced(assignment, chosen)
     return run.summary
@@ -78,7 +88,7 @@ class _Run:
         tests = records.tests_fingerprint(assignment)
         self.fingerprints = {s: records.fingerprint(assignment, s, tests) for s in students}
         self.current = {s: found for s in students if not force and (found := self._record(s))}
-        self.summary = Summary()
+        self.summary = Summary(assignment.course.shown(_repairs_file(assignment)))
 
     def _record(self, student: str) -> records.GradingRecord | None:
         record = records.read_record(self._assignment, student)
@@ -91,7 +101,7 @@ class _Run:
     def grade(
         self, grader: Grader, writer: "GradebookWriter", before: dict[str, "StudentMarks"]
     ) -> None:
-        times, folders = {}, {}
+        times, waiting = {}, []
         for student in self.fingerprints:
             record = self.current.get(student)
             # The gradebook may have been replaced, or written by another grader.
@@ -104,11 +114,25 @@ class _Run:
                 self.summary.flag(student, record.flags)
                 times[student] = self._hand_in_time(student)
             else:
-                folders[self._assignment.submitted(student)] = student
+                waiting.append(student)
         writer.save_times(times)
-        for folder, marked in progress(grader.grade(folders), "Grading", len(folders)):
-            self._save(folders[folder], marked, writer)
+        for student, marked in progress(self._marked(grader, waiting), "Grading", len(waiting)):
+            self._save(student, marked, writer)
         self.summary.graded.sort()
+
+    def _marked(
+        self, grader: Grader, students: list[str]
+    ) -> Iterator[tuple[str, list[MarkedNotebook]]]:
+        assignment = self._assignment
+        if assignment.uses_kit:
+            for folder, marked in grader.grade(map(assignment.submitted, students)):
+                yield folder.parent.name, marked
+            return
+        from ..marking.ordinary import mark_with_nbgrader
+
+        for student in students:
+            records.forget(assignment, student)
+            yield student, mark_with_nbgrader(assignment, student)
 
     def _save(self, student: str, marked: list[MarkedNotebook], writer: "GradebookWriter") -> None:
         assignment = self._assignment
@@ -147,21 +171,25 @@ def _chosen(assignment: Assignment, wanted: Collection[str] | None) -> list[str]
     everyone = assignment.students()
     if not everyone:
         raise UserError(
-            f"There is nothing to grade: no folder is called submitted/STUDENT/{assignment.name}/. "
+            f"There is nothing to grade: no folder is called {_folder(assignment)}. "
             "Run `wordgrid collect` on the download from your LMS first."
         )
     if unknown := sorted(set(wanted or ()) - set(everyone)):
         raise UserError(
-            f"There is no folder submitted/{unknown[0]}/{assignment.name}/. "
+            f"There is no folder {_folder(assignment, unknown[0])}. "
             f"Name a student as their folder does, such as {everyone[0]}."
         )
     return everyone if wanted is None else sorted(set(wanted))
 
 
+def _folder(assignment: Assignment, student: str = "STUDENT") -> str:
+    return assignment.course.shown(assignment.submitted(student)) + "/"
+
+
 def _gone(student: str) -> str:
     return (
-        "The gradebook has marks, but submitted/ has no work. To remove the student and all their "
-        f"marks, run `nbgrader db student remove {shlex.quote(student)} --force`."
+        "The gradebook has marks, but submitted/ has no work. To remove the student from "
+        f"every assignment, run `nbgrader db student remove {shlex.quote(student)} --force`."
     )
 
 
@@ -169,18 +197,21 @@ def _misplaced(assignment: Assignment, students: list[str]) -> list[str]:
     root, graded = assignment.course.folder("submitted"), set(students)
     loose = [*root.glob("*.ipynb"), *root.glob("*/*.ipynb")]
     return [
-        f"{path.relative_to(assignment.root).as_posix()} was not graded: it belongs in "
-        f"submitted/STUDENT/{assignment.name}/."
+        f"{assignment.course.shown(path)} was not graded: it belongs in {_folder(assignment)}."
         for path in sorted(loose)
         if path.parent.name not in graded
     ][:10]
+
+
+def _repairs_file(assignment: Assignment) -> Path:
+    return assignment.own_file(assignment.course.folder("autograded") / "repairs.txt")
 
 
 def _list_repairs(assignment: Assignment) -> None:
     found = {name: records.read_record(assignment, name) for name in assignment.students()}
     lines = listing({name: record.repairs for name, record in found.items() if record})
     title = "Repaired before marking:" if lines else "No repairs."
-    write_atomically(assignment.root / REPAIRS_FILE, "\n".join([title, *lines, ""]))
+    write_atomically(_repairs_file(assignment), "\n".join([title, *lines, ""]))
 
 
 @contextlib.contextmanager

@@ -9,7 +9,6 @@ from ..tables import count
 if TYPE_CHECKING:
     from ..gradebook.marks import CellMarks, StudentMarks
 
-REPAIRS_FILE = "autograded/repairs.txt"
 _MOST_REPAIRS_SHOWN = 15
 
 
@@ -20,6 +19,7 @@ class Summary:
     `repairs` are those of this run. `flags` stay until the submission changes.
     """
 
+    repairs_file: str
     maximum: float = 0
     graded: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
@@ -50,7 +50,7 @@ class Summary:
         repairs = listing(self.repairs)
         if len(repairs) > _MOST_REPAIRS_SHOWN:
             more = len(repairs) - _MOST_REPAIRS_SHOWN
-            repairs[_MOST_REPAIRS_SHOWN:] = [f"  and {more} more lines, in {REPAIRS_FILE}"]
+            repairs[_MOST_REPAIRS_SHOWN:] = [f"  and {more} more lines, in {self.repairs_file}"]
         sections = {
             "Repaired before marking:": repairs,
             "Marks that moved:": listing(moves),

@@ -21,8 +21,7 @@ from nbgrader.api import (
 from ..course.assignment import Assignment
 from ..course.deadline import Policy
 from ..errors import UserError
-from ..notebooks.masters import owning_part
-from ..notebooks.reading import cell_name, open_notebook
+from ..notebooks.masters import Master, owning_part, read_master
 from ..tables import tidy
 from .opening import built_gradebook
 
@@ -32,6 +31,7 @@ class CellMarks:
     """One test cell. `points` is the manual mark, else the automatic one, plus extra credit."""
 
     id: str
+    title: str
     points: float
     maximum: float
     auto: float | None = None
@@ -49,6 +49,7 @@ class PartMarks:
     """One solution cell with its tests, and the comment typed for it in Formgrader."""
 
     id: str
+    title: str
     notebook: str
     tests: tuple[CellMarks, ...]
     comment: str = ""
@@ -104,8 +105,9 @@ class StudentMarks:
 @dataclass(frozen=True)
 class _Layout:
     id: str
+    title: str
     notebook: str
-    cells: list[tuple[str, str, float]]  # the gradebook's key, the cell's id, its points
+    cells: dict[str, tuple[str, str, float]]  # id, title and points, by the gradebook's key
 
 
 def read_marks(assignment: Assignment) -> list[StudentMarks]:
@@ -134,10 +136,9 @@ def read_marks(assignment: Assignment) -> list[StudentMarks]:
         parts = tuple(
             PartMarks(
                 part.id,
+                part.title,
                 part.notebook,
-                tuple(
-                    _cell(name, most, scores[student].get(key)) for key, name, most in part.cells
-                ),
+                tuple(_cell(*about, scores[student].get(key)) for key, about in part.cells.items()),
                 comments.get((student, part.notebook, part.id), ""),
             )
             for part in layout
@@ -166,35 +167,36 @@ def full_name(student: Any) -> str:
 _Score = tuple[float | None, float | None, float | None, bool]
 
 
-def _cell(name: str, maximum: float, score: _Score | None) -> CellMarks:
+def _cell(name: str, title: str, maximum: float, score: _Score | None) -> CellMarks:
     auto, manual, extra, needs_a_look = score or (None, None, None, False)
     given = auto if manual is None else manual
     points = 0.0 if given is None else given + (extra or 0.0)
-    return CellMarks(name, points, maximum, auto, manual, extra or 0.0, needs_a_look)
+    return CellMarks(name, title, points, maximum, auto, manual, extra or 0.0, needs_a_look)
 
 
 def _parts(assignment: Assignment, notebook: Any) -> list[_Layout]:
-    """The gradebook says which cells count; the master says in which order they come."""
-    position = {name: index for index, name in enumerate(_cell_ids(assignment, notebook.name))}
+    """The gradebook says which cells count; the master gives their order and titles."""
+    try:
+        master = read_master(assignment.source / f"{notebook.name}.ipynb")
+    except (OSError, UserError):  # One that is being edited must not keep marks from being read.
+        master = Master(notebook.name, (), {})
+    position = {cell.label: index for index, cell in enumerate(master.cells)}
+    titles = {cell.label: cell.title for cell in master.cells if cell.role == "test"}
+    titles |= {part.id: part.title for part in master.parts}
 
     def place(name: str) -> int:
         return position.get(name, len(position))
 
+    def part(name: str) -> _Layout:
+        return _Layout(name, titles.get(name, name), notebook.name, {})
+
     answers = sorted((c.name for c in (*notebook.solution_cells, *notebook.task_cells)), key=place)
-    parts = {name: _Layout(name, notebook.name, []) for name in answers}
+    parts = {name: part(name) for name in answers}
     for cell in sorted((*notebook.grade_cells, *notebook.task_cells), key=lambda c: place(c.name)):
         owner = owning_part(cell.name, [a for a in answers if place(a) <= place(cell.name)])
-        part = parts.setdefault(owner, _Layout(owner, notebook.name, []))
-        part.cells.append((cell.id, cell.name, cell.max_score))
-    return sorted(parts.values(), key=lambda part: place(part.id))
-
-
-def _cell_ids(assignment: Assignment, notebook: str) -> list[str]:
-    try:
-        cells = open_notebook(assignment.source / f"{notebook}.ipynb")["cells"]
-        return [cell_name(cell) for cell in cells]
-    except (OSError, UserError):
-        return []  # A master that is being edited must not keep the marks from being read.
+        about = cell.name, titles.get(cell.name, cell.name), cell.max_score
+        parts.setdefault(owner, part(owner)).cells[cell.id] = about
+    return sorted(parts.values(), key=lambda each: place(each.id))
 
 
 def _by_student(gradebook: Gradebook, stored: str, *columns: Any) -> Any:

@@ -23,7 +23,10 @@ def built_gradebook(assignment: Assignment) -> Gradebook:
     gradebook = open_gradebook(assignment.course)
     if not _notebooks(gradebook, assignment):
         gradebook.close()
-        raise UserError(f"The gradebook has no {assignment.name} yet. Run `wordgrid build` first.")
+        raise UserError(
+            f"The gradebook has no {assignment.name} yet. "
+            f"Run `{assignment.command('build')}` first."
+        )
     return gradebook
 
 
@@ -86,6 +89,7 @@ def require_built(gradebook: Gradebook, assignment: Assignment) -> None:
         for master in masters
         for cell in master.cells
         if cell.kind == "code" and cell.role in ("test", "given")
+        if "AUTOTEST" not in cell.source  # nbgrader stores the tests that it makes from those
     }
     changed = []
     for key in sorted(before.keys() | after.keys()):
@@ -98,5 +102,5 @@ def require_built(gradebook: Gradebook, assignment: Assignment) -> None:
     if changed:
         raise UserError(
             f"The master notebooks have changed since the last build ({first_few(changed, 1)}). "
-            "Run `wordgrid build`, then grade again."
+            f"Run `{assignment.command('build')}`, then grade again."
         )

@@ -13,7 +13,7 @@ from sqlalchemy import func
 
 from ..course.assignment import Assignment
 from ..course.deadline import Policy, folded, read_policy
-from ..course.settings import SETTINGS_FILE
+from ..course.settings import SETTINGS_FILE, Settings
 from ..course.timestamps import reread_local_times
 from ..files import write_atomically
 from ..tables import tidy
@@ -26,6 +26,7 @@ def apply_deadline(assignment: Assignment, gradebook: Gradebook) -> list[str]:
     stored = gradebook.find_assignment(assignment.name)
     submissions = gradebook.db.query(SubmittedAssignment).filter_by(assignment_id=stored.id)
 
+    everyone = submissions.all()
     # What wordgrid.toml no longer sets is taken back, unless Formgrader has changed it since.
     written = _last_written(assignment)
     if policy.due:
@@ -33,7 +34,7 @@ def apply_deadline(assignment: Assignment, gradebook: Gradebook) -> list[str]:
     elif stored.duedate and stored.duedate.isoformat() == written["due"]:
         stored.duedate = None
     due = stored.duedate.replace(tzinfo=UTC) if stored.duedate else None
-    extensions, warnings = _extensions(policy, due, gradebook)
+    extensions, warnings = _extensions(policy, due, gradebook, {row.student_id for row in everyone})
     affected = SubmittedAssignment.student_id.in_([*extensions, *written["extensions"]])
     for submission in submissions.filter(affected):
         who, extension = submission.student_id, submission.extension
@@ -45,7 +46,6 @@ def apply_deadline(assignment: Assignment, gradebook: Gradebook) -> list[str]:
         # nbgrader fails on an extension that has no due date to extend.
         submissions.update({SubmittedAssignment.extension: None})
 
-    everyone = submissions.all()
     local_times = reread_local_times(assignment, policy.zone)
     for submission in everyone:
         before, now = local_times.get(submission.student_id, (None, None))
@@ -56,7 +56,7 @@ def apply_deadline(assignment: Assignment, gradebook: Gradebook) -> list[str]:
             f"The LMS's times are read as UTC. Set timezone under [deadline] in {SETTINGS_FILE}."
         )
     _set_penalties(assignment, gradebook, policy, due, {row.id: row for row in everyone})
-    warnings += _gaps(policy, due, everyone)
+    warnings += _gaps(assignment.settings, policy, due, everyone)
     gradebook.db.commit()
 
     now_written = {
@@ -77,7 +77,7 @@ def _last_written(assignment: Assignment) -> dict[str, Any]:
 
 
 def _extensions(
-    policy: Policy, due: datetime | None, gradebook: Gradebook
+    policy: Policy, due: datetime | None, gradebook: Gradebook, handed_in: set[str]
 ) -> tuple[dict[str, timedelta], list[str]]:
     if due is None or not policy.extensions:
         return {}, []
@@ -91,7 +91,7 @@ def _extensions(
     warnings = []
     for name, extension in policy.extensions.items():
         students = known.get(folded(name), set())
-        students = {name} if name in students else students
+        students = {name} if name in students else students & handed_in or students
         about = f"{SETTINGS_FILE}: the extension for {name!r} is not applied"
         own_due = policy.extended(due, extension)
         if not students:
@@ -158,12 +158,20 @@ def _rule(assignment: Assignment, policy: Policy) -> Callable[[Any, float], floa
     return by_plugin
 
 
-def _gaps(policy: Policy, due: datetime | None, submissions: list[Any]) -> list[str]:
+def _gaps(
+    settings: Settings, policy: Policy, due: datetime | None, submissions: list[Any]
+) -> list[str]:
+    own = f"[{settings.section}deadline]"
     if due is None:
         if policy.percent_per_day or policy.extensions:
-            return [f"{SETTINGS_FILE} sets no due date under [deadline], so nobody is late."]
+            return [f"{SETTINGS_FILE} sets no due date under {own}, so nobody is late."]
         return []
     warnings = []
+    if "due" in settings.borrowed:
+        warnings.append(
+            f"The due date under [deadline] counts for every assignment that has none of its own. "
+            f"If it is not this one's, set due under {own} in {SETTINGS_FILE}."
+        )
     if 0 < (rate := policy.percent_per_day or 0) < 1:
         warnings.append(f"The penalty is {rate:g}% a day. For {rate:.0%}, write {rate * 100:g}.")
     if untimed := sum(submission.timestamp is None for submission in submissions):

@@ -3,6 +3,8 @@
 from importlib.metadata import requires
 from pathlib import Path
 
+import tomlkit
+
 import wordgrid
 
 from ..course.assignment import Assignment
@@ -11,6 +13,7 @@ from ..course.settings import SETTINGS_FILE
 from ..files import files_under, write_zip
 
 _HERE = Path(__file__).resolve().parent
+_SETTINGS = ("seed", "limits", "deadline", "extensions")
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 
@@ -24,9 +27,8 @@ def build_autograder(assignment: Assignment) -> Path:
     kit = files_under(_HERE.parent, "kit/wordgrid_course/")
     files |= {name: data for name, data in kit.items() if "/course_template/" not in name}
     files |= files_under(assignment.source, f"course/source/{assignment.name}/")
-    if (assignment.root / SETTINGS_FILE).exists():
-        files[f"course/{SETTINGS_FILE}"] = (assignment.root / SETTINGS_FILE).read_bytes()
-
-    path = assignment.root / "gradescope-autograder.zip"
+    settings = {name: getattr(assignment.settings, name) for name in _SETTINGS}
+    files[f"course/{SETTINGS_FILE}"] = tomlkit.dumps(settings).encode()
+    path = assignment.own_file(assignment.root / "gradescope-autograder.zip")
     write_zip(path, files)
     return path

@@ -9,7 +9,7 @@ from typing import Any
 
 from wordgrid.checking.report import full_text
 
-from ..course.assignment import Assignment, default_assignment
+from ..course.assignment import Assignment, assignments_of
 from ..course.course import Course
 from ..course.deadline import Policy, folded, read_policy
 from ..files import write_atomically
@@ -20,7 +20,7 @@ from ..tables import number, tidy
 
 
 def _assignment(root: Path) -> Assignment:
-    return default_assignment(Course(root / "source" / "course"))
+    return assignments_of(Course(root / "source" / "course"))[0]
 
 
 def _marked(assignment: Assignment, folder: Path) -> list[MarkedNotebook]:

@@ -82,8 +82,11 @@ class Sheet:
         key = next((row[column] for column in columns if row[column] not in ("", name)), "")
         return f"line {row.line}: {f'{name} ({key})' if name and key else name or key}"
 
-    def grade_column(self, wanted: str | None, titles: Sequence[str]) -> int:
-        """The column that is `wanted`, or else that resembles one of the assignment's `titles`."""
+    def grade_column(self, wanted: str, titles: Sequence[str], rivals: Sequence[str]) -> int:
+        """The `wanted` column, or else the one that resembles the assignment's name or notebooks.
+
+        `titles` starts with its name. `rivals` are the titles of the course's other assignments.
+        """
         options = self._grade_columns()
         if wanted:
             everything = range(len(self.header.cells))
@@ -91,14 +94,18 @@ class Sheet:
             chosen = exact or [c for c in options if squeezed_heading(wanted) in self._headings[c]]
             problem = f"has {'several columns' if chosen else 'no column'} called {wanted!r}"
         else:
-            chosen = [
-                column
-                for column in options
-                if any(_resembles(self.header[column], title) for title in titles)
-            ]
+            name, *notebooks = titles
+            theirs = self._resembling(options, [title for title in rivals if title not in titles])
+            free = [column for column in options if column not in theirs]
+            named = self._resembling(options, [name])
+            chosen = (
+                [column for column in named if column in free]
+                or named
+                or self._resembling(free, [title for title in notebooks if title not in rivals])
+            )
             # A lone column that is named otherwise and holds marks is another assignment's.
-            if not chosen and len(options) == 1 and self._is_free(options[0]):
-                chosen = options
+            if not chosen and len(options) == len(free) == 1 and self._is_free(free[0]):
+                chosen = free
             problem = "does not show which column is this assignment's"
         if len(chosen) == 1:
             if chosen[0] in (self.key_column, *self.id_columns, *self.name_columns):
@@ -113,6 +120,9 @@ class Sheet:
             )
         names = "".join(f"\n  {self.header[column]}" for column in chosen or options)
         raise UserError(f"{self.file.path} {problem}. Name one with --column:{names}")
+
+    def _resembling(self, columns: list[int], titles: Sequence[str]) -> list[int]:
+        return [c for c in columns if any(_resembles(self.header[c], title) for title in titles)]
 
     def _is_free(self, column: int) -> bool:
         is_named_so = self._headings[column] in ("grade", "mark", "score", "points")

@@ -96,16 +96,21 @@ class Grader:
     """`with Grader(masters, settings) as grader: for folder, marked in grader.grade(folders)`."""
 
     def __init__(
-        self, masters: Sequence[Path], settings: Settings | None = None, jobs: int | None = None
+        self,
+        masters: Sequence[Path],
+        settings: Settings | None = None,
+        jobs: int | None = None,
+        private: Sequence[Path] = (),
     ) -> None:
+        """Workers can read neither the course around the masters nor the `private` folders."""
         settings = settings or Settings()
         paths = [path.resolve() for path in masters]
         self._masters = [read_master(path) for path in paths]
         # Masters are in COURSE/source/assignment.name/.
-        private = {folder for path in paths for folder in path.parents[:3]}
-        private = {folder for folder in private if folder != folder.parent}
+        around = {*private, *(folder for path in paths for folder in path.parents[:3])}
+        private = sorted(folder for folder in around if folder != folder.parent)
         limits = read_limits(settings)
-        self._setup = Setup(paths, settings.seed, limits, sorted(private), CAN_FORK)
+        self._setup = Setup(paths, settings.seed, limits, private, CAN_FORK)
         self._jobs = jobs or usable_cores()
         self._markers: list[_MarkerProcess] = []
         self._threads = ThreadPoolExecutor(self._jobs)

@@ -101,7 +101,9 @@ class Submission:
             except Unreadable as cause:
                 if ".ipynb" in name.lower():
                     self._unreadable[name] = str(cause)
-        self._origins = {name: origin(found, masters) for name, found in self._notebooks.items()}
+        self._origins = {
+            name: origin(found, masters, name) for name, found in self._notebooks.items()
+        }
 
     def choose(self, master: Master) -> Choice:
         expected = f"{master.name}.ipynb"

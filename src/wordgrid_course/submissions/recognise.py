@@ -2,27 +2,40 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ..notebooks.masters import Master, MasterCell, squeezed
 from ..notebooks.reading import Notebook
 from ..notebooks.statements import read_code
 
 
-def origin(notebook: Notebook, masters: Sequence[Master]) -> Master | None:
+class Likeness(NamedTuple):
     """An answer's name counts for more than any number of cells that masters have in common."""
-    texts = {squeezed(cell.source) for cell in notebook.cells}
+
+    parts: int
+    same_cells: int
+
+    @property
+    def is_telling(self) -> bool:
+        return self.parts > 0 or self.same_cells > 2
+
+
+def likeness(notebook: Notebook, master: Master) -> Likeness:
     ids = {cell.grade_id for cell in notebook.cells}
+    parts = sum(
+        cell.grade_id in ids or any(_mentions(c.source, cell) for c in notebook.cells)
+        for cell in master.solutions
+    )
+    return Likeness(
+        parts, len({squeezed(c.source) for c in notebook.cells} & master.by_text.keys())
+    )
 
-    def likeness(master: Master) -> tuple[int, int]:
-        parts = sum(
-            cell.grade_id in ids or any(_mentions(c.source, cell) for c in notebook.cells)
-            for cell in master.solutions
-        )
-        same_cells = len(texts & master.by_text.keys())
-        return parts, same_cells if same_cells > 2 else 0
 
-    best = max(masters, key=likeness, default=None)
-    return best if best and any(likeness(best)) else None
+def origin(notebook: Notebook, masters: Sequence[Master], name: str = "") -> Master | None:
+    """The file's `name` only settles a tie."""
+    alike = {master: likeness(notebook, master) for master in masters}
+    fitting = (master for master in masters if alike[master].is_telling)
+    return max(fitting, key=lambda master: (alike[master], master.name in name), default=None)
 
 
 def parts_attempted(notebook: Notebook, master: Master) -> int:
@@ -34,7 +47,7 @@ def _is_attempted(notebook: Notebook, master: Master, solution: MasterCell) -> b
         text = squeezed(cell.source)
         if not text or text in master.by_text:
             continue
-        if cell.grade_id == solution.grade_id and solution.kind != "code":
+        if cell.grade_id == solution.grade_id and not solution.asked_for:
             return True
         if cell.grade_id == solution.grade_id or _mentions(cell.source, solution):
             code = read_code(cell.source)

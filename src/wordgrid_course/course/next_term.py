@@ -1,0 +1,79 @@
+"""Makes next term's course from this term's: its masters and settings, and none of its students."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import tomlkit
+
+from ..errors import UserError
+from ..files import decode, files_under
+from ..notebooks.reading import open_notebook
+from .assignment import ORIGINAL, assignments_of
+from .course import CONFIG_FILE, STEPS, Course
+from .settings import SETTINGS_FILE
+from .template import MANUAL, SEVERAL_RUBRICS, named_files, template_folder, write_course
+
+
+def next_term(folder: Path, last: Course) -> tuple[Course, list[str]]:
+    """Also returns sentences about what was not carried over."""
+    if not assignments_of(last):
+        raise UserError(f"{last.root} has no assignments. Name last term's course folder.")
+    if any(folder.resolve().is_relative_to(last.folder(step)) for step in STEPS):
+        raise UserError(f"{folder} lies among last term's files. Name a folder beside that course.")
+    source = last.folder("source")
+    is_inside = source.is_relative_to(last.root)
+    files = named_files(template_folder(), CONFIG_FILE, SETTINGS_FILE, *MANUAL)
+    files |= files_under(source, f"{last.shown(source) if is_inside else 'source'}/")
+    # nbgrader_config.py may import the instructor's own plugins.
+    own = [path.name for kind in ("*.py", "*.yml", "README.md") for path in last.root.glob(kind)]
+    files |= named_files(last.root, "notebooks", SETTINGS_FILE, ".gitignore", *own)
+    for name in files:
+        if name.startswith("notebooks/") and name.endswith(".ipynb"):
+            files[name] = _without_outputs(last.root / name)
+    notes = ["Its students, marks, due dates and extensions were left behind."]
+    files[SETTINGS_FILE] = _without_dates(decode(files[SETTINGS_FILE]).text).encode()
+    if shared := _settings_that_lead_back(last):
+        reset = "".join(f'c.CourseDirectory.pop("{name}", None)\n' for name in shared)
+        files[CONFIG_FILE] += f"\n# These led to last term's files.\n{reset}".encode()
+        notes.append(f"{CONFIG_FILE} now ends by undoing {', '.join(shared)}, which led to them.")
+    if not (last.folder("source") / ORIGINAL).is_dir():
+        files["docs/rubric.md"] = SEVERAL_RUBRICS.encode()
+    return write_course(folder, files, None), notes
+
+
+def _without_outputs(path: Path) -> bytes:
+    """A saved class report names students."""
+    notebook = open_notebook(path)
+    notebook["metadata"].pop("widgets", None)
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+
+
+def _without_dates(text: str) -> str:
+    """Last term's dates would make everybody late, and its extensions name students."""
+    settings = tomlkit.parse(text)
+    for table in (settings, *settings.get("assignments", {}).values()):
+        if "extensions" in table:
+            del table["extensions"]
+            table["extensions"] = {}
+        if "due" in table.get("deadline", ()):
+            del table["deadline"]["due"]
+    return tomlkit.dumps(settings)
+
+
+def _settings_that_lead_back(last: Course) -> list[str]:
+    """nbgrader's settings that would name the same place from any course folder."""
+    values = last.config.CourseDirectory
+    names = [f"{step}_directory" for step in STEPS]
+    paths = {name: Path(os.path.normpath(values[name])) for name in names if name in values}
+    shared = [name for name, path in paths.items() if path.is_absolute() or ".." in path.parts]
+    if "db_url" in values and not re.match(r"sqlite:///(?![/.]|\w:)", values["db_url"]):
+        shared.append("db_url")
+    config = b"".join(named_files(last.root, CONFIG_FILE).values())
+    if re.search(rb"(?m)^[^#\n]*CourseDirectory\.root\b", config):
+        shared.append("root")
+    return shared

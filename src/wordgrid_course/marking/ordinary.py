@@ -1,0 +1,63 @@
+"""Marks an ordinary nbgrader assignment with nbgrader's own autograder, in its own kernel."""
+
+import copy
+import glob
+from typing import Any
+
+import nbformat
+from nbconvert.exporters import NotebookExporter
+from nbgrader.converters import Autograde, NbGraderException
+from nbgrader.utils import compute_checksum, determine_grade, is_grade, is_solution, rmtree
+
+from wordgrid.checking.wording import first_few, shorten
+
+from ..course.assignment import Assignment
+from ..course.nbgrader_log import CauseLog
+from ..notebooks.masters import Master
+from ..notebooks.reading import cell_name, role
+from .marked import MarkedNotebook, unmarked_notebook
+
+
+def mark_with_nbgrader(assignment: Assignment, student: str) -> list[MarkedNotebook]:
+    """Notebook by notebook, so that one which nbgrader gives up on costs only its own points."""
+    if (folder := assignment.autograded(student)).exists():
+        rmtree(str(folder))
+    return [_mark(assignment, student, master) for master in assignment.masters()]
+
+
+def _mark(assignment: Assignment, student: str, master: Master) -> MarkedNotebook:
+    name = f"{master.name}.ipynb"
+    if not (assignment.submitted(student) / name).exists():
+        return unmarked_notebook(master, [f"{name} was not handed in, and scores 0."])
+    log = CauseLog()
+    try:
+        _autograder(assignment, student, master, log).start()
+        notebook = nbformat.read(assignment.autograded(student) / name, 4)
+        found = {cell_name(c): determine_grade(c)[0] for c in notebook.cells if is_grade(c)}
+    except (NbGraderException, OSError, ValueError) as error:
+        cause = shorten(log.causes[0] if log.causes else str(error), 200)
+        flag = f"{name} scores 0 for now, because nbgrader failed on it: {cause}"
+        return unmarked_notebook(master, [flag], is_final=False)
+    tasks = {cell.label for cell in master.cells if cell.role == "task"}
+    lost = [cell for cell in master.max_points if cell not in found.keys() | tasks]
+    flags = [f"{name} lacks the graded cells {first_few(lost)}, which score 0."] if lost else []
+    notebook.metadata["wordgrid"] = {"repairs": [], "flags": flags}
+    unanswered = [
+        cell_name(cell)
+        for cell in notebook.cells
+        if is_solution(cell) and role(cell).get("checksum") == compute_checksum(cell)
+    ]
+    points = dict.fromkeys(master.max_points) | dict.fromkeys(lost, 0.0) | found
+    text = nbformat.writes(notebook)
+    return MarkedNotebook(master.name, text, points, master.max_points, [], flags, unanswered)
+
+
+def _autograder(assignment: Assignment, student: str, master: Master, log: CauseLog) -> Autograde:
+    config = copy.deepcopy(assignment.course.config)
+    config.Autograde.exporter_class = NotebookExporter
+    # Marks, hand-in times and penalties are saved as they are for every other assignment.
+    config.SaveAutoGrades.enabled = config.AssignLatePenalties.enabled = False
+    directory: Any = assignment.course.course_directory(assignment.name)
+    directory.student_id, directory.notebook_id = glob.escape(student), glob.escape(master.name)
+    directory.get_existing_timestamp = lambda folder: None
+    return Autograde(coursedir=directory, config=config, log=log, force=True)
