@@ -1,14 +1,16 @@
 """Shared by the grader's tests: submissions to mark, and small assignments of their own."""
 
 import json
+import re
 from pathlib import Path
 
 import psutil
-from support import BOGGLE, WORD_SEARCH
+from support import BOGGLE, REPOSITORY, WORD_SEARCH
 
 from wordgrid_course.course.settings import Settings
 from wordgrid_course.demo.submissions import answered_notebooks, master_answers
 from wordgrid_course.marking.pool import Grader
+from wordgrid_course.notebooks.reading import open_notebook
 
 FULL = {
     "printGrid": 10,
@@ -139,3 +141,22 @@ def processes_working_in(folder):
         if process.info["cwd"] and Path(process.info["cwd"]).is_relative_to(folder)
         if process.info["status"] != psutil.STATUS_ZOMBIE
     ]
+
+
+def cells_of_the_manuals_part():
+    """The code blocks of docs/own-parts.md, as cells."""
+    page = (REPOSITORY / "docs/own-parts.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"(?ms)^```(\w+)(?: id=(\w+))?(?: points=(\d+))?\n(.*?)^```", page)
+    return [
+        nbgrader_cell(name, source, points=int(points) if points else None, solution=not points)
+        if language == "python"
+        else markdown(source, id="added-task")
+        for language, name, points, source in blocks
+    ]
+
+
+def add_the_manuals_part(master):
+    notebook = open_notebook(master)
+    place = 1 + [cell["id"] for cell in notebook["cells"]].index("findWords_rules")
+    notebook["cells"][place:place] = cells_of_the_manuals_part()
+    master.write_bytes(encoded(notebook))

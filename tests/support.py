@@ -1,9 +1,11 @@
 """Shared by tests that work on a whole course."""
 
 import contextlib
+import html
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -60,3 +62,21 @@ def editing(path):
     cells = {cell["id"]: cell for cell in notebook["cells"]}
     yield cells
     path.write_text(json.dumps(notebook | {"cells": list(cells.values())}), encoding="utf-8")
+
+
+def run(folder, *arguments):
+    """Runs a command that must succeed. Returns all that it printed."""
+    code, text = wordgrid(folder, *arguments)
+    assert code == 0, text
+    return text
+
+
+def refused(folder, *arguments):
+    code, text = wordgrid(folder, *arguments)
+    assert code == 1, text
+    return text
+
+
+def words(markup):
+    bare = re.sub(r"<style.*?</style>|<[^>]*>", " ", markup, flags=re.DOTALL)
+    return " ".join(html.unescape(bare).split())

@@ -3,6 +3,7 @@
 The names in `__all__` are the public surface; every other module and name is internal.
 """
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -13,6 +14,7 @@ from .puzzles.paths import formatPath
 # Imported on first use, so that terminal programs and the grader start without matplotlib.
 _LAZY = {
     "check": ".checks",
+    "checkRules": ".checks",
     "showProgress": ".checks",
     "wordFile": ".puzzles.wordfile",
     "playGame": ".puzzles.console",
@@ -25,11 +27,14 @@ _LAZY = {
     "boggleControls": ".widgets",
 }
 # These only draw, ask or report, so they do nothing while work is graded.
-_DISPLAYS = frozenset(_LAZY) - {"check", "wordFile"}
+_DISPLAYS = frozenset(_LAZY) - {"check", "checkRules", "wordFile"}
 _MODULES = ("further", "wordPuzzle")
 
 __all__ = ["LONG_WORDS", "TEST_PUZZLE", "TEST_WORDS", "Board", "formatPath"]
 __all__ += [*_MODULES, *_LAZY]
+
+if "IPython" in sys.modules:
+    import_module(".checking.asserts", __name__).explain_asserts_in_notebook()
 
 
 def __getattr__(name: str) -> Any:

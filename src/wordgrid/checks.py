@@ -1,26 +1,33 @@
 """The checks that students run in their notebooks."""
 
 import sys
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from .checking.calls import literal
 from .checking.causes import NOT_ATTEMPTED, NOT_DEFINED
-from .checking.part import RULES, Part, Trial
+from .checking.exact import calls_of
+from .checking.own_rules import rules_finding
+from .checking.part import RULES, Part, Rule, Trial
 from .checking.report import WIDTH, report_failure, report_pass
-from .checking.session import Session, named_part
+from .checking.rules import NESTED_LOOP, must_call, must_recurse
+from .checking.session import Session, named_part, require_docstrings
 from .checking.verdict import Verdict
 from .checking.visible import visible_finding, visible_verdict
 from .checking.wording import shorten
 from .parts import PARTS
 
 
-def check(part: str, concept: str) -> None:
+def check(part: str, concept: str, *, docstring: bool = True) -> None:
     """Tests your code on one concept, as in `check("findHorizontal", "backwards")`.
 
     Shows the calls that it tried, or the smallest one that went wrong, with a hint.
+    `check(part, "rules", docstring=False)` switches that part's docstring rule off.
     """
     namespace = sys._getframe(1).f_globals
     chosen = named_part(PARTS, part, concept)
+    if concept == RULES:
+        require_docstrings(namespace, part, docstring)
     session = Session.of(namespace, PARTS)
     if (part, concept) in session.checked:
         session = Session.of(namespace, PARTS, fresh=True)
@@ -28,9 +35,35 @@ def check(part: str, concept: str) -> None:
     if finding := visible_finding(session, chosen, concept):
         under = session.explained.setdefault((part, finding.cause), concept)
         report_failure(finding, "" if under == concept else under)
+    elif concept == RULES:
+        report_pass(f"{part}, {concept}", _kept(chosen.rules, docstring))
     else:
         tried = [] if session.autograding else _tried(visible_verdict(session, chosen), concept)
-        report_pass(part, concept, tried)
+        report_pass(f"{part}, {concept}", tried)
+
+
+def checkRules(
+    function: str,
+    inputs: Iterable[Any],
+    *,
+    docstring: bool = True,
+    nestedLoop: bool = False,
+    calls: str | Iterable[str] = (),
+    recursion: bool = False,
+) -> None:
+    """Checks how any function is written, by watching it run on each of the inputs.
+
+    checkRules("countWords", [(["a b"], "a")], nestedLoop=True, calls="splitLine")
+    A rule is kept if it is seen to hold on at least one input.
+    """
+    namespace, made = sys._getframe(1).f_globals, calls_of(function, inputs)
+    rules = [NESTED_LOOP] * nestedLoop + [must_recurse(function)] * recursion
+    rules += [must_call(function, name) for name in ([calls] if isinstance(calls, str) else calls)]
+    require_docstrings(namespace, function, docstring)
+    if finding := rules_finding(Session.of(namespace, PARTS), made, rules):
+        report_failure(finding)
+    else:
+        report_pass(f"{function}, {RULES}", _kept(rules, docstring))
 
 
 def showProgress(*parts: str) -> None:
@@ -50,10 +83,12 @@ def showProgress(*parts: str) -> None:
     print("\nMarking also uses hidden inputs. To hand in: save, then hand in this notebook's file.")
 
 
+def _kept(rules: Sequence[Rule], docstring: bool) -> list[str]:
+    kept = ["has its docstrings"] * docstring + [rule.wording for rule in rules]
+    return [f"your code {wording}" for wording in kept]
+
+
 def _tried(verdict: Verdict, concept: str) -> list[str]:
-    if concept == RULES:
-        kept = ["has its docstrings", *(rule.wording for rule in verdict.part.rules)]
-        return [f"your code {wording}" for wording in kept]
     own = [trial for trial in verdict.trials if trial.case.concept == concept]
     lines = [_worked_example(verdict.part, trial) for trial in own if trial.right]
     if waiting := len(own) - len(lines):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 import os
 import zipfile
 from collections.abc import Mapping
@@ -25,6 +26,7 @@ def decode(data: bytes) -> Decoded:
     """The encodings are tried in order. Guessing among them misreads short lists of words."""
     from bs4.dammit import UnicodeDammit
 
+    logging.getLogger("bs4.dammit").disabled = True  # it takes an empty file for a failure
     read = UnicodeDammit(
         data, user_encodings=[json.detect_encoding(data), "windows-1252", "latin-1"]
     )

@@ -1,5 +1,7 @@
+import tomllib
+
 import pytest
-from support import wordgrid
+from support import REPOSITORY, wordgrid
 
 from wordgrid_course.cli import COMMANDS, main
 from wordgrid_course.course.settings import read_settings, settings_above
@@ -72,3 +74,10 @@ def test_a_bad_setting_is_explained(tmp_path, text, message):
     (tmp_path / "wordgrid.toml").write_text(text)
     with pytest.raises(UserError, match=message):
         read_settings(tmp_path)
+
+
+def test_the_version(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert capsys.readouterr().out == f"wordgrid {project['version']}\n"

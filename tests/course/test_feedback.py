@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from support import WORD_SEARCH, copy_of, editing, nbgrader, wordgrid
+from support import WORD_SEARCH, copy_of, editing, nbgrader, wordgrid, words
 
 from wordgrid_course.catalogue import entries
 from wordgrid_course.demo import accidents
@@ -65,11 +65,6 @@ def marked(built, tmp_path_factory):
 
 def page(assignment, student):
     return (assignment.feedback(student) / "1_word_search.html").read_text(encoding="utf-8")
-
-
-def words(markup):
-    bare = re.sub(r"<style.*?</style>|<[^>]*>", " ", markup, flags=re.DOTALL)
-    return " ".join(html.unescape(bare).split())
 
 
 def tags(markup):

@@ -125,7 +125,7 @@ def test_an_object_is_made_again_in_a_new_worker(results):
 
 
 def test_a_failed_assert_gives_its_message_and_no_source(results):
-    (output,) = results["wrong"].cells["mine_value"]["outputs"]
+    _, output = results["wrong"].cells["mine_value"]["outputs"]
     assert (output["ename"], output["evalue"]) == ("AssertionError", "double(2) should be 4")
     assert output["traceback"] == ["AssertionError: double(2) should be 4"]
 

@@ -4,6 +4,7 @@ Each folder beside this file was written by record.py: format-1 with commit 463c
 """
 
 import json
+import re
 import tarfile
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 from releases.record import command_surface, gradebook_contents, python_surface
-from support import REPOSITORY, nbgrader, wordgrid
+from support import REPOSITORY, nbgrader, run, words
 
 from wordgrid_course.report import ClassReport
 
@@ -31,12 +32,6 @@ def term(release, tmp_path):
     return tmp_path / "term"
 
 
-def run(term, *arguments):
-    code, text = wordgrid(term, *arguments)
-    assert code == 0, text
-    return text
-
-
 def files(term, *patterns):
     paths = [path for pattern in patterns for path in term.glob(pattern) if path.is_file()]
     assert paths
@@ -44,7 +39,11 @@ def files(term, *patterns):
 
 
 def pages(term):
-    return {path: page.partition(b"<body")[2] for path, page in files(term, "returns/*/*l").items()}
+    """What each page says, apart from its cards' headings."""
+    return {
+        path: words(re.sub("<h3>.*</h3>", "", page.decode()))
+        for path, page in files(term, "returns/*/*.html").items()
+    }
 
 
 def test_every_name_and_parameter_is_still_there(release):

@@ -74,6 +74,8 @@ def literal(value: object) -> str:
         return "[" + ", ".join(map(literal, value)) + "]"
     if isinstance(value, tuple):
         return "(" + ", ".join(map(literal, value)) + ("," if len(value) == 1 else "") + ")"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
     if isinstance(value, set) and value:
         return "{" + ", ".join(sorted(map(literal, value))) + "}"
     if isinstance(value, str) and '"' not in value:
@@ -131,7 +133,8 @@ class Outcome:
 
     `value` is built only of None, bool, int, float, str, list, tuple, set, dict and Opaque.
     `changed` says that the call altered an argument or a fixed attribute, and `shared` that it
-    returned the very list that one of its earlier calls had returned.
+    returned the very list that one of its earlier calls had returned. `arguments` is a tuple of
+    the arguments afterwards, if the call changed any.
     """
 
     value: Any = None
@@ -140,6 +143,7 @@ class Outcome:
     problem: Problem | None = None
     trace: Trace | None = None
     shared: bool = False
+    arguments: Any = None
 
 
 class Runner(Protocol):

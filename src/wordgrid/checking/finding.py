@@ -5,6 +5,8 @@ from typing import Any
 
 # A failed test cell carries its finding, as a dict, in a display_data output of this type.
 FINDING_MIME = "application/vnd.wordgrid.finding+json"
+# After every fault that the kit's own checks can name.
+LAST_RANK = 1000
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import copy
 import difflib
+import functools
 import linecache
 import sys
 import traceback
@@ -35,13 +36,14 @@ class _Attempt:
         self.output = Printed(MAX_TEXT)
         self.files: list[str] = []
         self.changed = self.shared = False
+        self.arguments: Any = None
 
     def run(self) -> Any:
         call, owner = self.call, None
         if call.on is None:
-            function = self._defined(call.name)
+            function = look_up(self.namespace, call.name)
         else:
-            owner = self._defined(call.on.kind)(copy.copy(call.on.argument))
+            owner = look_up(self.namespace, call.on.kind)(copy.copy(call.on.argument))
             function = getattr(owner, call.name, None)
             if function is None:
                 raise _Missing(
@@ -56,20 +58,11 @@ class _Attempt:
         value = to_plain(result)
         self.shared = type(result) is list and any(result is other for other in earlier)
         self.changed = repr(getattr(owner, fixed, None)) != before or any(
-            type(arg) is list and arg != after for arg, after in zip(call.args, given, strict=True)
+            type(arg) in (list, dict, set) and arg != after
+            for arg, after in zip(call.args, given, strict=True)
         )
+        self.arguments = to_plain(tuple(given)) if self.changed else None
         return value
-
-    def _defined(self, name: str) -> Any:
-        if name not in self.namespace:
-            names = {key.lower(): key for key, value in self.namespace.items() if callable(value)}
-            if close := difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.87):
-                raise _Missing(
-                    f"{name} is not defined, but {names[close[0]]} is. "
-                    "The name must be spelt exactly as in the task, capitals included."
-                )
-            raise _Missing(f"{name} is not defined. Run the cell that defines it first.")
-        return self.namespace[name]
 
     def _argument(self, value: Any) -> Any:
         if type(value) is list:
@@ -80,10 +73,24 @@ class _Attempt:
         return copy.deepcopy(value)
 
 
+def look_up(namespace: dict[str, Any], name: str) -> Any:
+    if name not in namespace:
+        names = {key.lower(): key for key, value in namespace.items() if callable(value)}
+        if close := difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.87):
+            raise _Missing(
+                f"{name} is not defined, but {names[close[0]]} is. "
+                "The name must be spelt exactly as in the task, capitals included."
+            )
+        raise _Missing(f"{name} is not defined. Run the cell that defines it first.")
+    return namespace[name]
+
+
 def observe(namespace: dict[str, Any], call: Call, limiter: Limiter, trace: bool) -> Outcome:
     """Only KeyboardInterrupt escapes, so that Jupyter's stop button keeps working."""
     attempt = _Attempt(namespace, call)
     tracer = Tracer(namespace) if trace else None
+    if trace and isinstance(cached := namespace.get(call.name), type(functools.cache(len))):
+        cached.cache_clear()  # or its loops and calls would not be seen
     value = problem = None
     try:
         with Printed():
@@ -96,7 +103,15 @@ def observe(namespace: dict[str, Any], call: Call, limiter: Limiter, trace: bool
         for name in attempt.files:
             remove_temporary(name)
     traced = tracer.trace() if tracer else None
-    return Outcome(value, attempt.output.text, attempt.changed, problem, traced, attempt.shared)
+    return Outcome(
+        value,
+        attempt.output.text,
+        attempt.changed,
+        problem,
+        traced,
+        attempt.shared,
+        attempt.arguments,
+    )
 
 
 def problem_from(error: BaseException, name: str, namespace: dict[str, Any]) -> Problem:

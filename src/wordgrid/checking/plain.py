@@ -56,3 +56,11 @@ def _rebuild(container: Any, items: list[Any], original: type) -> Any:
         return container(items)
     except TypeError:  # a member was hashable only before it was made plain
         return Opaque(original.__name__)
+
+
+def is_plain(value: Any) -> bool:
+    if type(value) in (list, tuple, set):
+        return all(map(is_plain, value))
+    if type(value) is dict:
+        return all(map(is_plain, value.items()))
+    return value is None or type(value) in (bool, int, float, str)

@@ -15,9 +15,9 @@ MAX_LISTED = 8
 _INDENT = " " * 12
 
 
-def report_pass(part: str, concept: str, lines: Sequence[str]) -> None:
+def report_pass(title: str, lines: Sequence[str]) -> None:
     more = [f"and {len(lines) - MAX_LISTED} more"] if len(lines) > MAX_LISTED else []
-    print("\n    ".join([f"✓ {part}, {concept}", *lines[:MAX_LISTED], *more]))
+    print("\n    ".join([f"✓ {title}", *lines[:MAX_LISTED], *more]))
 
 
 def report_failure(finding: Finding, explained_under: str = "") -> None:
@@ -39,13 +39,17 @@ def _one_line(finding: Finding, explained_under: str) -> str:
 def full_text(finding: Finding) -> str:
     lines = [f"✗ {finding.title}: {finding.label}"]
     if finding.call:
-        lines += [f"  Call:     {finding.call}", *_compared(finding.expected, finding.actual)]
+        lines += example_lines(finding.call, finding.expected, finding.actual)
     if finding.where:
         lines.append(f"  In:       {finding.where}")
     hint = textwrap.fill(
         finding.hint, WIDTH, initial_indent="  Hint:     ", subsequent_indent=_INDENT
     )
     return "\n".join([*lines, hint])
+
+
+def example_lines(call: str, expected: str, actual: str) -> list[str]:
+    return [f"  Call:     {call}", *_compared(expected, actual)]
 
 
 def _compared(expected: str, actual: str) -> list[str]:

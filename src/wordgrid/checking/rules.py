@@ -43,10 +43,17 @@ def must_recurse(function: str, how: str = "") -> Rule:
     return replace(must_call(function, function), cause=cause)
 
 
-def docstring_fault(source: StudentSource, part: str) -> Cause | None:
+def with_docstring_fault(broken: Rule | None, source: StudentSource, part: str) -> Cause | None:
+    cause = _docstring_fault(source, part)
+    if broken and cause:
+        return replace(broken.cause, hint=f"{broken.cause.hint} Also: {cause.hint}")
+    return broken.cause if broken else cause
+
+
+def _docstring_fault(source: StudentSource, part: str) -> Cause | None:
     functions = source.functions_of(part)
     names = list(dict.fromkeys(f.name for f in functions if not ast.get_docstring(f)))
-    if functions and not names:
+    if (functions and not names) or part in source.needs_no_docstring:
         return None
     lacking = ", ".join(names[:8] or [part])
     return Cause(

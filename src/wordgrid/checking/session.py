@@ -15,6 +15,9 @@ from .verdict import Verdict
 
 # Where the grader leaves the course's seed for the hidden tests.
 SEED_NAME = "__wordgrid_seed__"
+# And the master notebook, for those that compare with its solution.
+MASTER_NAME = "__wordgrid_master__"
+_UNDOCUMENTED_NAME = "__wordgrid_undocumented__"
 _SESSION_NAME = "__wordgrid_session__"
 # IPython rebinds these whenever a cell runs.
 _HISTORY = re.compile(r"_+|_i+|_i?\d+|__\w+__")
@@ -36,6 +39,15 @@ def _unknown(name: object, known: list[str]) -> str:
     return f"{text[:60]!r}. {guess}The names are: {', '.join(known)}."
 
 
+def require_docstrings(namespace: dict[str, Any], part: str, is_required: bool) -> None:
+    """Holds for every later check of the part in this notebook."""
+    before = namespace.get(_UNDOCUMENTED_NAME, frozenset())
+    now = before - {part} if is_required else before | {part}
+    if now != before:
+        namespace[_UNDOCUMENTED_NAME] = now
+        namespace.pop(_SESSION_NAME, None)
+
+
 class Session:
     """Lasts until a name in the notebook is rebound, or a check is run a second time."""
 
@@ -46,6 +58,7 @@ class Session:
         self.runner = runner_for(namespace)
         history = namespace.get("_ih") if RUNNER_NAME not in namespace else None
         self.source = StudentSource(self.runner.sources(), list(parts), history or ())
+        self.source.needs_no_docstring = namespace.get(_UNDOCUMENTED_NAME, frozenset())
         self.checked: set[tuple[str, str]] = set()
         # For each (part, cause), the concept under which it was explained in full.
         self.explained: dict[tuple[str, str], str] = {}

@@ -4,7 +4,7 @@ import ast
 import functools
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -63,6 +63,7 @@ class StudentSource:
         self, sources: Sequence[str], parts: Sequence[str], history: Sequence[str]
     ) -> None:
         self._parts = parts
+        self.needs_no_docstring: Container[str] = ()
         self._history = history
         self._definitions: dict[str, ast.stmt] = {}
         self._cells: dict[str, int] = {}
@@ -109,8 +110,9 @@ class StudentSource:
 
     def functions_of(self, part: str) -> list[Function]:
         """The part's functions and helpers. A shared helper belongs to the first part to use it."""
-        owners = {name: name for name in self._parts}
-        for name in self._parts:
+        parts = [*self._parts, part]
+        owners = {name: name for name in parts}
+        for name in parts:
             self._claim(name, name, owners)
         # A helper that nothing calls belongs to the part beside which it was written.
         for name, cell in self._cells.items():

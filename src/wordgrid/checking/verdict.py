@@ -11,7 +11,7 @@ from .diagnosis import Diagnosis, diagnose
 from .finding import Finding
 from .part import RULES, Case, Cause, Part, Rule, Trial
 from .results import CaseResults
-from .rules import broken_rule, docstring_fault
+from .rules import broken_rule, with_docstring_fault
 from .source import StudentSource
 from .wording import shorten
 
@@ -70,13 +70,10 @@ class Verdict:
     def _rules(self) -> Finding | None:
         usable = [t for t in self.trials if not t.case.hidden and _kind(t) != "limit"]
         rule = broken_rule(self.results, usable)
-        cause = docstring_fault(self._source, self.part.name)
         if self._is_cut_short(rule):
             finding = self.finding(next(iter(self._diagnoses)))
             return finding and dataclasses.replace(finding, concept=RULES)
-        if rule and cause:
-            cause = dataclasses.replace(rule.cause, hint=f"{rule.cause.hint} Also: {cause.hint}")
-        cause = cause or (rule.cause if rule else None)
+        cause = with_docstring_fault(rule, self._source, self.part.name)
         return self._plain(RULES, cause, rank=len(self.part.concepts)) if cause else None
 
     def _is_cut_short(self, rule: Rule | None) -> bool:

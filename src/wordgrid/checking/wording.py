@@ -11,3 +11,8 @@ def shorten(text: str, limit: int = MAX_SHOWN) -> str:
 
 def first_few(names: Sequence[str], most: int = 3) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def show_spaces(text: str) -> str:
+    shown = text.replace(" ", "·").replace("\t", "→").replace("\r", "\\r").replace("\n", "↵\n")
+    return shown.removesuffix("\n")

@@ -1,16 +1,27 @@
 """Marks the masters and the draft release, to see that the tests tell the two apart."""
 
+import contextlib
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from textwrap import indent
 
 from wordgrid.checking.report import full_text
+from wordgrid.checking.session import MASTER_NAME, SEED_NAME
 
 from ..course.assignment import Assignment
+from ..files import lay_out
 from ..marking.findings import cell_findings
 from ..marking.marked import MarkedNotebook
 from ..marking.pool import Grader
+from ..notebooks.masters import DEMO_TAG, given_files
+from ..notebooks.reading import Json, cell_name
+
+_GRADERS_LIMIT = (
+    "{} passes in Jupyter, but meets a limit of the grader, which runs the answers in a confined "
+    "process apart from the tests. A test there cannot patch builtins or modules, read an answer's "
+    'source, or pass the limits in wordgrid.toml. See "What a test can do" in docs/own-parts.md.'
+)
 
 
 def trial_faults(assignment: Assignment, draft: Path) -> Iterator[str]:
@@ -25,13 +36,8 @@ def trial_faults(assignment: Assignment, draft: Path) -> Iterator[str]:
             (unblocked / path.name).write_bytes(text)
         marked = dict(grader.grade([assignment.source, draft, unblocked]))
 
-    for master in marked[assignment.source]:
-        findings = cell_findings(master.notebook)
-        for cell, points in master.points.items():
-            if points is not None and points < master.max_points[cell]:
-                why = indent(f"\n{full_text(findings[cell])}", "    ") if cell in findings else ""
-                yield f"The master solution fails {cell}. Mend the solution or the test.{why}"
-
+    for path, master in zip(assignment.master_notebooks(), marked[assignment.source], strict=True):
+        yield from _master_faults(assignment, path, master)
     blank, given_away = _earned(marked[draft]), _earned(marked[unblocked])
     for part in assignment.parts():
         cells = [test.label for test in part.tests]
@@ -49,3 +55,41 @@ def trial_faults(assignment: Assignment, draft: Path) -> Iterator[str]:
 
 def _earned(notebooks: list[MarkedNotebook]) -> dict[str, float]:
     return {cell: points for each in notebooks for cell, points in each.points.items() if points}
+
+
+def _master_faults(assignment: Assignment, path: Path, marked: MarkedNotebook) -> Iterator[str]:
+    failed = [c for c, n in marked.points.items() if n is not None and n < marked.max_points[c]]
+    findings = cell_findings(marked.notebook)
+    in_jupyter = _passed_in_a_kernel(assignment, path) if failed else set()
+    for cell in failed:
+        why = indent(f"\n{full_text(findings[cell])}", "    ") if cell in findings else ""
+        if cell in in_jupyter:
+            yield _GRADERS_LIMIT.format(cell) + why
+        else:
+            yield f"The master solution fails {cell}. Mend the solution or the test.{why}"
+
+
+def _passed_in_a_kernel(assignment: Assignment, path: Path) -> set[str]:
+    """The master's test cells that pass where tests and answers share one process."""
+    import nbformat
+    from nbgrader.preprocessors import Execute
+    from nbgrader.utils import determine_grade, is_grade, setenv
+
+    notebook = nbformat.read(path, 4)
+    names = {SEED_NAME: assignment.settings.seed, MASTER_NAME: str(path)}
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(f"globals().update({names!r})"))
+    kernel = Execute(skip_cells_with_tag=DEMO_TAG, shutdown_kernel="immediate")
+    kernel.extra_arguments = ["--HistoryManager.hist_file=:memory:", "--log-level=ERROR"]
+    # If even that fails, the master is to blame after all.
+    with tempfile.TemporaryDirectory() as scratch, contextlib.suppress(Exception):
+        lay_out(given_files([path]), Path(scratch))
+        with setenv(NBGRADER_EXECUTION="autograde"):
+            kernel.preprocess(notebook, {"metadata": {"path": scratch}})
+        tests = [cell for cell in notebook.cells if is_grade(cell) and not _ends_in_false(cell)]
+        return {cell_name(cell) for cell in tests if len(set(determine_grade(cell))) == 1}
+    return set()
+
+
+def _ends_in_false(cell: Json) -> bool:
+    """nbgrader would give that full marks."""
+    return any(out.get("data", {}).get("text/plain") == "False" for out in cell.get("outputs", ()))

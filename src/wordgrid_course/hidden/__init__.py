@@ -1,5 +1,6 @@
 """The hidden tests: the visible checks' judges, on many more cases."""
 
 from .checking import check
+from .comparing import compare
 
-__all__ = ["check"]
+__all__ = ["check", "compare"]

@@ -1,5 +1,6 @@
 """Cuts a failing input down to the smallest that still fails in the same way."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 from typing import Any
@@ -10,7 +11,7 @@ from wordgrid.checking.part import Trial
 from wordgrid.checking.runner import ends_batch
 from wordgrid.checking.verdict import Verdict
 
-from ..parts.key import AnswerKey
+from ..parts.key import AnswerKey, NoAnswer
 
 MAX_ROUNDS = 16
 MAX_CANDIDATES = 16
@@ -44,7 +45,10 @@ def _failing_alike(
     *tags: str,
 ) -> list[Trial]:
     part, habit = verdict.part, verdict.charges.habit
-    cases = [key.case(original.case.concept, call, *tags) for call in calls]
+    cases = []
+    for call in calls:
+        with contextlib.suppress(NoAnswer):  # it is too small to be a fair input
+            cases.append(key.case(original.case.concept, call, *tags))
     trials = verdict.results.run(cases) if cases else []
     if trials and ends_batch(trials[-1].outcome):
         return []
@@ -92,15 +96,18 @@ def _manner(trial: Trial) -> tuple[str, bool]:
 def _smaller(call: Call) -> Iterator[Call]:
     inputs = call.inputs
     for place, value in enumerate(inputs):
-        for smaller in _smaller_values(value, is_grid=place == 0):
+        for smaller in _smaller_values(value, is_first=place == 0):
             yield call.with_inputs(*inputs[:place], smaller, *inputs[place + 1 :])
 
 
-def _smaller_values(value: Any, is_grid: bool) -> Iterator[Any]:
+def _smaller_values(value: Any, is_first: bool) -> Iterator[Any]:
     if isinstance(value, TextFile):
         lines = value.text.splitlines(keepends=True)
         yield from (TextFile("".join(rest)) for rest in _shorter(lines))
     elif isinstance(value, list):
+        is_grid = (
+            is_first and value and all(type(r) is str and len(r) == len(value[0]) for r in value)
+        )
         yield from _smaller_grids(value) if is_grid else _shorter(value)
     elif isinstance(value, str) and len(value) > 2:
         yield from (value[1:], value[:-1])

@@ -1,13 +1,13 @@
 """Runs a master's test cells, in the trusted process, against one student's runner."""
 
-import ast
 import contextlib
 import io
 import os
 import random
-from dataclasses import dataclass
+import sys
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from types import CodeType
+from types import ModuleType
 from typing import Any
 
 from IPython.core.displaypub import DisplayPublisher
@@ -19,17 +19,18 @@ from wordgrid.checking.calls import RUNNER_NAME
 from wordgrid.checking.finding import FINDING_MIME
 from wordgrid.checking.guard import Guard, Overrun
 from wordgrid.checking.observe import message_of
-from wordgrid.checking.session import SEED_NAME
+from wordgrid.checking.session import MASTER_NAME, SEED_NAME
 
 from ..course.limits import Limits
 from ..errors import UserError
 from ..notebooks.masters import Master, MasterCell
-from ..notebooks.names import names_in
-from ..notebooks.statements import CANNOT_PARSE, parse, read_code
+from ..notebooks.statements import read_code
 from ..sandbox.runner import ConfinedRunner, Overran
 from ..sandbox.stand_ins import Forwarder
 from ..sandbox.worker.messages import do_nothing
+from .failures import explain
 from .marked import Output
+from .scripts import Script, scripts_of
 
 _SHOWN_CHARACTERS = 10_000
 # Anything else, such as HTML, might carry a student's text into Formgrader as script.
@@ -72,40 +73,15 @@ def start_shell(folder: Path) -> InteractiveShell:
     return shell
 
 
-class _Script:
-    """A master's cell, compiled once. Its last expression is kept apart: it may be a score."""
-
-    def __init__(self, cell: MasterCell, source: str) -> None:
-        self.cell = cell
-        self.error: Exception | None = None
-        self.reads: set[str] = set()
-        self.binds: set[str] = set()
-        self._last: CodeType | None = None
-        try:
-            tree = parse(source)
-            names = names_in(tree)
-            self.reads, self.binds = names.reads, names.binds
-            if tree.body and isinstance(last := tree.body[-1], ast.Expr):
-                self._last = compile(ast.Expression(last.value), cell.label, "eval", optimize=0)
-                tree.body.pop()
-            self._body = compile(tree, cell.label, "exec", optimize=0)
-        except CANNOT_PARSE as error:
-            self.error = error
-
-    def run(self, namespace: dict[str, Any]) -> Any:
-        if self.error:
-            raise self.error.with_traceback(None)
-        exec(self._body, namespace)
-        return self._last and eval(self._last, namespace)
-
-
 class CellRunner:
-    def __init__(self, master: Master, shell: InteractiveShell, seed: int, limits: Limits) -> None:
-        self._master = master
+    def __init__(
+        self, path: Path, master: Master, shell: InteractiveShell, seed: int, limits: Limits
+    ) -> None:
+        self._path, self._master = path, master
         self._shell = shell
         self._seed = seed
         self._limits = limits
-        self._scripts = _scripts(master, shell)
+        self._scripts = scripts_of(master, shell)
         self._parts = {test: part.id for part in master.parts for test in part.tests}
         statements = [s for cell in master.solutions for s in read_code(cell.source).statements]
         self._definitions = {statement.defines for statement in statements}
@@ -127,24 +103,35 @@ class CellRunner:
                 ) from None
 
     def run_tests(self, runner: ConfinedRunner, folder: Path) -> dict[MasterCell, CellResult]:
-        namespace = {"__name__": "__main__", RUNNER_NAME: runner, SEED_NAME: self._seed}
+        # A module, so that a test can use `unittest.mock.patch("__main__.helper")`.
+        sys.modules["__main__"] = main = ModuleType("__main__")
+        namespace = vars(main)
+        namespace |= {RUNNER_NAME: runner, SEED_NAME: self._seed, MASTER_NAME: self._path}
         namespace["get_ipython"] = self._shell.get_ipython
-        forwarder = Forwarder(runner, folder)
+        forwarder = Forwarder(runner, folder, namespace)
         random.seed(self._seed)
         results = {}
         # Only a test that itself never ends can meet this guard.
         with Guard(2 * self._limits.seconds_per_part + 1) as guard:
             for script in self._scripts:
                 forwarder.part = self._parts.get(script.cell, "")
-                result = self._run(script, namespace, forwarder, guard)
+                result = self._run(script, namespace, forwarder, guard, runner)
                 if runner.breakdown:
                     raise runner.breakdown
                 if script.cell.role == "test":
                     results[script.cell] = result
+                else:
+                    given = (script.functions & namespace.keys()) - self._master.answers
+                    forwarder.definitions |= {name: namespace[name] for name in given}
         return results
 
     def _run(
-        self, script: _Script, namespace: dict[str, Any], forwarder: Forwarder, guard: Guard
+        self,
+        script: Script,
+        namespace: dict[str, Any],
+        forwarder: Forwarder,
+        guard: Guard,
+        runner: ConfinedRunner,
     ) -> CellResult:
         publisher: Any = self._shell.display_pub
         stdout, stderr = io.StringIO(), io.StringIO()
@@ -153,16 +140,20 @@ class CellRunner:
         points = 0.0
         try:
             with contextlib.redirect_stdout(stdout), contextlib.redirect_stderr(stderr):
-                for name in sorted((script.reads & self._master.answers) - namespace.keys()):
+                # A test may name a function only in quotes, to patch it.
+                named = script.reads | (self._definitions if script.cell.role == "test" else set())
+                for name in sorted((named & self._master.answers) - namespace.keys()):
                     namespace[name] = forwarder.look_up(name, name in self._definitions)
                 last = guard.call(script.run, namespace)
             points, ending = _score(last, script.cell.points or 0.0)
         except Overrun as stop:
             ending = [_error("LimitExceeded", f"The test was stopped because it {stop}.")]
-        except Overran as stop:
-            ending = [_error("LimitExceeded", str(stop))]
         except BaseException as error:
-            ending = [_error(type(error).__name__, message_of(error))]
+            name = "LimitExceeded" if isinstance(error, Overran) else type(error).__name__
+            ending = [_error(name, message_of(error))]
+            if not any(FINDING_MIME in output["data"] for output in publisher.shown):
+                finding = explain(error, script, self._scripts, forwarder.part, runner.sources())
+                publisher.publish({FINDING_MIME: asdict(finding)})
         report = stderr.getvalue()[publisher.last_report :] or stderr.getvalue()
         streams = [
             {"output_type": "stream", "name": name, "text": text[:_SHOWN_CHARACTERS]}
@@ -170,23 +161,6 @@ class CellRunner:
             if text
         ]
         return CellResult(0.0 if report else points, [*streams, *publisher.shown, *ending])
-
-
-def _scripts(master: Master, shell: InteractiveShell) -> list[_Script]:
-    """The test cells, and those of the other cells that they build on."""
-    scripts: list[_Script] = []
-    wanted: set[str] = set()
-    for cell in reversed([cell for cell in master.cells if cell.kind == "code"]):
-        source = cell.source
-        if cell.role == "solution":
-            imports = [s.node for s in read_code(source).statements if s.is_import]
-            source = "\n".join(map(ast.unparse, imports))
-        script = _Script(cell, shell.transform_cell(source))
-        is_used = script.binds & wanted or "*" in script.binds
-        if cell.role == "test" or (is_used and not cell.is_demo):
-            wanted |= script.reads - master.answers
-            scripts.append(script)
-    return scripts[::-1]
 
 
 def _score(last: Any, maximum: float) -> tuple[float, list[Output]]:

@@ -55,8 +55,9 @@ class Marker:
         self._given = given_files(setup.masters)
         shell = start_shell(home)
         self._cell_runners = {
-            master: CellRunner(master, shell, setup.seed, setup.limits)
-            for master in map(read_master, setup.masters)
+            master: CellRunner(path, master, shell, setup.seed, setup.limits)
+            for path in setup.masters
+            for master in [read_master(path)]
         }
         self._clear_folder()
         sys.path.append(str(self._folder))

@@ -2,6 +2,7 @@
 
 import copy
 import glob
+import warnings
 from typing import Any
 
 import nbformat
@@ -31,7 +32,8 @@ def _mark(assignment: Assignment, student: str, master: Master) -> MarkedNoteboo
         return unmarked_notebook(master, [f"{name} was not handed in, and scores 0."])
     log = CauseLog()
     try:
-        _autograder(assignment, student, master, log).start()
+        with warnings.catch_warnings(action="ignore"):  # nbgrader's, about its own use of SQL
+            _autograder(assignment, student, master, log).start()
         notebook = nbformat.read(assignment.autograded(student) / name, 4)
         found = {cell_name(c): determine_grade(c)[0] for c in notebook.cells if is_grade(c)}
     except (NbGraderException, OSError, ValueError) as error:

@@ -154,6 +154,16 @@ def _stated(text: str) -> float | None:
     return float(match[1]) if match else None
 
 
+def hidden_lines(source: str) -> set[int]:
+    """The numbers of a test cell's lines that students don't get."""
+    numbers, is_hidden = set(), False
+    for number, line in enumerate(source.split("\n"), 1):
+        if is_hidden := is_hidden or "BEGIN HIDDEN TESTS" in line:
+            numbers.add(number)
+        is_hidden = is_hidden and "END HIDDEN TESTS" not in line
+    return numbers
+
+
 def squeezed(text: str) -> str:
     """Text without the differences that editors make in saving it."""
     return "\n".join(filter(None, map(str.rstrip, text.split("\n"))))

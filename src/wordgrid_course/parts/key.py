@@ -19,3 +19,7 @@ class AnswerKey:
     def case_of(self, concept: str, *args: Any, mixed: bool = False) -> Case:
         """A call of the part's own function."""
         return self.case(concept, Call(self.part.name, args), mixed=mixed)
+
+
+class NoAnswer(ValueError):
+    """The right answer to a call cannot be had."""

@@ -68,7 +68,7 @@ def plan(master: Master, rebuilt: Rebuilt) -> Program:
     slots = [*given, *(s for s in starters if s not in rebuilt.own_code), *rebuilt.own_code]
     found = _statements(slots, given, program)
     statements = [statement for _, statement in found]
-    needed, wanted = _needed(statements, master.answers)
+    needed, wanted = needed_statements(statements, master.answers)
     demos = {s for slot, s in found if slot in given and slot.master and slot.master.is_demo}
     trials = (_trials(statements, master.answers) | demos) - needed
     read = wanted.union(*(s.names.reads for s in statements if s not in trials))
@@ -153,7 +153,9 @@ def _overwrites(statement: Statement, defined: set[str]) -> bool:
     return bool(lost if is_data else lost & statement.names.calls) and len(node.targets) == 1
 
 
-def _needed(statements: list[Statement], answers: Iterable[str]) -> tuple[set[Statement], set[str]]:
+def needed_statements(
+    statements: list[Statement], answers: Iterable[str]
+) -> tuple[set[Statement], set[str]]:
     """The statements that the answers depend on, and the global names that they pass through."""
     answers = set(answers)
     harmless = _READ_ONLY | SILENCED | answers

@@ -1,39 +1,59 @@
 """Stand-ins for the student's functions and objects, so that a test can be a plain `assert`.
 
 Plain results come back as copies. Any other result becomes another stand-in, equal only to itself.
+A function that a test passes stays in the trusted process, and the worker calls back to it.
 """
 
-import builtins
+import functools
 import io
 import pickle
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from types import BuiltinFunctionType, FunctionType
 from typing import Any
 
 from wordgrid.checking.calls import Call, Problem
+from wordgrid.checking.observe import message_of
+from wordgrid.checking.plain import MAX_TEXT, is_plain
+from wordgrid.checking.printed import Printed
 
 from .runner import ConfinedRunner
 from .supervisor import Supervisor
-from .worker.messages import decode_outcome, fields
+from .worker.messages import Garbled, built_in_exception, decode_outcome, fields, update_in_place
 
 _Recipe = tuple[str, tuple[Any, ...], dict[str, Any]]
 
 
+# How deep a test's function and the student's code may call each other.
+_MAX_DEPTH = 20
+_UNSENDABLE = (
+    "The grader runs students' code in a process of its own, and cannot send it this value ({}). "
+    "Pass plain data, a function, or an object of a class that students are given or write."
+)
+
+
 class Forwarder:
-    def __init__(self, runner: ConfinedRunner, folder: Path) -> None:
+    def __init__(self, runner: ConfinedRunner, folder: Path, namespace: dict[str, Any]) -> None:
         """`folder` is where test cells make files. One that is passed by name is sent along."""
         self._runner = runner
         self._folder = folder
+        self._namespace = namespace
         self.part = ""
         # The cell's own output, where nothing that the student prints may appear.
         self.cell_output: object = None
+        # The notebook's functions. If a test deletes or replaces one, the student's code sees it.
+        self.definitions: dict[str, Any] = {}
+        self._callbacks: dict[Supervisor, list[Callable[..., Any]]] = defaultdict(list)
+        self._depth = 0
 
     def look_up(self, name: str, is_definition: bool) -> Any:
         """A function or class is not fetched until it is used."""
-        if is_definition:
-            return StandIn(self, _Remote(name, ("look_up", (name,), {})))
-        return self.operate(name, "look_up", name)
+        if not is_definition:
+            return self.operate(name, "look_up", name)
+        self.definitions[name] = StandIn(self, _Remote(name, ("look_up", (name,), {})))
+        return self.definitions[name]
 
     def operate(self, label: str, operation: str, /, *operands: Any, **keywords: Any) -> Any:
         remote = _Remote(label, (operation, operands, keywords))
@@ -58,22 +78,74 @@ class Forwarder:
         seconds = self._runner.patience.seconds(remote.label)
         with self._runner.worker_for(self.part, remote.label) as worker:
             pass
-        pickler = _Pickler(lambda other: self._handle(other, worker))
-        request = pickler.dumps(("operate", (remote.label, operation, sent, named, files, seconds)))
+        rebound = self._rebound() if operation == "call" else {}
+        request = self._pickled((sent, named, files, rebound), worker)
         with self._runner.worker_for(self.part, remote.label) as worker:
-            worker.send(request)
-            body, handle, after = fields(worker.receive(seconds), object, object, list)
+            worker.send(pickle.dumps(("operate", (remote.label, operation, request, seconds))))
+            reply = worker.receive(seconds, functools.partial(self._answer, worker, remote.label))
+            body, handle, after = fields(reply, object, object, list)
             outcome = self._runner.checked(decode_outcome(body), Call(remote.label, ()))
-            if handle is not None:
-                remote.handle, module, name = fields(handle, int, str, str)
-                base = getattr(sys.modules.get(module), "__dict__", {}).get(name)
-                remote.base = base if isinstance(base, type) else object
-                remote.worker = worker
+            remote.attach(worker, handle)
         if operation == "call":
             self._runner.patience.returned(remote.label)
         for original, changed in zip((*operands, *keywords.values()), after, strict=False):
-            _update(original, changed)
+            update_in_place(original, changed)
         return outcome.problem or outcome.value, outcome.printed
+
+    def _rebound(self) -> dict[str, Any]:
+        now = {name: self._namespace.get(name, ...) for name in self.definitions}
+        rebound = {
+            name: value for name, value in now.items() if value is not self.definitions[name]
+        }
+        return rebound | {n: self._namespace[n] for n in ("print", "input") if n in self._namespace}
+
+    def _answer(self, worker: Supervisor, label: str, request: Any) -> bytes:
+        """Calls a function that a test gave this worker, on plain data and stand-ins only."""
+        number, described, names = fields(request, int, list, list)
+        fields(names, *[str] * len(names))
+        if not 0 <= number < len(self._callbacks[worker]) or len(names) > len(described):
+            raise Garbled
+        given = []
+        for value, handle in (fields(each, object, object) for each in described):
+            remote = _Remote(label, ("look_up", (f"an object from {label}",), {}))
+            remote.attach(worker, handle)
+            given.append(StandIn(self, remote) if remote.worker else value)
+        split = len(given) - len(names)
+        self._depth += 1
+        with Printed(MAX_TEXT) as printed:
+            try:
+                if self._depth > _MAX_DEPTH:
+                    raise RecursionError("the test's function was called too deep inside itself")
+                function, keywords = (
+                    self._callbacks[worker][number],
+                    zip(names, given[split:], strict=True),
+                )
+                result = function(*given[:split], **dict(keywords))
+                after = [each if is_plain(each) else None for each in given]
+                answer = self._pickled((result, None, printed.text, after), worker)
+            except Exception as error:
+                kind = next(c for c in type(error).__mro__ if c.__module__ == "builtins")
+                answer = pickle.dumps((None, (kind.__name__, message_of(error)), printed.text, ()))
+            finally:
+                self._depth -= 1
+        return pickle.dumps(("answer", answer))
+
+    def _pickled(self, value: Any, worker: Supervisor) -> bytes:
+        class Pickler(pickle.Pickler):
+            def persistent_id(_, item: Any) -> tuple[str, int] | None:
+                if type(item) is StandIn:
+                    return "object", self._handle(item._remote, worker)
+                if not _stays_here(item):
+                    return None
+                self._callbacks[worker].append(item)
+                return "function", len(self._callbacks[worker]) - 1
+
+        file = io.BytesIO()
+        try:
+            Pickler(file).dump(value)
+        except (pickle.PicklingError, AttributeError) as error:
+            raise TypeError(_UNSENDABLE.format(error)) from None
+        return file.getvalue()
 
     def _handle(self, remote: "_Remote", worker: Supervisor) -> int:
         if remote.worker is not worker:
@@ -105,19 +177,17 @@ class _Remote:
         self.handle = 0
         self.base: type = object
 
-
-class _Pickler(pickle.Pickler):
-    def __init__(self, handle_of: Callable[[_Remote], int]) -> None:
-        self._file = io.BytesIO()
-        self._handle_of = handle_of
-        super().__init__(self._file)
-
-    def persistent_id(self, value: Any) -> int | None:
-        return self._handle_of(value._remote) if type(value) is StandIn else None
-
-    def dumps(self, value: Any) -> bytes:
-        self.dump(value)
-        return self._file.getvalue()
+    def attach(self, worker: Supervisor, handle: Any) -> None:
+        if handle is None:
+            return
+        self.worker, (self.handle, ancestry) = worker, fields(handle, int, list)
+        known: list[tuple[bool, int, Any]] = []
+        for module, name in (fields(ancestor, str, str) for ancestor in ancestry):
+            found = getattr(sys.modules.get(module), "__dict__", {}).get(name)
+            if issubclass(type(found), type):
+                known.append((module in sys.stdlib_module_names, len(known), found))
+        # The nearest class that the test can name too, and a given one before a mixin.
+        self.base = min(known)[2] if known else object
 
 
 def _forwarded(operation: str) -> Callable[..., Any]:
@@ -128,6 +198,7 @@ def _forwarded(operation: str) -> Callable[..., Any]:
 
 
 class StandIn:
+    __module__ = "__main__"  # as for everything else that a notebook defines
     _forwarder: Forwarder
     _remote: _Remote
 
@@ -168,33 +239,16 @@ class StandIn:
         return (self._remote.base,)
 
 
-def _update(original: Any, changed: Any) -> None:
-    """Repeats, on the test's own argument, what the student's code did to its copy."""
-    if type(original) is not type(changed) or not _is_plain(original) or original == changed:
-        return
-    if type(original) is list:
-        original[:] = changed
-    elif type(original) in (dict, set):
-        original.clear()
-        original.update(changed)
-
-
-def _is_plain(value: Any) -> bool:
-    if type(value) in (list, tuple, set):
-        return all(map(_is_plain, value))
-    if type(value) is dict:
-        return all(map(_is_plain, value.items()))
-    return value is None or type(value) in (bool, int, float, str)
+def _stays_here(item: Any) -> bool:
+    """Whether this is something to call that a worker cannot simply import."""
+    if not callable(item) or isinstance(item, type | BuiltinFunctionType):
+        return False
+    if not isinstance(item, FunctionType):
+        return True
+    return item.__module__.startswith(("__main__", "wordgrid_course")) or "<" in item.__qualname__
 
 
 def _exception_for(problem: Problem) -> Exception:
-    """The built-in exception of the same name, so that a test can expect it."""
-    kind = getattr(builtins, problem.exception, None)
-    # These two would quietly end the test's own loop.
-    quiet = (StopIteration, StopAsyncIteration)
-    if isinstance(kind, type) and issubclass(kind, Exception) and not issubclass(kind, quiet):
-        try:
-            return kind(problem.message)
-        except TypeError:
-            pass
-    return RuntimeError(f"{problem.exception}: {problem.message}")
+    error = built_in_exception(problem.exception or "NameError", problem.message)
+    vars(error)["problem"] = problem
+    return error

@@ -8,6 +8,7 @@ import contextlib
 import signal
 import sys
 import time
+from collections.abc import Callable
 from typing import Any
 
 import psutil
@@ -85,10 +86,15 @@ class Supervisor:
         """It goes out during `receive`, so a worker that stops reading cannot block us."""
         self._outbox = memoryview(len(request).to_bytes(8) + request)
 
-    def receive(self, seconds: float) -> Any:
-        line = self._next_line(seconds)
-        self.received += len(line)
-        kind, body = from_line(line)
+    def receive(self, seconds: float, answer: Callable[[Any], bytes] | None = None) -> Any:
+        """`answer` serves the worker's calls of a function that a test has passed to it."""
+        while True:
+            line = self._next_line(seconds)
+            self.received += len(line)
+            kind, body = from_line(line)
+            if kind != "callback" or answer is None:
+                break
+            self.send(answer(body))
         if kind == "overran":
             function, number, text = fields(body, str, int, str)
             raise Stopped(too_slow(seconds), (function[:100], number % 10**7, text[:200]))

@@ -8,7 +8,7 @@ from ...checking.calls import Call
 from ...checking.causes import CHANGES_ARGUMENT
 from ...checking.part import Cause, Part, Trial, varied
 from ...checking.rules import NESTED_LOOP
-from ...checking.wording import shorten
+from ...checking.wording import shorten, show_spaces
 from ...puzzles.examples import EXAMPLES
 from ..grids import grid_traits
 from . import cases, hints
@@ -64,7 +64,7 @@ class PrintGrid(Part):
         return varied(t for t in shown if re.search(f"\\w[{_GAPS}]", t.outcome.printed))
 
     def expected_text(self, trial: Trial) -> str:
-        return _visible(trial.expected)
+        return show_spaces(trial.expected)
 
     def actual_text(self, trial: Trial, discreet: bool) -> str:
         printed = trial.outcome.printed
@@ -74,12 +74,7 @@ class PrintGrid(Part):
         # No more than a mistake needs, so that this is no way to copy hidden cases out.
         lines = shorten(printed, 4 * len(trial.expected) + 20).split("\n")
         kept = [x if not discreet or set(x.lower()) <= {*known, "…"} else "\0" for x in lines]
-        return _visible("\n".join(kept)).replace("\0", _OTHER_TEXT)
-
-
-def _visible(text: str) -> str:
-    shown = text.replace(" ", "·").replace("\t", "→").replace("\r", "\\r").replace("\n", "↵\n")
-    return shown.removesuffix("\n")
+        return show_spaces("\n".join(kept)).replace("\0", _OTHER_TEXT)
 
 
 def _rows_slip(trial: Trial, lines: Sequence[str]) -> Cause | None:

@@ -4,17 +4,18 @@ Requests are pickles, since the marker is trusted. Replies are lines of JSON tha
 checks field by field, since the student's code can write whatever it likes.
 """
 
+import builtins
 import json
 from typing import Any, NamedTuple
 
 import wordgrid
 from wordgrid.checking.calls import Opaque, Outcome, Problem, Trace
-from wordgrid.checking.plain import MAX_TEXT
+from wordgrid.checking.plain import MAX_TEXT, is_plain
 
 MAX_REPLY = 4_000_000
 
 # The given functions that do nothing in a worker.
-SILENCED = wordgrid._DISPLAYS | {"check"}
+SILENCED = wordgrid._DISPLAYS | {"check", "checkRules"}
 _PROBLEM_KINDS = ("missing", "unattempted", "raised", "limit")
 
 
@@ -106,14 +107,28 @@ def decode_problem(body: Any) -> Problem | None:
 def encode_outcome(outcome: Outcome) -> Any:
     trace = outcome.trace and [outcome.trace.nested_loop, encode(outcome.trace.calls)]
     problem = encode_problem(outcome.problem)
-    return [encode(outcome.value), outcome.printed, outcome.changed, problem, trace, outcome.shared]
+    return [
+        encode(outcome.value),
+        outcome.printed,
+        outcome.changed,
+        problem,
+        trace,
+        outcome.shared,
+        encode(outcome.arguments),
+    ]
 
 
 def decode_outcome(body: Any) -> Outcome:
-    kinds = object, str, bool, object, object, bool
-    value, printed, changed, problem, trace, shared = fields(body, *kinds)
+    kinds = object, str, bool, object, object, bool, object
+    value, printed, changed, problem, trace, shared, arguments = fields(body, *kinds)
     return Outcome(
-        value, printed[:MAX_TEXT], changed, decode_problem(problem), _trace(trace), shared
+        value,
+        printed[:MAX_TEXT],
+        changed,
+        decode_problem(problem),
+        _trace(trace),
+        shared,
+        arguments,
     )
 
 
@@ -125,3 +140,27 @@ def _trace(body: Any) -> Trace | None:
         callers, _, _ = fields(list(call) if type(call) is tuple else None, tuple, str, int)
         fields(list(callers), *[str] * len(callers))
     return Trace(nested_loop, calls)
+
+
+def update_in_place(original: Any, changed: Any) -> None:
+    """Repeats, on an argument, what the other process did to its copy."""
+    if type(original) is not type(changed) or not is_plain(original) or original == changed:
+        return
+    if type(original) is list:
+        original[:] = changed
+    elif type(original) in (dict, set):
+        original.clear()
+        original.update(changed)
+
+
+def built_in_exception(name: str, message: str) -> Exception:
+    """The built-in exception of the same name, so that the other process can expect it."""
+    kind = getattr(builtins, name, None)
+    # These two would quietly end the caller's own loop.
+    quiet = (StopIteration, StopAsyncIteration)
+    if isinstance(kind, type) and issubclass(kind, Exception) and not issubclass(kind, quiet):
+        try:
+            return kind(message)
+        except TypeError:
+            pass
+    return RuntimeError(f"{name}: {message}")

@@ -21,16 +21,21 @@ _TICK = 0.01
 
 class Timer:
     seconds = 1.0
+    _is_running = False
 
     def __init__(self, namespace: dict[str, Any], report: Callable[[list[Any]], None]) -> None:
         self._namespace = namespace
         self._report = report
 
     def call(self, function: Callable[..., Any], *args: Any) -> Any:
+        if self._is_running:  # a test's function has called back in, on the outer call's time
+            return function(*args)
+        self._is_running = True
         self._set(self.seconds)
         try:
             return function(*args)
         finally:
+            self._is_running = False
             self._set(0)
 
     def _set(self, seconds: float) -> None:

@@ -1,0 +1,87 @@
+"""Compares a student's function with the master notebook's own solution."""
+
+import functools
+import sys
+from collections.abc import Callable, Iterable
+from random import Random
+from typing import Any
+
+from wordgrid.checking.calls import Call, Outcome, literal
+from wordgrid.checking.exact import ExactPart, Judged, calls_of
+from wordgrid.checking.part import Case, Trial
+from wordgrid.checking.plain import is_plain
+from wordgrid.checking.report import report_failure
+from wordgrid.checking.results import OVERRUNS_IN_MARKING, CaseResults
+from wordgrid.checking.runner import LocalRunner
+from wordgrid.checking.session import Session
+from wordgrid.checking.verdict import Verdict, stopped_text
+from wordgrid.checking.wording import shorten
+from wordgrid.parts import PARTS
+
+from ..parts.key import AnswerKey, NoAnswer
+from .checking import seed_of
+from .shrinking import shrink
+from .solution import solution_runner
+
+GENERATED = 100
+_HINT = "Follow your code by hand on this small input, and see where it parts from the task."
+
+
+def compare(
+    function: str,
+    inputs: Iterable[Any] | Callable[[Random], Any],
+    *,
+    hint: str = "",
+    key: Callable[[Any], Any] | None = None,
+) -> None:
+    """Fails the cell, with the smallest call that shows it, unless the two agree on every input.
+
+    An input is a tuple of arguments, or else the only argument. `inputs` is a list of them, or a
+    function that makes one from a `random.Random`. Results are compared by their `key`, if given.
+    """
+    namespace = sys._getframe(1).f_globals
+    if callable(inputs):
+        dice = Random(f"{function} {seed_of(namespace)}")
+        inputs = [inputs(dice) for _ in range(GENERATED)]
+    calls = calls_of(function, inputs)
+    solution = solution_runner(namespace, function)
+    outcomes = _solved(solution, calls)
+    part = ExactPart(function, hint or _HINT, key, _judged(outcomes))
+
+    def expected(call: Call, outcome: Outcome) -> Any:
+        return part.read(Trial(Case("", call, None), outcome))
+
+    cases = [Case("", *each) for each in zip(calls, map(expected, calls, outcomes), strict=True)]
+    answers = AnswerKey(part, lambda call: expected(call, *_solved(solution, [call])))
+    session = Session.of(namespace, PARTS)
+    results = CaseResults(session.runner, part, "", OVERRUNS_IN_MARKING)
+    verdict = Verdict(results, session.source, cases, True, functools.partial(shrink, answers))
+    if not (verdict.attempted and all(trial.right for trial in verdict.trials)):
+        finding = verdict.finding("")
+        assert finding is not None
+        report_failure(finding)
+
+
+def _solved(solution: LocalRunner, calls: list[Call]) -> list[Outcome]:
+    outcomes = solution.run(calls[0].name, calls)
+    for call, outcome in zip(calls, outcomes, strict=False):
+        if outcome.problem:
+            raise NoAnswer(
+                f"The master solution gives no result for {shorten(call.code())}: "
+                f"{stopped_text(outcome.problem)}"
+            )
+        if not is_plain(outcome.value):
+            raise NoAnswer(
+                f"compare needs results made of numbers, strings, lists, tuples, sets and dicts, "
+                f"and {call.name} returns {shorten(literal(outcome.value))}. Use an assert."
+            )
+    return outcomes
+
+
+def _judged(outcomes: list[Outcome]) -> Judged:
+    """What the solution returns; if that is nothing, what it prints; or else what it changes."""
+    if any(outcome.value is not None for outcome in outcomes):
+        return "value"
+    if any(outcome.printed for outcome in outcomes):
+        return "printed"
+    return "arguments" if any(outcome.changed for outcome in outcomes) else "value"
