@@ -15,7 +15,7 @@ from grade_support import (
     write_notebook,
 )
 from lms_support import download, zipped
-from support import BOGGLE, WORD_SEARCH, nbgrader, refused, run, words
+from support import BOGGLE, WORD_SEARCH, editing, nbgrader, refused, run, words
 
 from wordgrid_course.course.assignment import Assignment, chosen_assignments
 from wordgrid_course.course.course import Course
@@ -24,6 +24,7 @@ from wordgrid_course.course.roster import read_roster
 from wordgrid_course.demo.submissions import answered_notebooks, master_answers
 from wordgrid_course.files import files_under
 from wordgrid_course.gradebook.marks import read_marks
+from wordgrid_course.gradebook.opening import open_gradebook
 from wordgrid_course.gradescope.package import build_autograder
 from wordgrid_course.notebooks.reading import open_notebook
 from wordgrid_course.report import ClassReport
@@ -51,7 +52,7 @@ def squares(n):
 HIDDEN = """\
 assert squares(1) == [1]
 ### BEGIN HIDDEN TESTS
-assert squares(41)[-1] == 1681
+__import__("unittest").TestCase().assertEqual(squares(41)[-1], 1681)
 ### END HIDDEN TESTS"""
 
 
@@ -63,7 +64,7 @@ def add_the_lab(root):
         nbgrader_cell("answer", SQUARES, solution=True),
         nbgrader_cell("test", f"# Squares\n{HIDDEN}", points=4),
         nbgrader_cell("lenient", "squares == 'stock nbgrader gives False full marks'", points=1),
-        nbgrader_cell("why", "Because.", points=2, solution=True, kind=markdown),
+        nbgrader_cell("answer_why", "Because.", points=2, solution=True, kind=markdown),
     ]
     two = [
         nbgrader_cell("given", "import inspect"),
@@ -86,7 +87,7 @@ def filled(assignment, notebook, **answers):
 
 def lab_work(root):
     lab = assignment_in(root, "lab 1")
-    one = filled(lab, "one.ipynb", answer="from mine import squares", why="Mine.")
+    one = filled(lab, "one.ipynb", answer="from mine import squares", answer_why="Mine.")
     two = filled(lab, "two.ipynb", answer="def one():\n    return 1")
     module = b"def squares(n):\n    return [i * i for i in range(1, n + 1)]"
     return {
@@ -94,11 +95,17 @@ def lab_work(root):
             {"lab/one (1).ipynb": one, "lab/two.ipynb": two, "lab/mine.py": module}
         ),
         "2-9 - Sample Two - Jan 15, 2027 900 AM/one.ipynb": filled(
-            lab, "one.ipynb", answer="def squares(n):\n    return [1]", why="YOUR ANSWER HERE"
+            lab,
+            "one.ipynb",
+            answer="def squares(n):\n    return [1]",
+            answer_why="YOUR ANSWER HERE",
         ),
         "2-9 - Sample Two - Jan 15, 2027 900 AM/two.ipynb": two[:200],
         "3-9 - Sample Three - Jan 15, 2027 900 AM/one.ipynb": filled(
-            lab, "one.ipynb", answer="def squares(n):\n    return [0]", why="YOUR ANSWER HERE"
+            lab,
+            "one.ipynb",
+            answer="def squares(n):\n    return [0]",
+            answer_why="YOUR ANSWER HERE",
         ),
     }
 
@@ -192,6 +199,7 @@ def test_a_plain_export_writes_a_file_for_each(term):
         ("sample-two-2", "graded", "0"),
     ]
     assert len(list(root.glob("grades-*.csv"))) == 3
+    assert "OUT OF DATE" not in run(root, "export")
 
 
 def test_each_assignment_has_its_own_attempts_and_returns(term):
@@ -207,7 +215,7 @@ def test_an_ordinary_assignment_gets_the_marks_of_stock_nbgrader(term, tmp_path)
     root, printed = term
     assert "lab 1 does not use wordgrid, so nbgrader's own kernel grades it" in printed
     assert printed.count("runs unconfined") == 1
-    assert "sample-two-2: two.ipynb scores 0 for now, because nbgrader failed on it" in printed
+    assert "sample-two-2: two.ipynb scores 0, because nbgrader failed on it" in printed
     stock = shutil.copytree(root, tmp_path / "stock")
     for name in ("nbgrader_config.py", "gradebook.db", "submitted/sample-two-2/lab 1/two.ipynb"):
         (stock / name).unlink()
@@ -230,6 +238,8 @@ def test_an_ordinary_assignments_feedback_keeps_hidden_tests_hidden(term):
     assert "✗ Squares 0 / 4" in hidden
     assert "✗ One 0 / 3" in hidden
     assert "1681" not in hidden
+    written = "answer_why 0 / 2 Your instructor has not marked this yet"
+    assert written in page(root, "lab 1", "sample-one-1")
 
 
 def test_only_what_changed_is_graded_again(term, tmp_path):
@@ -292,6 +302,14 @@ def test_a_student_keeps_one_id_although_moodle_numbers_them_anew(split):
     assert boggle.students() == ["sample-twin-22", "sample-twin-23", "sample-two-11"]
     assert read_roster(boggle)["sample-two-11"].key == "21"
 
+    # Its own extension, by its own number, takes the place of the shared one.
+    give = '"21" = 1\n[extensions]\n"Sample Two" = 3\n'
+    (split / "wordgrid.toml").write_text(SETTINGS.replace('"Sample Two" = 1\n', give))
+    run(split, "grade", "--student", "sample-two-11")
+    with open_gradebook(boggle.course) as gradebook:
+        days = [s.extension.days for s in gradebook.student_submissions("sample-two-11")]
+    assert days == [1, 3]
+
 
 def test_an_emailed_notebook_finds_its_assignment_and_its_student(split, tmp_path):
     search, boggle = assignment_in(split, "wordsearch"), assignment_in(split, "boggle")
@@ -334,6 +352,8 @@ def test_an_empty_column_of_another_assignment_is_left_alone(term):
             '[assignments.boggle]\ndue = "2027-01-01"',
             "move due under [assignments.boggle.deadline]",
         ),
+        ("[deadline.boggle]", "as [assignments.boggle.deadline]"),
+        ("[deadline]\ndue = 1\ndue = 2", "is a heading missing"),
         ("[assignments.boggle.deadlin]", "Did you mean deadline?"),
         ("[assignments.boggle.deadline]\ndeu = 1", "under [assignments.boggle.deadline]"),
         ('[extensions]\na = "2027-01-01 12:00Z"', "which assignment it is for"),
@@ -440,3 +460,31 @@ def test_gradescope_gets_one_assignment_with_its_own_deadline(split):
     (packed,) = chosen_assignments(Course(split / "unpacked/course"))
     assert read_policy(packed.settings) == read_policy(assignment_in(split, "boggle").settings)
     assert "use wordgrid" in refused(split, "build", "--assignment", "lab 1", "--gradescope")
+
+
+def test_the_kits_grader_takes_over_only_after_a_build_has_tried_it(term, tmp_path):
+    root = shutil.copytree(term[0], tmp_path / "course")
+    with editing(root / "source/lab 1/one.ipynb") as cells:
+        cells["import"] = code("import wordgrid", id="import")
+    assert "they now import wordgrid" in refused(root, "grade", "--assignment", "lab 1")
+    assert "nbgrader's own kernel" in nbgrader(root, "autograde", "lab 1")
+    with editing(root / "source/lab 1/one.ipynb") as cells:
+        cells["test"]["source"] = "### AUTOTEST squares(3)"
+    assert "cannot run AUTOTEST" in refused(root, "build", "--assignment", "lab 1")
+
+
+def test_work_that_a_new_folder_setting_would_hide_is_pointed_out(term, tmp_path):
+    root = shutil.copytree(term[0], tmp_path / "course")
+    with open(root / "nbgrader_config.py", "a", encoding="utf-8") as config:
+        config.write("c.CourseDirectory.submitted_directory = 'in'\n")
+    assert "the work is still in submitted/" in refused(root, "export")
+    (root / "submitted").rename(root / "in")
+    assert run(root, "export").count("Wrote") == 3
+
+
+def test_with_other_markers_for_hidden_tests_no_line_is_quoted(term, tmp_path):
+    root = shutil.copytree(term[0], tmp_path / "course")
+    with open(root / "nbgrader_config.py", "a", encoding="utf-8") as config:
+        config.write("c.ClearHiddenTests.begin_test_delimeter = 'SECRET'\n")
+    run(root, "feedback", "--assignment", "lab 1")
+    assert "assert squares" not in page(root, "lab 1", "sample-three-3")

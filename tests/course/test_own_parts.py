@@ -86,7 +86,7 @@ def test_the_marks(graded):
         ("last-row", "Try every square where the word fits."),
         ("last-row", 'findDiagonal(["a"], "a") Expected [(0, 0)] Your code gave []'),
         ("crashes", 'findDiagonal, line 7 of its cell: if "".join(row[c + i] for'),
-        ("crashes", "IndexError: string index out of range"),
+        ("crashes", "Expected [(0, 0)] Your code gave IndexError: string index out of range"),
         ("endless", "findDiagonal was stopped because it was still running"),
         ("undocumented", "There is no docstring in findDiagonal"),
         ("misspelt", "findDiagonal is not defined, but finddiagonal is"),

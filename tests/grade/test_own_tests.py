@@ -23,6 +23,7 @@ def given(x):
 RIGHT = """\
 import functools
 LIMIT = 10
+down = lambda n: n and down(n - 1)
 def squares(n):
     "Squares."
     if n < 1:
@@ -64,6 +65,7 @@ class Stack:
 ALSO_RIGHT = RIGHT.replace("sum(values) / len(values)", "sum(v / len(values) for v in values)")
 WRONG = """\
 LIMIT = 11
+down = lambda n: 0
 def squares(n):
     return [i * i for i in range(n)]
 def total(n):
@@ -152,7 +154,7 @@ TESTS = {
         {
             "call": "total(2)",
             "actual": "KeyError: 2",
-            "where": "total, line 6 of its cell: return {1: 1}[n]",
+            "where": "total, line 7 of its cell: return {1: 1}[n]",
         },
     ),
     "wrongType": (
@@ -174,6 +176,16 @@ TESTS = {
         ),
         {"call": "", "hint": "On a test's input: AttributeError"},
     ),
+    "hiddenLibrary": (hide("TestCase().assertEqual(squares(777)[-1], 603729)"), {"call": ""}),
+    "hiddenMessage": (hide("assert total(777)"), {"hint": "On a test's input: KeyError. "}),
+    "hiddenOwnWords": (hide("assert squares(777)[0], 'From 1.'"), {"hint": "From 1."}),
+    "hiddenVariable": (hide("x = 777") + "\nassert all(map(lambda x: squares(x)[0], [1]))", {}),
+    "captured": (
+        "import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()) as out:\n"
+        "    show('ab')\nassert out.getvalue() == 'a b\\n'",
+        {"call": 'show("ab")', "expected": '"a b\\n"'},
+    ),
+    "lambda": ("checkRules('down', [2], docstring=False, recursion=True)", {}),
     "ownTests": (
         "def good(rows):\n    return [''.join(c) for c in zip(*rows)]\n"
         "def greedy(rows):\n    columns = good(rows)\n    rows.pop()\n    return columns\n"
@@ -262,7 +274,7 @@ def test_right_work_passes_and_wrong_work_is_told_why(results, name):
 
 
 def test_hidden_asserts_stay_hidden(results):
-    assert not re.search("777|603729", results["wrong"].outputs("mine_hidden"))
+    assert not re.search("777|603729", repr(cell_findings(results["wrong"].marked[0].notebook)))
 
 
 def test_a_student_is_never_shown_an_earlier_students_result(tmp_path):

@@ -265,6 +265,7 @@ def test_mistakes_on_the_command_line_name_their_remedy(graded, built):
         "2027-02-05 15:00:00 -0800",
         "\ufeff2027-02-05T23:00:00Z",
         "2027-02-05 23:00",
+        "2027-02-05 15:00:00.749302 America/Los_Angeles",
     ],
 )
 def test_timestamps_are_read_into_utc(text):

@@ -150,3 +150,10 @@ def test_a_day_begins_at_the_due_time_in_any_season(start, days, zone):
 def test_a_bad_setting_is_named(deadline, message):
     with pytest.raises(UserError, match=message):
         policy(**deadline)
+
+
+def test_a_full_name_finds_the_student_whom_canvas_calls_lastfirst(small):
+    for name in ("onesample", "twosample"):
+        give_marks(small, f"{name}-1", at="2027-02-06 12:00", last_name=name)
+    marks, _ = totals(small, DEADLINE + '[extensions]\n"Sample One" = 1')
+    assert marks == {"onesample-1": 100, "twosample-1": 90}

@@ -159,13 +159,26 @@ class _Watch:
         # Of the calls that have not returned, the first to have started ends first.
         begun = min((c for c in calls if c not in self._values), key=_end, default=None)
         if begun and hasattr(error, "problem"):
-            return self._made(begun, "", "")
+            return self._made(begun, self._written_result(begun), "")
         # The test itself gave up, as on a result of the wrong type.
+        return self._last_call(self._cell)
+
+    def _last_call(self, within: ast.AST) -> Example | None:
+        lines = {getattr(node, "lineno", 0) for node in ast.walk(within)}
         for watch in self._history:
-            last = [node for node in watch._values if watch._is_own(node)][-1]
-            example = watch._made(last, "", _shown(watch._values[last]))
-            return replace(example, lines=example.lines | set(range(self._statement.lineno)))
+            if watch._statement.lineno in lines:
+                last = [node for node in watch._values if watch._is_own(node)][-1]
+                example = watch._made(last, "", _shown(watch._values[last]))
+                return replace(example, lines=example.lines | set(range(self._statement.lineno)))
         return None
+
+    def _written_result(self, call: ast.Call) -> str:
+        """The literal that the call is asserted to equal, if there is one."""
+        match self._statement:
+            case ast.Assert(test=ast.Compare(left=left, ops=[ast.Eq()], comparators=[right])):
+                other = {left: right, right: left}.get(call)
+                return shorten(source_of(other)) if other and not names_read(other) else ""
+        return ""
 
     def _compared(self) -> Example | None:
         tested, *other = sorted(self._sides, key=self._is_students, reverse=True)
@@ -180,6 +193,13 @@ class _Watch:
             given = ast.Name(_shown(self._values[other[0]]))
             left, right = (_RESULT, given) if tested is test.left else (given, _RESULT)
             expected = f"a result such that {ast.unparse(ast.Compare(left, test.ops, [right]))}"
+        block = self._code.block_behind(tested)
+        if block and not self._is_students(tested)[0] and (last := self._last_call(block)):
+            # As when the call's printing was captured.
+            actual = (
+                f"{_shown(self._values[tested])}\n(the test reads this from {source_of(tested)})"
+            )
+            return replace(last, expected=expected, actual=actual)
         inner = [
             n for n in ast.walk(tested) if n is not tested and n in self._values and self._is_own(n)
         ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from .calls import Problem
@@ -20,6 +21,12 @@ ENDLESS = Cause(
     "does not finish",
     "This call needs only a few steps, so a loop or a search probably never ends. Check that "
     "every way through it, with or without a match, moves closer to its end.",
+)
+# For a call that the kit did not choose, and that may well be a long one.
+UNFINISHED = replace(
+    ENDLESS,
+    hint="The call had to be stopped. Either a loop never ends, or the code does far more work "
+    "than the task needs.",
 )
 ENDLESS_RECURSION = Cause(
     "endless-recursion",
@@ -104,7 +111,7 @@ def cause_of(problem: Problem, part: Part) -> Cause:
         return LEFTOVER_RAISE
     if problem.kind == "limit":
         if re.search("running|time|memory|printed", problem.message):
-            return ENDLESS
+            return ENDLESS if part.visible_cases else UNFINISHED
         hint = "The function must come to its end and return, without ending Python itself."
         return Cause("stopped", "had to be stopped", hint, specific=False)
     if problem.exception == "RecursionError":

@@ -6,7 +6,7 @@ from dataclasses import replace
 from .calls import Call
 from .causes import NOT_ATTEMPTED, cause_of
 from .exact import ExactPart
-from .finding import Finding
+from .finding import LAST_RANK, Finding
 from .part import RULES, Cause, Rule
 from .rules import with_docstring_fault
 from .session import Session
@@ -17,7 +17,7 @@ def rules_finding(session: Session, calls: Sequence[Call], rules: Sequence[Rule]
     part, source = ExactPart(calls[0].name), session.source
 
     def finding(cause: Cause) -> Finding:
-        return Finding(part.name, RULES, cause.id, cause.label, cause.hint, rank=1)
+        return Finding(part.name, RULES, cause.id, cause.label, cause.hint, LAST_RANK + 1)
 
     if source.is_stub(part.name):
         return finding(NOT_ATTEMPTED)

@@ -45,6 +45,12 @@ class Pasteable:
     def lines(self, part: ast.AST) -> frozenset[int]:
         return frozenset(getattr(node, "lineno", 0) for node in (*self.setup_for(part), part))
 
+    def block_behind(self, part: ast.AST) -> ast.stmt | None:
+        """The nearest block above, such as a `with`, that has a hand in the part's variables."""
+        wanted = names_read(part) & self._variables
+        blocks = (each for each in reversed(self._before) if hasattr(each, "body"))
+        return next((block for block in blocks if wanted & _touched(block)), None)
+
     def _trace(self, part: ast.AST) -> tuple[list[ast.AST], set[str]]:
         asked = names_read(part) & self._variables
         setup: list[ast.AST] = []
@@ -65,7 +71,9 @@ class Pasteable:
 def names_read(node: ast.AST) -> set[str]:
     read = {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
     own = (_bound(each.target) for each in ast.walk(node) if isinstance(each, ast.comprehension))
-    return read.difference(*own)
+    return read.difference(*own) - {
+        each.arg for each in ast.walk(node) if isinstance(each, ast.arg)
+    }
 
 
 def _bound(node: ast.AST) -> set[str]:

@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from types import CodeType, FrameType
+from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from .calls import Trace
@@ -81,6 +81,11 @@ class Tracer:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self._namespace = namespace
         self._nested_loop = False
+        self._lambdas = {
+            value.__code__: name
+            for name, value in list(namespace.items())
+            if type(value) is FunctionType and value.__name__ == "<lambda>" and name[0] != "_"
+        }
         self._calls: Counter[tuple[frozenset[str], str]] = Counter()
         self._loops = functools.cache(lambda name: _loops_in("".join(linecache.getlines(name))))
         self._is_repeated = functools.cache(self._instruction_is_repeated)
@@ -110,10 +115,10 @@ class Tracer:
         if not own and frame.f_code.co_filename != HELPERS_FILE:
             return None
         callers = list(self._callers(frame))
-        if not frame.f_code.co_name.startswith("<"):
-            names = (caller.f_code.co_name for caller in callers)
+        called, *names = (self._lambdas.get(f.f_code, f.f_code.co_name) for f in (frame, *callers))
+        if not called.startswith("<"):
             under = frozenset(name for name in names if not name.startswith("<"))
-            self._calls[under, frame.f_code.co_name] += 1
+            self._calls[under, called] += 1
         if not own or self._nested_loop:
             return None
         loops = self._loops(frame.f_code.co_filename)

@@ -26,9 +26,8 @@ def generate_release(assignment: Assignment, folder: Path, *, record: bool) -> P
     try:
         GenerateAssignment(coursedir=directory, config=config, log=log).start()
     except NbGraderException as error:
-        cause = log.causes[0] if log.causes else error
         raise UserError(
-            f"nbgrader cannot make a release from {assignment.name}: {cause}\n"
-            "Mend the master notebook and build again."
+            f"nbgrader cannot make a release from {assignment.name}: {log.reason_for(error)}\n"
+            "Mend that, and build again."
         ) from None
     return folder / assignment.name

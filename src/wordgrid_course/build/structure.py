@@ -12,7 +12,7 @@ _CELL_TYPES = {"solution": "Autograded answer", "grade": "Autograder tests"}
 
 
 def notebook_faults(masters: Sequence[Master]) -> Iterator[str]:
-    """The kit's grader tells notebooks apart by their graded cells."""
+    """What only the kit's grader minds. It tells notebooks apart by their graded cells."""
     homes: dict[str, str] = {}
     for master in masters:
         name = f"{master.name}.ipynb"
@@ -23,6 +23,11 @@ def notebook_faults(masters: Sequence[Master]) -> Iterator[str]:
             yield (
                 f"{name} and {twin} have the same graded cells. "
                 "If one is a copy, move it out of the assignment's folder."
+            )
+        for cell in (cell for cell in master.cells if cell.is_autotest):
+            yield (
+                f"{name}, cell {cell.label}: the kit's grader cannot run AUTOTEST lines. Write "
+                "asserts or hidden.compare, or stop importing wordgrid in this assignment."
             )
         homes.update(dict.fromkeys(graded, name))
 

@@ -19,8 +19,7 @@ from ..notebooks.reading import Json, cell_name
 
 _GRADERS_LIMIT = (
     "{} passes in Jupyter, but meets a limit of the grader, which runs the answers in a confined "
-    "process apart from the tests. A test there cannot patch builtins or modules, read an answer's "
-    'source, or pass the limits in wordgrid.toml. See "What a test can do" in docs/own-parts.md.'
+    'process apart from the tests. "What a test can do" in docs/own-parts.md lists the limits.'
 )
 
 
@@ -60,9 +59,18 @@ def _earned(notebooks: list[MarkedNotebook]) -> dict[str, float]:
 def _master_faults(assignment: Assignment, path: Path, marked: MarkedNotebook) -> Iterator[str]:
     failed = [c for c, n in marked.points.items() if n is not None and n < marked.max_points[c]]
     findings = cell_findings(marked.notebook)
+    errors = {
+        cell_name(cell): output["traceback"][0]
+        for cell in marked.notebook["cells"]
+        for output in cell.get("outputs", ())
+        if output["output_type"] == "error"
+    }
     in_jupyter = _passed_in_a_kernel(assignment, path) if failed else set()
     for cell in failed:
-        why = indent(f"\n{full_text(findings[cell])}", "    ") if cell in findings else ""
+        if cell in errors and not (cell in findings and findings[cell].call):
+            why = f"\n    {errors[cell]}"  # in full, unlike a student's finding
+        else:
+            why = indent(f"\n{full_text(findings[cell])}", "    ") if cell in findings else ""
         if cell in in_jupyter:
             yield _GRADERS_LIMIT.format(cell) + why
         else:

@@ -1,10 +1,12 @@
 """What the course commands share: which assignments they work on."""
 
 import argparse
+import itertools
 from collections.abc import Iterator, Sequence
 
 from ..course.assignment import ORIGINAL, Assignment, chosen_assignments, with_work
-from ..course.course import Course
+from ..course.course import CONFIG_FILE, Course
+from ..errors import UserError
 
 
 def add_assignment_option(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +20,13 @@ def add_assignment_option(parser: argparse.ArgumentParser) -> None:
 def assignments(options: argparse.Namespace) -> list[Assignment]:
     course = Course.here()
     chosen = chosen_assignments(course, options.assignment)
+    for step, assignment in itertools.product(("submitted", "autograded"), chosen):
+        named, usual = course.folder(step), course.root / step
+        if any(usual.glob(f"*/{assignment.name}")) and not any(named.glob(f"*/{assignment.name}")):
+            raise UserError(
+                f"{CONFIG_FILE} names {course.shown(named)}/, but the work is still in {step}/. "
+                f"Move what is in there, or remove the setting {step}_directory."
+            )
     course.keep_private()
     return chosen
 
@@ -30,11 +39,20 @@ def in_turn(chosen: Sequence[Assignment]) -> Iterator[Assignment]:
         yield assignment
 
 
+def handed_in(chosen: Sequence[Assignment]) -> list[Assignment]:
+    if len(chosen) > 1 and not any(each.students() for each in chosen):
+        raise UserError(
+            "No assignment has any work yet. Run `wordgrid collect` on a download first."
+        )
+    return with_work(chosen)
+
+
 def graded(chosen: Sequence[Assignment]) -> list[Assignment]:
     """Those with marks to pass on. Any others that have work are pointed out."""
-    waiting = with_work(chosen)
-    ready = [each for each in waiting if any(each.autograded(s).exists() for s in each.students())]
-    for assignment in waiting:
-        if ready and assignment not in ready:
+    folder = chosen[0].course.folder("autograded")
+    if not (ready := [each for each in chosen if any(folder.glob(f"*/{each.name}"))]):
+        return handed_in(chosen)[:1]
+    for assignment in chosen:
+        if assignment not in ready and assignment.students():
             print(f"{assignment.name} is left out until you run `{assignment.command('grade')}`.")
-    return ready or waiting[:1]
+    return ready

@@ -11,9 +11,9 @@ or any CSV file with the columns `student` and `submitted_at` (such as 2027-02-0
 import argparse
 from pathlib import Path
 
-from ..course.assignment import only_one, with_work
+from ..course.assignment import only_one
 from ..errors import UserError
-from ._course import add_assignment_option, assignments
+from ._course import add_assignment_option, assignments, handed_in
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,7 +51,7 @@ def run(options: argparse.Namespace) -> None:
         )
         print(*lines, sep="\n")
     else:
-        assignment = only_one(with_work(chosen), "Which assignment are these times for?")
+        assignment = only_one(handed_in(chosen), "Which assignment are these times for?")
     if options.times:
         print(*collect_times(assignment, options.times, zone), sep="\n")
     print(f"Next: {assignment.command('grade')}")

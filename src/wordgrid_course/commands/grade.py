@@ -7,8 +7,7 @@ The time and memory limits are in wordgrid.toml.
 
 import argparse
 
-from ..course.assignment import with_work
-from ._course import add_assignment_option, assignments, in_turn
+from ._course import add_assignment_option, assignments, handed_in, in_turn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +33,7 @@ def _count(text: str) -> int:
 def run(options: argparse.Namespace) -> None:
     from ..grade.run import grade_assignment
 
-    chosen = with_work(assignments(options))
+    chosen = handed_in(assignments(options))
     if options.student:
         theirs = [each for each in chosen if set(options.student) <= set(each.students())]
         chosen = theirs or chosen

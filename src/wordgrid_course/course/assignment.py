@@ -103,6 +103,15 @@ class Assignment:
             for cell in master.cells
         )
 
+    @property
+    def trial_mark(self) -> Path:
+        """Exists once a build has seen the masters earn full marks from the kit's grader."""
+        return self.state / "tried"
+
+    @property
+    def awaits_trial(self) -> bool:
+        return self.uses_kit and self.name != ORIGINAL and not self.trial_mark.exists()
+
     @cached_property
     def settings(self) -> Settings:
         """The course's, with whatever [assignments.NAME] sets in their place."""
@@ -113,18 +122,14 @@ class Assignment:
             # The shared dates were written for that assignment. The rates apply once asked for.
             kept = deadline.keys() - {"due"} if "deadline" in own else {"timezone"}
             deadline, extensions = {k: deadline[k] for k in kept if k in deadline}, {}
+        own_deadline, own_extensions = own.get("deadline", {}), own.get("extensions", {})
         return replace(
             shared,
-            deadline={**deadline, **own.get("deadline", {})},
-            extensions={**extensions, **own.get("extensions", {})},
+            deadline={**deadline, **own_deadline},
+            extensions={**extensions, **own_extensions},
             column=own.get("column", ""),
             section="" if self.is_default else f"assignments.{toml_key(self.name)}.",
-            borrowed=frozenset(
-                ()
-                if self.is_default
-                else {*(deadline.keys() & {"due"}), *extensions}
-                - {*own.get("deadline", ()), *own.get("extensions", ())}
-            ),
+            borrowed=frozenset({*deadline, *extensions} - {*own_deadline, *own_extensions}),
         )
 
 

@@ -29,6 +29,8 @@ class Policy:
     max_percent: float = 100
     # A student's own due date, or how much later than the class's it is.
     extensions: Mapping[str, datetime | timedelta] = field(default_factory=dict)
+    # Those that give way if the assignment has one of its own for the same student.
+    shared_extensions: frozenset[str] = field(default=frozenset(), compare=False)
 
     def days_after(self, moment: datetime, days: timedelta) -> datetime:
         """The same time on the course's clocks, which is not 24 hours a day when they change."""
@@ -55,14 +57,21 @@ def folded(name: str) -> str:
 
 def read_policy(settings: Settings) -> Policy:
     table = settings.deadline
-    refuse_unknown_keys(table, _KEYS, f"{settings.section}deadline")
+    for key, value in table.items():
+        if isinstance(value, dict):
+            raise UserError(
+                f"{SETTINGS_FILE}: write [deadline.{key}] as [assignments.{key}.deadline]."
+            )
+        section = "" if key in settings.borrowed else settings.section
+        refuse_unknown_keys({key: value}, _KEYS, f"{section}deadline")
     zone = read_zone(table["timezone"], SETTINGS_FILE) if "timezone" in table else None
     due = _moment(table["due"], zone, "due") if "due" in table else None
     if "max_percent" in table and "percent_per_day" not in table:
         raise UserError(f"{SETTINGS_FILE}: max_percent is a cap. Set percent_per_day as well.")
     extensions = {who: _extension(who, value, zone) for who, value in _flat(settings.extensions)}
-    for who, extension in extensions.items():
-        if isinstance(extension, datetime) and {who, who.partition(".")[0]} & settings.borrowed:
+    shared = {who for who in extensions if {who, who.partition(".")[0]} & settings.borrowed}
+    for who in sorted(shared):
+        if isinstance(extensions[who], datetime) and settings.section:
             raise UserError(
                 f"{SETTINGS_FILE}: the extension for {who} is a date, so it must say which "
                 f"assignment it is for. Move it under, say, [{settings.section}extensions]."
@@ -74,6 +83,7 @@ def read_policy(settings: Settings) -> Policy:
         percent_per_day=_percent(table, "percent_per_day") if "percent_per_day" in table else None,
         max_percent=_percent(table, "max_percent"),
         extensions=extensions,
+        shared_extensions=frozenset(shared),
     )
 
 

@@ -9,8 +9,11 @@ class CauseLog(logging.Logger):
 
     def __init__(self) -> None:
         super().__init__("nbgrader", logging.ERROR)
-        self.causes: list[str] = []
+        self.cause: BaseException | None = None
 
     def handle(self, record: logging.LogRecord) -> None:
-        if (error := sys.exception()) is not None:
-            self.causes.append(str(error).strip().partition("\n")[0] or type(error).__name__)
+        self.cause = self.cause or sys.exception()
+
+    def reason_for(self, error: BaseException) -> str:
+        cause = self.cause or error
+        return str(cause).strip().partition("\n")[0] or type(cause).__name__

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import tomlkit
+from tomlkit.items import Table
 
 from ..errors import UserError
 from ..files import decode, files_under
@@ -62,6 +63,8 @@ def _without_dates(text: str) -> str:
             table["extensions"] = {}
         if "due" in table.get("deadline", ()):
             del table["deadline"]["due"]
+            if isinstance(table["deadline"], Table):  # one in braces cannot hold a comment
+                table["deadline"].add(tomlkit.comment('due = "YYYY-MM-DD 23:59"'))
     return tomlkit.dumps(settings)
 
 

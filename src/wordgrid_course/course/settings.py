@@ -27,7 +27,7 @@ class Settings:
     extensions: Mapping[str, Any] = field(default_factory=dict)
     assignments: Mapping[str, Any] = field(default_factory=dict)
     # The rest are one assignment's: its column in the LMS, how the names of its tables begin, and
-    # which of its due date and extensions it shares with other assignments.
+    # which keys of `deadline` and `extensions` come from the course's tables and not its own.
     column: str = ""
     section: str = ""
     borrowed: frozenset[str] = frozenset()
@@ -41,9 +41,10 @@ def read_settings(root: Path) -> Settings:
     try:
         values = tomllib.loads(decode(path.read_bytes()).text)
     except tomllib.TOMLDecodeError as error:
-        raise UserError(
-            f"{SETTINGS_FILE} cannot be read: {error}. Correct that line; text goes in quotes."
-        ) from None
+        is_repeat = re.search("overwrite|twice", str(error))
+        remedy = "It repeats an earlier line: is a heading missing, or behind a #?"
+        remedy = remedy if is_repeat else "Correct that line; text goes in quotes."
+        raise UserError(f"{SETTINGS_FILE} cannot be read: {error}. {remedy}") from None
     _check_table(values, _COURSE_KEYS)
     assignments = values.get("assignments", {})
     _check_table(assignments, dict.fromkeys(assignments, dict), "assignments")

@@ -1,7 +1,9 @@
 """A submission's timestamp.txt, which is where nbgrader looks for the hand-in time."""
 
+import re
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
+from zoneinfo import ZoneInfo, available_timezones
 
 from ..files import decode, write_atomically
 from .assignment import Assignment
@@ -14,19 +16,23 @@ EXCHANGE_FILES = (TIMESTAMP, "submission_secret.txt")
 
 
 def read_timestamp(data: bytes) -> datetime | None:
-    """To the second, in UTC unless it names an offset. The ValueError names the fault.
+    """To the second, in UTC unless it names an offset or a zone. The ValueError names the fault.
 
     nbgrader's `parse_utc` misreads offsets such as `15:00:00 -0800`.
     """
     if not (text := decode(data[:1000]).text.strip()):
         return None
+    clock, _, name = text.rpartition(" ")
+    zone: tzinfo = UTC
+    if re.fullmatch(r"[A-Za-z]+/[\w/-]+", name) and name in available_timezones():
+        text, zone = clock, ZoneInfo(name)
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
         moment = read_time(text)
     if not 1970 < moment.year < 3000:
         raise ValueError("is not a time at which work can have been handed in")
-    return with_zone(moment.replace(microsecond=0), UTC)
+    return with_zone(moment.replace(microsecond=0), zone)
 
 
 def timestamp_in(folder: Path) -> datetime | None:

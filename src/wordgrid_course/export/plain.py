@@ -41,10 +41,11 @@ def check_destination(to: Path) -> None:
 
 
 def _header(student: StudentMarks) -> list[str]:
-    uses = Counter(part.id for part in student.parts)
-    parts = [p.id if uses[p.id] == 1 else f"{p.notebook}/{p.id}" for p in student.parts]
+    before = ["student", "name", "lms_id", "status"]
     after = ["points", "late_penalty", "total", "out_of", "submitted_at", "days_late"]
-    return ["student", "name", "lms_id", "status", *parts, *after]
+    uses = Counter([*before, *after, *(part.id for part in student.parts)])
+    parts = [p.id if uses[p.id] == 1 else f"{p.notebook}/{p.id}" for p in student.parts]
+    return [*before, *parts, *after]
 
 
 def _row(student: StudentMarks, policy: Policy) -> list[str | float]:

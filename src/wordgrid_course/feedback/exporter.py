@@ -20,7 +20,7 @@ class FeedbackExporter(HTMLExporter):
     def _read_pages(self, name: str) -> Pages | None:
         converter: Any = self.parent
         assignment = Assignment(Course.of(converter.coursedir), name)
-        if not assignment.uses_kit:
+        if not assignment.uses_kit or assignment.awaits_trial:
             return None
         pages = Pages(assignment)
         for warning in pages.warnings:

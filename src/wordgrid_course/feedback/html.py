@@ -7,6 +7,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from wordgrid.checking.finding import Finding
+
 from ..tables import count
 
 
@@ -14,9 +16,11 @@ def _number(value: float) -> str:
     return f"{round(value, 2):g}"
 
 
-def _sentence(label: str) -> str:
-    """Starts with a capital, unless it starts with a camelCase name."""
-    return label[0].upper() + label[1:] if label.partition(" ")[0].islower() else label
+def _heading(finding: Finding) -> str:
+    """Starts with a capital, unless it starts with a function's name."""
+    first = finding.label.partition(" ")[0]
+    is_name = first == finding.part or not first.islower()
+    return finding.label if is_name else finding.label[0].upper() + finding.label[1:]
 
 
 def _picture(spec: dict[str, Any]) -> Markup:
@@ -39,4 +43,4 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.filters.update(number=_number, counted=count, sentence=_sentence, picture=_picture)
+TEMPLATES.filters.update(number=_number, counted=count, heading=_heading, picture=_picture)

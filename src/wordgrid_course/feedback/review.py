@@ -1,10 +1,10 @@
 """One student's marks, joined with what went wrong. The page and the class report both show it."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wordgrid.checking.causes import NOT_ATTEMPTED
-from wordgrid.checking.finding import Finding
+from wordgrid.checking.finding import LAST_RANK, Finding
 
 from ..course.assignment import Assignment
 from ..gradebook.marks import CellMarks, PartMarks, StudentMarks
@@ -54,12 +54,22 @@ def review(assignment: Assignment, marks: StudentMarks) -> StudentReview:
             notes["flags"].append(f"No marked copy of {name} was found.")
             continue
         notebook = open_notebook(path)
-        findings[path.stem] = cell_findings(notebook)
+        findings[path.stem] = _discreet(assignment, cell_findings(notebook))
         for kind, found in notes.items():
             for note in notebook["metadata"].get("wordgrid", {}).get(kind, []):
                 found.append(note if name in note else f"{name}: {note}")
     parts = [PartReview(part, _cards(part, findings[part.notebook])) for part in marks.parts]
     return StudentReview(marks, parts, notes["repairs"], notes["flags"])
+
+
+def _discreet(assignment: Assignment, findings: dict[str, Finding]) -> dict[str, Finding]:
+    """If the course marks hidden tests in words of its own, any line of a test may be hidden."""
+    if "begin_test_delimeter" not in assignment.course.config.ClearHiddenTests:
+        return findings
+    return {
+        cell: replace(found, call="", where="") if found.rank == LAST_RANK else found
+        for cell, found in findings.items()
+    }
 
 
 def _cards(part: PartMarks, findings: dict[str, Finding]) -> list[Card]:

@@ -21,8 +21,7 @@ def current_marks(assignment: Assignment) -> tuple[list[StudentMarks], list[str]
     unmarked = [
         student.label
         for student in marks
-        if student.graded
-        and any(t.auto is t.manual is None for p in student.parts for t in p.tests)
+        if student.graded and any(t.awaits_marking for p in student.parts for t in p.tests)
     ]
     grade = assignment.command("grade")
     return marks, [

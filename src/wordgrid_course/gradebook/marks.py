@@ -40,6 +40,10 @@ class CellMarks:
     needs_a_look: bool = False
 
     @property
+    def awaits_marking(self) -> bool:
+        return self.auto is None and self.manual is None
+
+    @property
     def passed(self) -> bool:
         return self.points >= self.maximum
 

@@ -89,9 +89,9 @@ def require_built(gradebook: Gradebook, assignment: Assignment) -> None:
         for master in masters
         for cell in master.cells
         if cell.kind == "code" and cell.role in ("test", "given")
-        if "AUTOTEST" not in cell.source  # nbgrader stores the tests that it makes from those
+        if assignment.uses_kit or not cell.is_autotest
     }
-    changed = []
+    changed = ["they now import wordgrid"] if assignment.awaits_trial else []
     for key in sorted(before.keys() | after.keys()):
         old, new = before.get(key), after.get(key)
         if key not in locked_code and key[1]:

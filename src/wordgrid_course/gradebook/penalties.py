@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
@@ -13,6 +14,7 @@ from sqlalchemy import func
 
 from ..course.assignment import Assignment
 from ..course.deadline import Policy, folded, read_policy
+from ..course.roster import read_roster
 from ..course.settings import SETTINGS_FILE, Settings
 from ..course.timestamps import reread_local_times
 from ..files import write_atomically
@@ -34,7 +36,8 @@ def apply_deadline(assignment: Assignment, gradebook: Gradebook) -> list[str]:
     elif stored.duedate and stored.duedate.isoformat() == written["due"]:
         stored.duedate = None
     due = stored.duedate.replace(tzinfo=UTC) if stored.duedate else None
-    extensions, warnings = _extensions(policy, due, gradebook, {row.student_id for row in everyone})
+    handed_in = {row.student_id for row in everyone}
+    extensions, warnings = _extensions(assignment, policy, due, gradebook, handed_in)
     affected = SubmittedAssignment.student_id.in_([*extensions, *written["extensions"]])
     for submission in submissions.filter(affected):
         who, extension = submission.student_id, submission.extension
@@ -77,7 +80,11 @@ def _last_written(assignment: Assignment) -> dict[str, Any]:
 
 
 def _extensions(
-    policy: Policy, due: datetime | None, gradebook: Gradebook, handed_in: set[str]
+    assignment: Assignment,
+    policy: Policy,
+    due: datetime | None,
+    gradebook: Gradebook,
+    handed_in: set[str],
 ) -> tuple[dict[str, timedelta], list[str]]:
     if due is None or not policy.extensions:
         return {}, []
@@ -87,10 +94,16 @@ def _extensions(
         for name in filter(None, (row.id, full_name(row), row.email, row.lms_user_id)):
             known[folded(name)].add(row.id)
 
-    extensions: dict[str, timedelta] = {}
+    for record in read_roster(assignment).values():
+        known[folded(record.key)].add(record.id)
+
+    own: dict[str, timedelta] = {}
+    shared: dict[str, timedelta] = {}
     warnings = []
     for name, extension in policy.extensions.items():
-        students = known.get(folded(name), set())
+        first, _, last = folded(name).rpartition(" ")
+        # Canvas's download runs the last name and the first together.
+        students = known.get(folded(name)) or known.get(re.sub(r"\W", "", last + first), set())
         students = {name} if name in students else students & handed_in or students
         about = f"{SETTINGS_FILE}: the extension for {name!r} is not applied"
         own_due = policy.extended(due, extension)
@@ -104,8 +117,9 @@ def _extensions(
             warnings.append(f"{about}: it ends before the due date.")
         else:
             (student,) = students
+            extensions = shared if name in policy.shared_extensions else own
             extensions[student] = max(own_due - due, extensions.get(student, timedelta()))
-    return extensions, warnings
+    return shared | own, warnings
 
 
 def _set_penalties(
@@ -167,7 +181,7 @@ def _gaps(
             return [f"{SETTINGS_FILE} sets no due date under {own}, so nobody is late."]
         return []
     warnings = []
-    if "due" in settings.borrowed:
+    if settings.section and "due" in settings.borrowed:
         warnings.append(
             f"The due date under [deadline] counts for every assignment that has none of its own. "
             f"If it is not this one's, set due under {own} in {SETTINGS_FILE}."

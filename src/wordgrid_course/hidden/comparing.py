@@ -3,11 +3,13 @@
 import functools
 import sys
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from random import Random
 from typing import Any
 
 from wordgrid.checking.calls import Call, Outcome, literal
 from wordgrid.checking.exact import ExactPart, Judged, calls_of
+from wordgrid.checking.finding import LAST_RANK
 from wordgrid.checking.part import Case, Trial
 from wordgrid.checking.plain import is_plain
 from wordgrid.checking.report import report_failure
@@ -59,7 +61,7 @@ def compare(
     if not (verdict.attempted and all(trial.right for trial in verdict.trials)):
         finding = verdict.finding("")
         assert finding is not None
-        report_failure(finding)
+        report_failure(replace(finding, rank=LAST_RANK))
 
 
 def _solved(solution: LocalRunner, calls: list[Call]) -> list[Outcome]:

@@ -22,11 +22,16 @@ def explain(
 ) -> Finding:
     example = _visible_example(error, script, scripts)
     problem: Problem | None = vars(error).get("problem")
-    test, message = script.cell.title, shorten(message_of(error))
+    test, kind, is_visible = script.cell.title, type(error).__name__, _is_visible(error, scripts)
+    # On a hidden line, any message but the instructor's own may quote the inputs or the answer.
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    is_written = isinstance(error, AssertionError) and frame.f_code.co_filename.startswith("<cell ")
+    message = shorten(message_of(error)) if is_visible or is_written else ""
     if problem:
-        cause = _cause(problem, StudentSource(sources, (), ()), is_shown=example is not None)
+        told = problem if is_visible or problem.kind != "raised" else replace(problem, message="")
+        cause = _cause(told, StudentSource(sources, (), ()), is_shown=example is not None)
     elif not isinstance(error, AssertionError):
-        stopped = f"{type(error).__name__}: {message}".removesuffix(": ")
+        stopped = f"{kind}: {message}" if message else f"{kind}."
         hint = f'The test "{test}" could not use what your code gave. It stopped with {stopped}'
         cause = Cause(script.cell.label, "a test could not go on", hint)
     elif example:
@@ -34,8 +39,9 @@ def explain(
         cause = Cause(script.cell.label, "wrong result", hint)
     else:
         hint = message or f'The test "{test}" failed. Try inputs of your own for that idea.'
-        label = "a test failed" if _is_visible(error, scripts) else "a hidden test failed"
-        cause = Cause(script.cell.label, label, hint)
+        cause = Cause(
+            script.cell.label, "a test failed" if is_visible else "a hidden test failed", hint
+        )
     concept = script.cell.label.removeprefix(f"{part}_")
     finding = Finding(part, concept, cause.id, cause.label, cause.hint, LAST_RANK)
     if cause.id in (NOT_ATTEMPTED.id, NOT_DEFINED):
@@ -53,7 +59,9 @@ def _cause(problem: Problem, source: StudentSource, is_shown: bool) -> Cause:
     if is_shown or problem.kind == "missing":
         return cause
     advice = EXCEPTIONS.get(problem.exception, "")
-    return replace(cause, hint=f"On a test's input: {stopped_text(problem)}. {advice}".strip())
+    return replace(
+        cause, hint=f"On a test's input: {stopped_text(problem).rstrip('.')}. {advice}".strip()
+    )
 
 
 def _is_visible(error: BaseException, scripts: Sequence[Script]) -> bool:

@@ -1,7 +1,6 @@
 """Takes from a marked notebook only what a student may see: no hidden test, and no print."""
 
 import re
-from collections.abc import Sequence
 
 from wordgrid.checking.causes import NOT_ATTEMPTED
 from wordgrid.checking.finding import FINDING_MIME, LAST_RANK, Finding
@@ -9,6 +8,11 @@ from wordgrid.checking.wording import shorten
 
 from ..notebooks.masters import hidden_lines
 from ..notebooks.reading import Json, cell_name, role
+
+_MEANINGS = {
+    "NotImplementedError": "The test reached the line raise NotImplementedError().",
+    "KeyboardInterrupt": "The test was stopped at its time limit. Does every loop come to an end?",
+}
 
 
 def cell_findings(notebook: Json) -> dict[str, Finding]:
@@ -34,23 +38,21 @@ def _from_error(cell: Json, error: Json) -> Finding:
     exception, message = error["ename"], shorten(error["evalue"])
     if exception == "NotMarked":  # the grader found no notebook to mark, and its flag says why
         return Finding(part, concept, NOT_ATTEMPTED.id, "not marked", message)
+    trace = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(error.get("traceback", ())))
+    found = re.findall(r"(?m)^(?:Cell In ?\[\d+\], line (\d+)|\s*File )", trace)
+    # IPython counts from the first line that is not blank.
+    source = re.sub(r"\A\s*\n", "", cell["source"])
+    number, hidden = int(found[0] or 0) if found else 0, hidden_lines(source)
+    is_visible = not hidden or (number > 0 and number not in hidden and source[:2] != "%%")
+    # On a hidden line, any message but the instructor's own may quote the inputs or the answer.
+    if found and not is_visible and (exception != "AssertionError" or len(found) > 1):
+        message = ""
     if exception == "AssertionError":
         hint = message or f"It is in the test {cell_name(cell)}. Try inputs of your own."
-    elif exception == "NotImplementedError":
-        hint = "The test reached raise NotImplementedError(), which your answer has to replace."
     else:
-        hint = f"The test stopped with {exception}" + (f": {message}" if message else ".")
-    where = _visible_line(cell["source"], error.get("traceback", ()))
-    return Finding(part, concept, hint, "a test failed", hint, LAST_RANK, where=where)
-
-
-def _visible_line(source: str, traceback: Sequence[str]) -> str:
-    """The test's own line that failed, if the student has it."""
-    text = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(traceback))
-    found = re.search(r"(?m)^Cell In ?\[\d+\], line (\d+)", text)
-    # IPython counts from the first line that is not blank.
-    source = re.sub(r"\A\s*\n", "", source)
-    lines = dict(enumerate(source.split("\n"), 1))
-    if not found or int(found[1]) in hidden_lines(source) or source.startswith("%%"):
-        return ""
-    return shorten(lines.get(int(found[1]), "").strip())
+        hint = _MEANINGS.get(exception) or f"The test stopped with {exception}"
+        hint += "" if exception in _MEANINGS else f": {message}" if message else "."
+    line = dict(enumerate(source.split("\n"), 1)).get(number, "") if is_visible else ""
+    return Finding(
+        part, concept, hint, "a test failed", hint, LAST_RANK, where=shorten(line.strip())
+    )

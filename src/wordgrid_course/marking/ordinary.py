@@ -6,6 +6,7 @@ import warnings
 from typing import Any
 
 import nbformat
+from jupyter_client.kernelspec import NoSuchKernel
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import Autograde, NbGraderException
 from nbgrader.utils import compute_checksum, determine_grade, is_grade, is_solution, rmtree
@@ -14,6 +15,7 @@ from wordgrid.checking.wording import first_few, shorten
 
 from ..course.assignment import Assignment
 from ..course.nbgrader_log import CauseLog
+from ..errors import UserError
 from ..notebooks.masters import Master
 from ..notebooks.reading import cell_name, role
 from .marked import MarkedNotebook, unmarked_notebook
@@ -37,9 +39,16 @@ def _mark(assignment: Assignment, student: str, master: Master) -> MarkedNoteboo
         notebook = nbformat.read(assignment.autograded(student) / name, 4)
         found = {cell_name(c): determine_grade(c)[0] for c in notebook.cells if is_grade(c)}
     except (NbGraderException, OSError, ValueError) as error:
-        cause = shorten(log.causes[0] if log.causes else str(error), 200)
-        flag = f"{name} scores 0 for now, because nbgrader failed on it: {cause}"
-        return unmarked_notebook(master, [flag], is_final=False)
+        if isinstance(log.cause, NoSuchKernel):
+            raise UserError(
+                f"The master {name} asks for a kernel that is not installed ({log.cause}). "
+                "Choose another in JupyterLab, save, and build again."
+            ) from None
+        # A fault of the machine may be gone by the next run.
+        is_final = not isinstance(log.cause or error, OSError | RuntimeError)
+        reason = shorten(log.reason_for(error), 200)
+        flag = f"{name} scores 0, because nbgrader failed on it: {reason}"
+        return unmarked_notebook(master, [flag], is_final)
     tasks = {cell.label for cell in master.cells if cell.role == "task"}
     lost = [cell for cell in master.max_points if cell not in found.keys() | tasks]
     flags = [f"{name} lacks the graded cells {first_few(lost)}, which score 0."] if lost else []

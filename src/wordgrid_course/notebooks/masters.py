@@ -49,6 +49,11 @@ class MasterCell:
         return _STATED_POINTS.sub("", self._comment).strip() or self.label
 
     @property
+    def is_autotest(self) -> bool:
+        """Whether nbgrader writes this cell's tests as it makes the release."""
+        return self.role == "test" and bool(re.search(r"(?m)^###.*AUTOTEST", self.source))
+
+    @property
     def stated_points(self) -> float | None:
         return _stated(self._comment)
 
@@ -144,8 +149,8 @@ class Master:
 
 
 def owning_part(test_id: str, answers_above: Sequence[str]) -> str:
-    """The solution cell that a test's id starts with, else the nearest above it, else itself."""
-    named = [answer for answer in answers_above if test_id.startswith(f"{answer}_")]
+    """The answer that a graded cell is, or that its id starts with, else the nearest above it."""
+    named = [answer for answer in answers_above if f"{test_id}_".startswith(f"{answer}_")]
     return max(named, key=len) if named else (answers_above or [test_id])[-1]
 
 
