@@ -52,13 +52,13 @@ def write_download(assignment: Assignment, size: int) -> tuple[Path, Path]:
 
 def give_late_full_marks(assignment: Assignment) -> None:
     with open_gradebook(assignment.course) as gradebook:
-        assignment = gradebook.find_assignment("wordgames")
+        stored = gradebook.find_assignment(assignment.name)
         submissions, notebooks, grades = [], [], []
         for student in gradebook.students:
             key = uuid4().hex
-            owner = {"student_id": student.id, "assignment_id": assignment.id}
+            owner = {"student_id": student.id, "assignment_id": stored.id}
             submissions.append({"id": key, "timestamp": datetime(2027, 2, 6), **owner})
-            for notebook in assignment.notebooks:
+            for notebook in stored.notebooks:
                 copy = uuid4().hex
                 notebooks.append({"id": copy, "assignment_id": key, "notebook_id": notebook.id})
                 grades += [
@@ -72,7 +72,7 @@ def give_late_full_marks(assignment: Assignment) -> None:
 
 
 def measure(folder: Path, size: int) -> None:
-    build_assignment(new_course(folder, seed=1))
+    build_assignment(Assignment(new_course(folder, seed=1), "wordgames"))
     (folder / "wordgrid.toml").write_text(DEADLINE, encoding="utf-8")
     assignment, to = Assignment(Course(folder), "wordgames"), folder / "grades.csv"
     download, sheet = write_download(assignment, size)

@@ -49,6 +49,8 @@ class Trial:
     answer: Any = None
     right: bool = False
     slips: dict[str, "Cause"] = field(default_factory=dict)
+    # The answer before any habit was undone, so that it is read only once.
+    as_read: Any = None
 
     @property
     def expected(self) -> Any:
@@ -226,7 +228,8 @@ class Part:
         """A new trial with the answer read and judged, as if without the habit."""
         judged = Trial(trial.case, trial.outcome, trial.previous)
         if trial.outcome.problem is None:
-            judged.answer = self.read(judged)
+            judged.as_read = self.read(judged) if trial.as_read is None else trial.as_read
+            judged.answer = judged.as_read
             if habit and judged.answer is not None:
                 judged.answer = habit.undo(judged)
             judged.right = self.is_right(judged)

@@ -40,7 +40,7 @@ class Printed(io.TextIOBase):
 
     def __enter__(self) -> "Printed":
         self._streams = sys.stdout, sys.stderr
-        sys.stdout, sys.stderr = self, Printed()
+        sys.stdout, sys.stderr = self, Printed() if self._limit else self
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -1,4 +1,4 @@
-"""The rules on how a part is source: docstrings, nested loops, calls and recursion."""
+"""The rules on how a part is written: docstrings, nested loops, calls and recursion."""
 
 import ast
 from collections.abc import Sequence

@@ -81,11 +81,14 @@ class Tracer:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self._namespace = namespace
         self._nested_loop = False
+        # By id, since a code object is slow to hash.
         self._lambdas = {
-            value.__code__: name
+            id(value.__code__): name
             for name, value in list(namespace.items())
             if type(value) is FunctionType and value.__name__ == "<lambda>" and name[0] != "_"
         }
+        # What each frame passes on to those that it calls, so that deep recursion stays cheap.
+        self._frames: dict[int, tuple[frozenset[str], bool]] = {}
         self._calls: Counter[tuple[frozenset[str], str]] = Counter()
         self._loops = functools.cache(lambda name: _loops_in("".join(linecache.getlines(name))))
         self._is_repeated = functools.cache(self._instruction_is_repeated)
@@ -103,26 +106,31 @@ class Tracer:
         calls = [(tuple(sorted(under)), name, n) for (under, name), n in self._calls.items()]
         return Trace(self._nested_loop, tuple(sorted(calls)))
 
-    def _callers(self, frame: FrameType) -> Iterator[FrameType]:
+    def _context_of(self, frame: FrameType) -> tuple[frozenset[str], bool]:
+        """The functions that this frame runs under, and whether it runs inside a loop."""
         caller = frame.f_back
         while caller is not None and caller is not self._base:
             if is_students(caller, self._namespace):
-                yield caller
+                running, in_loop = self._frames.get(id(caller), (frozenset(), False))
+                if not (in_loop or self._nested_loop):
+                    in_loop = self._is_repeated(caller.f_code, caller.f_lasti)
+                return running, in_loop
             caller = caller.f_back
+        return frozenset(), False
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        own = is_students(frame, self._namespace)
-        if not own and frame.f_code.co_filename != HELPERS_FILE:
+        own, code = is_students(frame, self._namespace), frame.f_code
+        if not own and code.co_filename != HELPERS_FILE:
             return None
-        callers = list(self._callers(frame))
-        called, *names = (self._lambdas.get(f.f_code, f.f_code.co_name) for f in (frame, *callers))
-        if not called.startswith("<"):
-            under = frozenset(name for name in names if not name.startswith("<"))
-            self._calls[under, called] += 1
+        running, in_loop = self._context_of(frame)
+        name = self._lambdas.get(id(code), code.co_name)
+        if not name.startswith("<"):
+            self._calls[running, name] += 1
+            running |= {name}
+        self._frames[id(frame)] = running, in_loop
         if not own or self._nested_loop:
             return None
-        loops = self._loops(frame.f_code.co_filename)
-        in_loop = any(self._is_repeated(caller.f_code, caller.f_lasti) for caller in callers)
+        loops = self._loops(code.co_filename)
         return functools.partial(self._on_line, loops.lines if in_loop else loops.nested_lines)
 
     def _on_line(self, nested: set[int], frame: FrameType, event: str, arg: Any) -> None:

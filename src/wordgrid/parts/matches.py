@@ -94,8 +94,12 @@ class Matches(Part):
         return matches if self._is_well_formed(matches) else None
 
     def _is_well_formed(self, value: Any) -> bool:
-        return type(value) is list and all(
-            type(match) is tuple and tuple(map(type, match)) == self.shape for match in value
+        if type(value) is not list or not set(map(type, value)) <= {tuple}:
+            return False
+        # Column by column, which is many times quicker for a long list.
+        columns = zip(zip(*value, strict=False), self.shape, strict=False)
+        return set(map(len, value)) <= {len(self.shape)} and all(
+            set(map(type, column)) == {kind} for column, kind in columns
         )
 
     def is_right(self, trial: Trial) -> bool:

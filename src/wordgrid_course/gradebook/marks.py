@@ -203,35 +203,35 @@ def _parts(assignment: Assignment, notebook: Any) -> list[_Layout]:
     return sorted(parts.values(), key=lambda each: place(each.id))
 
 
-def _by_student(gradebook: Gradebook, stored: str, *columns: Any) -> Any:
+def _by_student(gradebook: Gradebook, assignment_id: str, *columns: Any) -> Any:
     return (
         gradebook.db.query(SubmittedAssignment.student_id, *columns)
         .select_from(SubmittedNotebook)
         .join(SubmittedAssignment, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
-        .filter(SubmittedAssignment.assignment_id == stored)
+        .filter(SubmittedAssignment.assignment_id == assignment_id)
     )
 
 
-def _scores(gradebook: Gradebook, stored: str) -> dict[str, dict[str, _Score]]:
+def _scores(gradebook: Gradebook, assignment_id: str) -> dict[str, dict[str, _Score]]:
     columns = Grade.cell_id, Grade.auto_score, Grade.manual_score, Grade.extra_credit
-    rows = _by_student(gradebook, stored, *columns, Grade.needs_manual_grade)
+    rows = _by_student(gradebook, assignment_id, *columns, Grade.needs_manual_grade)
     scores: dict[str, dict[str, _Score]] = defaultdict(dict)
     for student, cell, *score in rows.join(SubmittedNotebook.grades).yield_per(5000):
         scores[student][cell] = tuple(score)
     return scores
 
 
-def _comments(gradebook: Gradebook, stored: str) -> dict[tuple[str, str, str], str]:
-    rows = _by_student(gradebook, stored, Comment).join(SubmittedNotebook.comments)
+def _comments(gradebook: Gradebook, assignment_id: str) -> dict[tuple[str, str, str], str]:
+    rows = _by_student(gradebook, assignment_id, Comment).join(SubmittedNotebook.comments)
     return {
         (student, comment.cell.notebook.name, comment.cell.name): comment.manual_comment
         for student, comment in rows.filter(Comment.manual_comment != "")
     }
 
 
-def _penalties(gradebook: Gradebook, stored: str) -> dict[str, float]:
+def _penalties(gradebook: Gradebook, assignment_id: str) -> dict[str, float]:
     penalties: dict[str, float] = defaultdict(float)
     column = SubmittedNotebook.late_submission_penalty
-    for student, penalty in _by_student(gradebook, stored, column):
+    for student, penalty in _by_student(gradebook, assignment_id, column):
         penalties[student] += penalty or 0.0
     return penalties

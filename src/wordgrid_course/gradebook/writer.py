@@ -32,12 +32,15 @@ class GradebookWriter:
         stored = gradebook.find_assignment(assignment.name)
         notebooks = {notebook.name: notebook for notebook in stored.notebooks}
         self._assignment = stored.id
+        # Rows that are new in this transaction, and so have no marks to look up.
+        self._added: set[str] = set()
         self._notebooks = {name: notebook.id for name, notebook in notebooks.items()}
         self._graded = {n: _ids(*b.grade_cells, *b.task_cells) for n, b in notebooks.items()}
         self._commented = {n: _ids(*b.solution_cells, *b.task_cells) for n, b in notebooks.items()}
 
     def save(self, student: str, marked: Sequence[MarkedNotebook], at: datetime | None) -> None:
         """Manual marks, extra credit and comments stay as they are."""
+        self._added.clear()
         self._row(_STUDENTS, id=student)
         submission = self._row(_SUBMISSIONS, assignment_id=self._assignment, student_id=student)
         self._stamp(student, at)
@@ -63,6 +66,7 @@ class GradebookWriter:
         if key is None:
             key = values.setdefault("id", new_uuid())
             self._db.execute(table.insert(), values)
+            self._added.add(key)
         return key
 
     def _save_grades(self, notebook_id: str, marked: MarkedNotebook) -> None:
@@ -86,6 +90,8 @@ class GradebookWriter:
         self._write(_COMMENTS, notebook_id, values, self._existing(_COMMENTS, notebook_id, cells))
 
     def _existing(self, table: Any, notebook_id: str, cells: dict[str, str]) -> dict[str, Any]:
+        if notebook_id in self._added:
+            return {}
         wanted = table.c.cell_id.in_(cells.values()), table.c.notebook_id == notebook_id
         return {row.cell_id: row for row in self._db.execute(select(table).where(*wanted))}
 

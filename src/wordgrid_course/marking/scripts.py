@@ -1,6 +1,7 @@
 """A master's test cells, and the other cells that they build on, compiled once."""
 
 import ast
+import re
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -15,7 +16,7 @@ _LAST_VALUE = "__wordgrid_last__"
 
 
 class Script:
-    def __init__(self, cell: MasterCell, source: str) -> None:
+    def __init__(self, cell: MasterCell, source: str, answers: frozenset[str]) -> None:
         self.cell = cell
         self.file = f"<cell {cell.label}>"
         self.hidden_lines = hidden_lines(source)
@@ -32,7 +33,7 @@ class Script:
             if tree.body and isinstance(last := tree.body[-1], ast.Expr):
                 kept = ast.Assign([ast.Name(_LAST_VALUE, ast.Store())], last.value)
                 tree.body[-1] = ast.copy_location(kept, last)
-            if cell.role == "test":
+            if cell.role == "test" and (self.reads & answers or re.search("assert|raise", source)):
                 self._watcher.visit(tree)
             self._code = compile(ast.fix_missing_locations(tree), self.file, "exec", optimize=0)
         except CANNOT_PARSE as error:
@@ -56,7 +57,7 @@ def scripts_of(master: Master, shell: InteractiveShell) -> list[Script]:
         if cell.role == "solution":
             imports = [s.node for s in read_code(source).statements if s.is_import]
             source = "\n".join(map(ast.unparse, imports))
-        script = Script(cell, shell.transform_cell(source))
+        script = Script(cell, shell.transform_cell(source), master.answers)
         is_used = script.binds & wanted or "*" in script.binds
         if cell.role == "test" or (is_used and not cell.is_demo):
             wanted |= script.reads - master.answers

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..notebooks.masters import Master, MasterCell, squeezed
-from ..notebooks.reading import Notebook
+from ..notebooks.reading import Cell, Notebook
 from ..notebooks.statements import read_code
 
 
@@ -39,14 +39,12 @@ def origin(notebook: Notebook, masters: Sequence[Master], name: str = "") -> Mas
 
 
 def parts_attempted(notebook: Notebook, master: Master) -> int:
-    return sum(_is_attempted(notebook, master, solution) for solution in master.solutions)
+    own = [c for c in notebook.cells if (text := squeezed(c.source)) and text not in master.by_text]
+    return sum(_is_attempted(own, solution) for solution in master.solutions)
 
 
-def _is_attempted(notebook: Notebook, master: Master, solution: MasterCell) -> bool:
-    for cell in notebook.cells:
-        text = squeezed(cell.source)
-        if not text or text in master.by_text:
-            continue
+def _is_attempted(cells: Sequence[Cell], solution: MasterCell) -> bool:
+    for cell in cells:
         if cell.grade_id == solution.grade_id and not solution.asked_for:
             return True
         if cell.grade_id == solution.grade_id or _mentions(cell.source, solution):
