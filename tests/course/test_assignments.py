@@ -215,6 +215,7 @@ def test_an_ordinary_assignment_gets_the_marks_of_stock_nbgrader(term, tmp_path)
     root, printed = term
     assert "lab 1 does not use wordgrid, so nbgrader's own kernel grades it" in printed
     assert printed.count("runs unconfined") == 1
+    assert "notes.ipynb" not in printed
     assert "sample-two-2: two.ipynb scores 0, because nbgrader failed on it" in printed
     stock = shutil.copytree(root, tmp_path / "stock")
     for name in ("nbgrader_config.py", "gradebook.db", "submitted/sample-two-2/lab 1/two.ipynb"):

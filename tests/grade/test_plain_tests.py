@@ -127,7 +127,12 @@ def test_an_object_is_made_again_in_a_new_worker(results):
 def test_a_failed_assert_gives_its_message_and_no_source(results):
     _, output = results["wrong"].cells["mine_value"]["outputs"]
     assert (output["ename"], output["evalue"]) == ("AssertionError", "double(2) should be 4")
-    assert output["traceback"] == ["AssertionError: double(2) should be 4"]
+    assert output["traceback"][:3] == [
+        "AssertionError: double(2) should be 4",
+        "  Call:     double(2)",
+        "  Expected: 4",
+    ]
+    assert "assert" not in "".join(output["traceback"])
 
 
 def test_an_endless_loop_names_the_function_and_the_limit(results):

@@ -206,11 +206,12 @@ def _notes(
         others = list(latest_contents.others)
         instead = f" Instead there is {', '.join(others[:3])}" if others else ""
         return [f"No notebook of this assignment was found.{instead}"]
-    notes = [f"No {m.name}.ipynb was handed in." for m in masters if m.name not in chosen]
+    graded = [master.name for master in masters if master.max_points]
+    notes = [f"No {name}.ipynb was handed in." for name in graded if name not in chosen]
     for master, (attempt, copy) in chosen.items():
         if copy.unreadable:
             notes.append(f"{copy.path} cannot be read: {copy.unreadable.rstrip('.')}.")
-        if not copy.is_work:
+        if not copy.is_work and master in graded:
             notes.append(f"{master} was handed in untouched.")
         if attempt is not latest and copy.is_work:
             notes.append(f"{master} comes from {attempt.folder}: nothing later has new work on it.")

@@ -19,6 +19,7 @@ from wordgrid.checking.calls import RUNNER_NAME
 from wordgrid.checking.finding import FINDING_MIME
 from wordgrid.checking.guard import Guard, Overrun
 from wordgrid.checking.observe import message_of
+from wordgrid.checking.report import example_lines
 from wordgrid.checking.session import MASTER_NAME, SEED_NAME
 
 from ..course.limits import Limits
@@ -154,6 +155,10 @@ class CellRunner:
             if not any(FINDING_MIME in output["data"] for output in publisher.shown):
                 finding = explain(error, script, self._scripts, forwarder.part, runner.sources())
                 publisher.publish({FINDING_MIME: asdict(finding)})
+                if finding.call:  # for whoever reads the notebook in Formgrader
+                    ending[0]["traceback"] += example_lines(
+                        finding.call, finding.expected, finding.actual
+                    )
         report = stderr.getvalue()[publisher.last_report :] or stderr.getvalue()
         streams = [
             {"output_type": "stream", "name": name, "text": text[:_SHOWN_CHARACTERS]}

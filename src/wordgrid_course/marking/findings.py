@@ -48,7 +48,7 @@ def _from_error(cell: Json, error: Json) -> Finding:
     if found and not is_visible and (exception != "AssertionError" or len(found) > 1):
         message = ""
     if exception == "AssertionError":
-        hint = message or f"It is in the test {cell_name(cell)}. Try inputs of your own."
+        hint = message or f'It is in the cell "{cell_name(cell)}". Try inputs of your own.'
     else:
         hint = _MEANINGS.get(exception) or f"The test stopped with {exception}"
         hint += "" if exception in _MEANINGS else f": {message}" if message else "."

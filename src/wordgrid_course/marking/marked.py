@@ -74,7 +74,7 @@ def marked_notebook(
 def unmarked_notebook(master: Master, flags: list[str], is_final: bool = True) -> MarkedNotebook:
     """Zeros, for a notebook that is missing or cannot be read."""
     rebuilt = rebuild(master, Notebook(()))
-    cause = _tidied(flags)[0]
+    cause = "".join(_tidied(flags)[:1])
     error = {"output_type": "error", "ename": "NotMarked", "evalue": cause, "traceback": [cause]}
     outputs = {s: [error] for s in rebuilt.slots if s.master and s.master.role == "test"}
     zeros = dict.fromkeys(master.cells, 0.0)

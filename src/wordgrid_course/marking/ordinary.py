@@ -31,7 +31,8 @@ def mark_with_nbgrader(assignment: Assignment, student: str) -> list[MarkedNoteb
 def _mark(assignment: Assignment, student: str, master: Master) -> MarkedNotebook:
     name = f"{master.name}.ipynb"
     if not (assignment.submitted(student) / name).exists():
-        return unmarked_notebook(master, [f"{name} was not handed in, and scores 0."])
+        flags = [f"{name} was not handed in, and scores 0."] if master.max_points else []
+        return unmarked_notebook(master, flags)
     log = CauseLog()
     try:
         with warnings.catch_warnings(action="ignore"):  # nbgrader's, about its own use of SQL
@@ -68,6 +69,8 @@ def _autograder(assignment: Assignment, student: str, master: Master, log: Cause
     config.Autograde.exporter_class = NotebookExporter
     # Marks, hand-in times and penalties are saved as they are for every other assignment.
     config.SaveAutoGrades.enabled = config.AssignLatePenalties.enabled = False
+    if master.metadata.get("kernelspec", {}).get("name") == "python3":
+        config.Execute.setdefault("extra_arguments", ["--log-level=ERROR"])  # or each start warns
     directory: Any = assignment.course.course_directory(assignment.name)
     directory.student_id, directory.notebook_id = glob.escape(student), glob.escape(master.name)
     directory.get_existing_timestamp = lambda folder: None
