@@ -6,12 +6,15 @@ channels:
 dependencies:
   - python>=3.11
   - beautifulsoup4>=4.12
+  - filelock>=3.13
   - ipywidgets>=8.1
+  - json-repair>=0.50
   - jupyterlab>=4.2
   - matplotlib-base>=3.8
   - nbgrader>=0.9.5,<0.10
   - psutil>=5.9
   - python-tzdata
+  - ruff>=0.14
   - tomlkit>=0.12
   - tqdm>=4.66
   - pip
