@@ -13,7 +13,7 @@ from wordgrid.checking.calls import Opaque, Outcome, Problem, Trace
 from wordgrid_course.notebooks.masters import read_master
 from wordgrid_course.notebooks.reading import Unreadable, read_notebook
 from wordgrid_course.notebooks.statements import read_code
-from wordgrid_course.sandbox.program import plan
+from wordgrid_course.sandbox.program import repaired
 from wordgrid_course.sandbox.worker import messages
 from wordgrid_course.submissions.rebuild import rebuild
 
@@ -47,13 +47,13 @@ def master(built):
 def test_an_outcome_survives_the_wire(value, printed):
     problem, trace = Problem("raised", "m", "E", "f", 2, "x"), Trace(True, ((("f",), "g", 2),))
     outcome = Outcome(value, printed, True, problem, trace)
-    _, body = messages.from_line(messages.to_line("done", messages.encode_outcome(outcome)))
+    _, body, _ = messages.from_line(messages.to_line("done", messages.encode_outcome(outcome), 0))
     assert messages.decode_outcome(body) == outcome
 
 
 @given(JSON, JSON, JSON)
 def test_a_forged_reply_is_refused_or_is_well_formed(value, problem, trace):
-    line = json.dumps(["done", [value, "", False, problem, trace]]).encode()
+    line = json.dumps(["done", [value, "", False, problem, trace, False, None], 0]).encode()
     with contextlib.suppress(messages.Garbled):
         outcome = messages.decode_outcome(messages.from_line(line)[1])
         assert (outcome.problem, outcome.trace) == (None, None)
@@ -86,7 +86,7 @@ def test_every_answer_is_run_whatever_happens_to_the_other_cells(work, master, d
         shuffled = [cell | {"metadata": {}, "id": ""} for cell in shuffled]
     rebuilt = rebuild(master, read_notebook(encoded({"cells": shuffled})))
     assert [slot.master for slot in rebuilt.slots if slot.master] == list(master.cells)
-    run = [line.statement for line in plan(master, rebuilt).lines if line.statement.defines]
+    run = [line.statement for line in repaired(master, rebuilt).lines if line.statement.defines]
     assert {statement.defines for statement in run} == master.answers
     assert not any(statement.is_stub for statement in run)
 

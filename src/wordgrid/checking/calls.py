@@ -158,4 +158,4 @@ class Runner(Protocol):
         """
 
     def sources(self) -> list[str]:
-        """The student's own code as plain Python, one text per cell, in the order it ran."""
+        """The student's code that is in use, as `own_code.own_sources` gives it."""

@@ -82,6 +82,8 @@ class Guard:
         self.seconds = seconds
         self._running: object | None = None
         self._reason = ""
+        # Whether the last call was stopped for its waiting, and not for its work.
+        self.was_waiting = False
 
     def __enter__(self) -> "Guard":
         self._caller = threading.get_ident()
@@ -118,16 +120,18 @@ class Guard:
             raise Overrun(self._reason).with_traceback(first.__traceback__) from None
 
     def _watch(self) -> None:
-        watched, cpu, wall, objects = None, 0.0, 0.0, 0
+        watched, cpu, waited, objects = None, 0.0, 0.0, 0
         while not self._closed.wait(_TICK):
             if self._running is None or self._running is not watched:
                 watched, objects = self._running, sys.getallocatedblocks()
-                cpu, wall = time.process_time(), time.monotonic()
+                cpu, waited = time.process_time(), 0.0
                 continue
-            spent = max(time.process_time() - cpu, (time.monotonic() - wall) / _WALL_FACTOR)
+            waited += _TICK  # and not by the clock, which runs on while a laptop sleeps
+            worked = time.process_time() - cpu
             if sys.getallocatedblocks() - objects > MAX_NEW_OBJECTS:
                 reason = "kept using more and more memory"
-            elif spent > self.seconds:
+            elif max(worked, waited / _WALL_FACTOR) > self.seconds:
+                self.was_waiting = worked <= self.seconds
                 reason = f"was still running after {self.seconds:g} s"
             else:
                 continue

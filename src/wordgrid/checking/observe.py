@@ -12,10 +12,11 @@ from typing import Any, Protocol
 
 from .calls import Call, Outcome, Problem, TextFile
 from .guard import Overrun
+from .own_code import is_students
 from .plain import MAX_TEXT, to_plain
 from .printed import Printed
 from .text_files import remove_temporary, write_temporary
-from .tracing import Tracer, is_students
+from .tracing import Tracer
 
 
 class Limiter(Protocol):

@@ -55,6 +55,11 @@ class CaseResults:
             self._traces[tuple(cases)] = [outcome.trace for outcome in outcomes if outcome.trace]
         return self._traces.get(tuple(cases), [])
 
+    @property
+    def was_traced(self) -> bool:
+        """False if every traced call was stopped, so that nothing was seen."""
+        return any(self._traces.values())
+
     def _waiting(self, cases: Sequence[Case]) -> list[Case]:
         return [c for c in cases if c not in self._trials and c.concept not in self._stopped]
 

@@ -3,17 +3,17 @@
 import builtins
 import contextlib
 import functools
-import linecache
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from types import CodeType, FunctionType
+from types import CodeType
 from typing import Any
 
 from .calls import RUNNER_NAME, Call, Outcome, Runner
 from .grafting import grafted
 from .guard import Guard
 from .observe import Limiter, observe
+from .own_code import own_sources
 from .printed import forwarded, replaced
 from .tracing import HELPERS_FILE
 
@@ -39,7 +39,7 @@ class LocalRunner:
         return outcomes
 
     @contextlib.contextmanager
-    def prepared(self, helpers: str = "") -> Iterator[None]:
+    def prepared(self, helpers: str | CodeType = "") -> Iterator[None]:
         """Puts the helpers in place, and keeps input() and exit() from stalling the kernel."""
         exits = {name: sys.exit for name in ("exit", "quit") if self._is_shells_own(name)}
         with (
@@ -52,17 +52,7 @@ class LocalRunner:
         return type(self.namespace.get(name)).__module__.startswith("IPython")
 
     def sources(self) -> list[str]:
-        """The cells that hold a definition still in use. Older runs of a cell drop out."""
-        files = dict.fromkeys(
-            function.__code__.co_filename
-            for value in list(self.namespace.values())
-            for function in _functions_of(value)
-            if function.__globals__ is self.namespace
-        )
-        # linecache keeps cells in the order they first ran.
-        order = {name: position for position, name in enumerate(list(linecache.cache))}
-        ran = sorted(files, key=lambda name: order.get(name, -1))
-        return ["".join(linecache.getlines(name)) for name in ran]
+        return own_sources(self.namespace)
 
 
 def ends_batch(outcome: Outcome) -> bool:
@@ -75,23 +65,15 @@ def runner_for(namespace: dict[str, Any]) -> Runner:
     return runner
 
 
-def _functions_of(value: object) -> Iterator[FunctionType]:
-    members = list(vars(value).values()) if isinstance(value, type) else [value]
-    for member in members:
-        # Decorators, staticmethod among them, keep the function they wrap under this name.
-        wrapped = getattr(member, "__wrapped__", None) if callable(member) else None
-        yield from (f for f in (member, wrapped) if isinstance(f, FunctionType))
-
-
 @functools.lru_cache(maxsize=8)
 def _compiled(helpers: str) -> CodeType:
     return compile(helpers, HELPERS_FILE, "exec")
 
 
-def _definitions(helpers: str) -> dict[str, Any]:
+def _definitions(helpers: str | CodeType) -> dict[str, Any]:
     # Their own globals, so that a student's variable called `zip` cannot break them.
     scope: dict[str, Any] = {"__name__": "helpers"}
-    exec(_compiled(helpers), scope)
+    exec(_compiled(helpers) if isinstance(helpers, str) else helpers, scope)
     own = {name for name, value in scope.items() if getattr(value, "__module__", "") == "helpers"}
     return {name: scope[name] for name in own if name[0] != "_"}
 

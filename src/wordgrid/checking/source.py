@@ -6,6 +6,8 @@ import re
 import warnings
 from collections.abc import Container, Iterable, Iterator, Sequence
 
+from .own_code import MODULE_MARK
+
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
@@ -54,7 +56,7 @@ def _bindings(statements: Sequence[ast.stmt]) -> Iterator[tuple[str, ast.stmt]]:
 
 
 class StudentSource:
-    """The last real definition of each name in the cells.
+    """The last definition of each name in the cells.
 
     `history` holds every cell that was run, also those that Python could not read.
     """
@@ -69,8 +71,13 @@ class StudentSource:
         self._cells: dict[str, int] = {}
         for number, source in enumerate(sources):
             for name, node in _bindings(_statements(source)):
-                if name not in self._definitions or not is_stub(node):
+                # Only the last source knows which assignments really replaced a function.
+                is_guess = isinstance(node, ast.Assign) and number < len(sources) - 1
+                if not (is_guess and name in self._definitions):
                     self._definitions[name], self._cells[name] = node, number
+        # A .py file may be the instructor's, so only an answer in one is held to the rules.
+        modules = {n for n, source in enumerate(sources) if source.startswith(MODULE_MARK)}
+        self._imported = {name for name, cell in self._cells.items() if cell in modules}
 
     def is_stub(self, name: str) -> bool:
         """Whether a function, a class, or a method of any class, is still as in the starter."""
@@ -118,8 +125,17 @@ class StudentSource:
         for name, cell in self._cells.items():
             beside = (other for other in self._parts if self._cells.get(other) == cell)
             owners.setdefault(name, next(beside, ""))
-        nodes = [node for name, node in self._definitions.items() if owners[name] == part]
-        return [function for node in nodes for function in _last_functions(node)]
+        names = (name for name in self._definitions if owners[name] == part)
+        own = (name for name in names if name == part or name not in self._imported)
+        return [function for name in own for function in self._last_functions(name)]
+
+    def _last_functions(self, name: str) -> list[Function]:
+        node = self._definitions[name]
+        if not isinstance(node, ast.ClassDef):
+            return list(_functions(node))
+        members = dict(_bindings(node.body))
+        kept = (members[key] for key in members if f"{name}.{key}" not in self._definitions)
+        return [function for member in kept for function in _functions(member)]
 
     def _patches(self, name: str) -> list[str]:
         """Assignments such as `Stack.push = push`."""
@@ -147,10 +163,3 @@ def _free_names(node: ast.stmt) -> list[str]:
         elif isinstance(inner, ast.arg):
             local.add(inner.arg)
     return [name for name in read if name not in local]
-
-
-def _last_functions(node: ast.stmt) -> list[Function]:
-    if not isinstance(node, ast.ClassDef):
-        return list(_functions(node))
-    members = dict(_bindings(node.body))
-    return [function for member in members.values() for function in _functions(member)]

@@ -4,22 +4,22 @@ import ast
 import functools
 import linecache
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from types import CodeType, FrameType, FunctionType
+from types import CodeType, FrameType
 from typing import Any
 
 from .calls import Trace
+from .own_code import is_students, own_functions
 
 HELPERS_FILE = "<given helpers>"
 
+# Tracing is slow, so a long call runs on unwatched. Any rule has shown by then.
+_MOST_CALLS = 50_000
+
 _Span = tuple[tuple[int, int], tuple[int, int]]
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-
-
-def is_students(frame: FrameType, namespace: dict[str, Any]) -> bool:
-    return frame.f_globals is namespace
 
 
 @dataclass
@@ -81,12 +81,13 @@ class Tracer:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self._namespace = namespace
         self._nested_loop = False
-        # By id, since a code object is slow to hash.
-        self._lambdas = {
-            id(value.__code__): name
-            for name, value in list(namespace.items())
-            if type(value) is FunctionType and value.__name__ == "<lambda>" and name[0] != "_"
-        }
+        # Every name that a function goes by. By id, since a code object is slow to hash.
+        self._aliases: dict[int, set[str]] = defaultdict(set)
+        for name, function in own_functions(namespace):
+            # A wrapper has the name of the function inside it, which would then seem to recurse.
+            if "<locals>" not in function.__code__.co_qualname:
+                self._aliases[id(function.__code__)].add(name.rpartition(".")[2])
+        self._patience = _MOST_CALLS
         # What each frame passes on to those that it calls, so that deep recursion stays cheap.
         self._frames: dict[int, tuple[frozenset[str], bool]] = {}
         self._calls: Counter[tuple[frozenset[str], str]] = Counter()
@@ -123,11 +124,14 @@ class Tracer:
         if not own and code.co_filename != HELPERS_FILE:
             return None
         running, in_loop = self._context_of(frame)
-        name = self._lambdas.get(id(code), code.co_name)
-        if not name.startswith("<"):
+        names = {code.co_name} if code.co_name[0] != "<" else set()
+        names.update(self._aliases.get(id(code), ()))
+        for name in names:
             self._calls[running, name] += 1
-            running |= {name}
-        self._frames[id(frame)] = running, in_loop
+        self._frames[id(frame)] = running | names, in_loop
+        self._patience -= 1
+        if not self._patience:
+            sys.settrace(None)
         if not own or self._nested_loop:
             return None
         loops = self._loops(code.co_filename)

@@ -80,6 +80,8 @@ class Verdict:
         """Whether another fault keeps the code from getting to where it would keep the rule."""
         if rule is None or not self.charges.wrong:
             return False
+        if not self.results.was_traced:
+            return True
         if rule.call and self._source.has_call(*rule.call):
             return True
         return not any(t.expected and not t.outcome.problem for t in self.trials)

@@ -13,9 +13,9 @@ from wordgrid.checking.session import MASTER_NAME
 from ..course.assignment import Assignment
 from ..course.course import Course
 from ..notebooks.masters import Master, read_master
+from ..notebooks.needs import needed_statements
 from ..notebooks.statements import read_code
 from ..parts.key import NoAnswer
-from ..sandbox.program import needed_statements
 
 
 def solution_runner(namespace: dict[str, Any], function: str) -> LocalRunner:
@@ -54,6 +54,6 @@ def _loaded(master: Master, get_ipython: object) -> LocalRunner:
 def _compiled(master: Master) -> list[CodeType]:
     cells = (cell for cell in master.cells if cell.kind == "code" and cell.role != "test")
     statements = [statement for cell in cells for statement in read_code(cell.source).statements]
-    needed, _ = needed_statements(statements, master.answers)
+    needed = needed_statements(statements, master.answers)
     modules = (ast.Module([each.node], []) for each in statements if each in needed)
     return [compile(module, "<master>", "exec") for module in modules]

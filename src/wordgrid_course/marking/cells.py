@@ -5,7 +5,7 @@ import io
 import os
 import random
 import sys
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -28,20 +28,15 @@ from ..notebooks.masters import Master, MasterCell
 from ..notebooks.statements import read_code
 from ..sandbox.runner import ConfinedRunner, Overran
 from ..sandbox.stand_ins import Forwarder
+from ..sandbox.supervisor import Stalled
 from ..sandbox.worker.messages import do_nothing
 from .failures import explain
-from .marked import Output
+from .marked import CellResult, Output
 from .scripts import Script, scripts_of
 
 _SHOWN_CHARACTERS = 10_000
 # Anything else, such as HTML, might carry a student's text into Formgrader as script.
 _KEPT_TYPES = (FINDING_MIME, "text/plain")
-
-
-@dataclass(frozen=True)
-class CellResult:
-    points: float
-    outputs: list[Output]
 
 
 class _Publisher(DisplayPublisher):
@@ -111,20 +106,29 @@ class CellRunner:
         namespace["get_ipython"] = self._shell.get_ipython
         forwarder = Forwarder(runner, folder, namespace)
         random.seed(self._seed)
-        results = {}
+        results: dict[MasterCell, CellResult] = {}
         # Only a test that itself never ends can meet this guard.
         with Guard(2 * self._limits.seconds_per_part + 1) as guard:
             for script in self._scripts:
-                forwarder.part = self._parts.get(script.cell, "")
+                part = self._parts.get(script.cell, "")
+                if part != forwarder.part and self._has_passed(forwarder.part, results):
+                    runner.release()
+                forwarder.part = part
                 result = self._run(script, namespace, forwarder, guard, runner)
                 if runner.breakdown:
                     raise runner.breakdown
+                if guard.was_waiting:
+                    raise Stalled(f"the test {script.cell.label} stood still")
                 if script.cell.role == "test":
                     results[script.cell] = result
                 else:
                     given = (script.functions & namespace.keys()) - self._master.answers
                     forwarder.definitions |= {name: namespace[name] for name in given}
         return results
+
+    def _has_passed(self, part: str, results: dict[MasterCell, CellResult]) -> bool:
+        own = (cell for cell in results if self._parts.get(cell) == part)
+        return bool(part) and all(results[cell].points == cell.points for cell in own)
 
     def _run(
         self,

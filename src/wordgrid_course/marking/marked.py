@@ -17,6 +17,12 @@ _SHOWN_CHARACTERS = 4_000
 
 
 @dataclass(frozen=True)
+class CellResult:
+    points: float
+    outputs: list[Output]
+
+
+@dataclass(frozen=True)
 class MarkedNotebook:
     """`points` is by cell id, and None where a person has to mark the cell.
 

@@ -1,6 +1,7 @@
 """A marker: a trusted process that marks one folder after another, with workers of its own."""
 
 import contextlib
+import errno
 import gc
 import os
 import pickle
@@ -10,7 +11,6 @@ import sys
 import tempfile
 import threading
 import time
-from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NoReturn
@@ -23,15 +23,17 @@ from ..files import lay_out
 from ..notebooks.masters import Master, given_files, read_master
 from ..notebooks.reading import Notebook
 from ..sandbox.launcher import ForkingLauncher, Launcher, SpawningLauncher
-from ..sandbox.program import Program, plan
+from ..sandbox.program import Program, as_written, repaired
 from ..sandbox.runner import ConfinedRunner
-from ..sandbox.supervisor import Supervisor
+from ..sandbox.supervisor import Budget, Stalled, Supervisor
 from ..submissions.folder import Choice, Submission
-from ..submissions.rebuild import Rebuilt, Slot, rebuild
+from ..submissions.rebuild import Rebuilt, rebuild
+from .best import Run, best_of
 from .marked import MarkedNotebook, marked_notebook, printed_output, unmarked_notebook
 
 _READING_SECONDS = 10
 _LEAVING_SECONDS = 2
+_LEAST_FREE_BYTES = 100_000
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ class Marker:
 
     def guards(self) -> list[str]:
         """Which of the kernel's guards hold here."""
-        worker = Supervisor(self._launcher, self._limits, self._limits.seconds_per_part)
+        worker = Supervisor(self._launcher, Budget(self._limits), {})
         worker.close()
         return list(worker.guards)
 
@@ -75,17 +77,24 @@ class Marker:
             with Guard(_READING_SECONDS) as guard:
                 read = guard.call(self._read, folder)
         except Overrun:
+            if guard.was_waiting:
+                raise Stalled("the folder could not be read in time") from None
             flag = "scores 0: the folder holds far more code than the grader can read."
             return [unmarked_notebook(m, [f"{m.name}.ipynb {flag}"]) for m in self._cell_runners]
-        return [self._mark(*each) for each in read]
+        marked = [self._mark(*each) for each in read]
+        # On a full disk, right code fails too.
+        if shutil.disk_usage(self._folder).free < _LEAST_FREE_BYTES:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(self._folder.parents[1]))
+        return marked
 
     def _read(self, folder: Path) -> list[tuple[Master, Choice, Rebuilt, Program]]:
         submission = Submission(folder, list(self._cell_runners))
         read = []
         for master in self._cell_runners:
             choice = submission.choose(master)
-            rebuilt = rebuild(master, choice.notebook or Notebook(()))
-            read.append((master, choice, rebuilt, plan(master, rebuilt)))
+            notebook = choice.notebook or Notebook(())
+            rebuilt = rebuild(master, notebook)
+            read.append((master, choice, rebuilt, as_written(master, notebook, rebuilt)))
         return read
 
     def _mark(
@@ -93,25 +102,32 @@ class Marker:
     ) -> MarkedNotebook:
         if choice.notebook is None:
             return unmarked_notebook(master, choice.flags)
-        runner = ConfinedRunner(self._launcher, program, self._limits)
+        runs = [self._run(master, program, choice)]
+        if any(runs[0].lost(part) for part in master.parts):
+            other = repaired(master, rebuilt)
+            if runs[0].loading.could_be_repaired or not other.runs_the_same_as(program):
+                runs.append(self._run(master, other, choice))
+        best = best_of(master, runs)
+        outputs = {
+            slot: best.results[slot.master].outputs
+            if slot.master in best.results
+            else printed_output(runs[-1].loading.printed.get(slot.source, ""))
+            for slot in rebuilt.slots
+        }
+        points = {cell: result.points for cell, result in best.results.items()}
+        repairs = [*choice.repairs, *rebuilt.repairs, *best.repairs]
+        flags = [*choice.flags, *best.flags]
+        return marked_notebook(master, rebuilt, points, outputs, repairs, flags)
+
+    def _run(self, master: Master, program: Program, choice: Choice) -> Run:
+        modules = getattr(choice, "modules", {})
+        runner = ConfinedRunner(self._launcher, program, self._limits, modules)
         try:
             results = self._cell_runners[master].run_tests(runner, self._folder)
         finally:
             runner.close()
             self._clear_folder()
-        printed: defaultdict[Slot, str] = defaultdict(str)
-        for line in program.lines:
-            printed[line.slot] += line.printed or ""
-        outputs = {
-            slot: results[slot.master].outputs
-            if slot.master in results
-            else printed_output(printed[slot])
-            for slot in rebuilt.slots
-        }
-        points = {cell: result.points for cell, result in results.items()}
-        repairs = [*choice.repairs, *rebuilt.repairs, *program.repairs, *runner.loading.repairs]
-        flags = [*choice.flags, *program.flags, *runner.loading.flags]
-        return marked_notebook(master, rebuilt, points, outputs, repairs, flags)
+        return Run(program, runner.loading, results)
 
     def _clear_folder(self) -> None:
         """Test cells work here, and find the files that are given with the notebooks."""
@@ -167,10 +183,10 @@ def main() -> None:
         _send(marker.guards(), replies)
         while folder := folders.get():
             _send(marker.mark(folder), replies)
-    except UserError as error:
-        _send(error, replies)
     except Exception as error:
-        _send(f"{type(error).__name__}: {error}", replies)
+        is_full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        is_known = is_full or isinstance(error, UserError | Stalled)
+        _send(error if is_known else f"{type(error).__name__}: {error}", replies)
     finally:
         leave()
 

@@ -13,11 +13,14 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
+from wordgrid.checking.wording import first_few
+
 from ..course.limits import read_limits
 from ..course.settings import Settings
 from ..errors import UserError
 from ..notebooks.masters import read_master
 from ..sandbox.launcher import python_running
+from ..sandbox.supervisor import Stalled
 from .marked import MarkedNotebook, unmarked_notebook
 from .marker import Setup
 
@@ -67,7 +70,7 @@ class _MarkerProcess:
             reply = pickle.load(self._replies)
         except (EOFError, pickle.UnpicklingError, ValueError):
             raise _Failed("its process ended") from None
-        if isinstance(reply, UserError):
+        if isinstance(reply, Exception):
             raise reply
         if isinstance(reply, str):
             raise _Failed(reply)
@@ -138,6 +141,7 @@ class Grader:
         self.warm_up(len(waiting))
         busy: dict[Future[list[MarkedNotebook]], tuple[_MarkerProcess, Path]] = {}
         retried: set[Path] = set()
+        stalled: list[Path] = []
 
         def give_work(marker: _MarkerProcess) -> None:
             if waiting:
@@ -152,15 +156,23 @@ class Grader:
                 self.missing_guards |= set(KERNEL_GUARDS) - set(marker.guards or ())
                 try:
                     marked = future.result()
-                except _Failed as cause:
-                    marker = self._replace(marker)
-                    marked = self._failure(cause) if folder in retried else []
-                    if not marked:
+                except (_Failed, Stalled) as cause:
+                    marker, marked = self._replace(marker), []
+                    if folder not in retried:
                         retried.add(folder)
-                        waiting.appendleft(folder)
+                        waiting.append(folder)
+                    elif isinstance(cause, Stalled):
+                        stalled.append(folder)
+                    else:
+                        marked = self._failure(cause)
                 give_work(marker)
                 if marked:
                     yield folder, marked
+        if stalled:
+            raise UserError(
+                f"Marking stood still twice on {first_few([f.parent.name for f in stalled])}, so no "
+                "mark was stored for that work. Close other programs, and run the command again."
+            )
 
     def _replace(self, marker: _MarkerProcess) -> _MarkerProcess:
         marker.close()

@@ -13,7 +13,7 @@ from wordgrid.checking.source import is_stub
 from .names import DEFINITIONS, Names, names_in
 
 # These magics only measure or hide the code that they wrap, so the code is taken without them.
-_WRAPPING_CELL_MAGIC = re.compile(r"\A(\s*)%%(?:time|timeit|capture|prun)\b.*")
+_WRAPPING_CELL_MAGIC = re.compile(r"\A(\s*)%%(?:time|capture|prun)\b.*")
 _WRAPPING_LINE_MAGIC = re.compile(r"^([ \t]*(?:\w+ *= *)?)%time +", re.MULTILINE)
 _IPYTHON_SYNTAX = re.compile(r"^[ \t]*+(?:[\w, ]++= *)?[%!?]|\? *$|^>>> |^In \[", re.MULTILINE)
 _COMPOUND = re.compile(r"(?:if|for|while|try)\b")
@@ -52,6 +52,7 @@ class Broken:
     text: str
     error: str
     defines: str
+    block: str = ""
 
 
 @dataclass(frozen=True)
@@ -91,30 +92,11 @@ def read_code(cell: str) -> CellCode:
     statements = []
     for node in tree.body:
         text = lines[node.lineno - 1].strip()
-        if isinstance(node, ast.ClassDef):
-            _drop_leftover_stubs(node, lines)
         try:
             statements.append(Statement(node, names_in(node), text))
         except RecursionError:
             broken.append(Broken(node.lineno, text, "it is nested too deeply", ""))
-    return CellCode("\n".join(lines), tuple(statements), tuple(broken))
-
-
-def blank_out(node: ast.stmt, lines: list[str]) -> None:
-    first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
-    for index in range(first - 1, node.end_lineno or first):
-        lines[index] = ""
-
-
-def _drop_leftover_stubs(class_node: ast.ClassDef, lines: list[str]) -> None:
-    written = set()
-    for member in list(class_node.body):
-        if isinstance(member, ast.FunctionDef) and not member.decorator_list:
-            if not is_stub(member):
-                written.add(member.name)
-            elif member.name in written:
-                class_node.body.remove(member)
-                blank_out(member, lines)
+    return CellCode(source, tuple(statements), tuple(broken))
 
 
 def _sound_lines(cell: str, broken: list[Broken]) -> Iterator[str]:
@@ -182,4 +164,5 @@ def _describe(lines: list[str], offset: int) -> Broken:
     except CANNOT_PARSE:
         pass
     defined = _DEFINITION.search(text)
-    return Broken(offset + number, lines[number - 1].strip(), error, defined[1] if defined else "")
+    name = defined[1] if defined else ""
+    return Broken(offset + number, lines[number - 1].strip(), error, name, text)

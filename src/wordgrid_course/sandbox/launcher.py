@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -18,7 +18,7 @@ from ..course.limits import Limits
 from ..files import lay_out
 
 # Python cannot start without these, on some systems. None of them holds a secret.
-_KEPT_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")
+_KEPT_VARIABLES = ("SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH", "PYTHONHOME")
 _FIXED_VARIABLES = {
     "PYTHONHASHSEED": "0",  # the order of a set must not change a mark
     "PYTHONUTF8": "1",
@@ -57,10 +57,11 @@ class Launcher:
         self._given = given
         self._scratch = Path(tempfile.mkdtemp(dir=self._home))
 
-    def start(self) -> socket.socket:
+    def start(self, modules: Mapping[str, bytes]) -> socket.socket:
+        """`modules` are the student's own files. The given files replace any of the same name."""
         if self._is_abandoned:
             raise ConnectionError("the run has ended")
-        lay_out(self._given, self._scratch)
+        lay_out({**modules, **self._given}, self._scratch)
         ours, theirs = socket.socketpair()
         self._start(theirs)
         return ours

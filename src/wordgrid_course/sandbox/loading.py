@@ -1,100 +1,125 @@
-"""Runs a notebook's statements in each new worker, and learns which ones to leave out."""
+"""Runs a notebook's statements in each new worker. One is left out only after it overruns."""
 
 import pickle
+from collections import defaultdict
 
 from wordgrid.checking.calls import Problem
+from wordgrid.checking.wording import first_few, shorten
 
 from ..course.limits import Limits
 from .program import Line, Program
 from .supervisor import OutOfTime, Stopped, Supervisor
-from .worker.messages import Garbled, decode_problem, fields
+from .worker.messages import CompiledStatement, Garbled, Load, decode_problem, fields, texts
 
-# Statements that no answer depends on: each of them, and all together.
-OPTIONAL_SECONDS = 0.25
-_SPARE_SECONDS = 0.5
 # A large library that Python has not compiled yet takes this long.
-_IMPORT_SECONDS = 5
-# After this many workers have been lost to top-level code, only definitions are still run;
+_IMPORT_SECONDS = 2
+# After this many workers have been lost to top-level code, only what seems needed is run;
 # after twice as many, nothing is.
 _MOST_LOSSES = 8
 _SHOWN_CHARACTERS = 2_000
+# What fails with these may well work on the student's own computer.
+_ELSEWHERE = {
+    "ModuleNotFoundError",
+    "ImportError",
+    "FileNotFoundError",
+    "PermissionError",
+    "EOFError",
+}
 
 
 class Loading:
+    """`doubts` are what may have cost points, if any were lost."""
+
     def __init__(self, program: Program, limits: Limits) -> None:
         self._program = program
         self._limits = limits
         self._lines = list(program.lines)
-        self._spare = _SPARE_SECONDS
-        self._patience = limits.seconds_per_call
+        self._spare = 2 * limits.seconds_per_call
         self._losses = 0
+        self.sources: list[str] | None = None
+        # By the source of the cell that printed it.
+        self.printed: dict[str, str] = {}
+        self.could_be_repaired = False
         self.repairs: list[str] = []
-        self.flags: list[str] = []
+        self.doubts: list[str] = []
 
     def load(self, worker: Supervisor) -> bool:
         """False if a statement cost the worker its life. The next worker will not run it."""
         program, lines = self._program, list(self._lines)
-        steps = [(line.step, self._seconds(line)) for line in lines]
-        request = program.files, steps, program.called, self._spare
-        worker.send(pickle.dumps(("load", request)))
-        line = None
+        statements = list(map(self._compiled, lines))
+        is_first = self.sources is None
+        load = Load(
+            program.files, statements, program.called, self._spare, program.is_repaired, is_first
+        )
+        worker.send(pickle.dumps(("load", (load,))))
+        line, printed = None, defaultdict[str, str](str)
         try:
-            for line in lines:
-                reply = worker.receive(self._seconds(line))
-                problem, printed, spent = fields(reply, object, str, float)
-                self._note(line, decode_problem(problem), printed, spent)
+            for line, statement in zip(lines, statements, strict=True):
+                problem, text = fields(worker.receive(statement.seconds(self._spare)), object, str)
+                printed[line.cell.source] += text[:_SHOWN_CHARACTERS]
+                if found := decode_problem(problem):
+                    self._note_failure(line, found)
             line = None
-            overwritten = worker.receive(self._limits.seconds_per_call)
-            names = fields(overwritten, *[str] * len(overwritten))
+            reply = fields(worker.receive(self._limits.seconds_per_call), list, list, list)
+            overwritten, passed_over, sources = map(texts, reply)
         except OutOfTime:
             raise
         except (Stopped, Garbled, TypeError) as stop:
             self._lose(line, str(stop) if isinstance(stop, Stopped) else "disturbed the grader")
             return False
-        self.repairs += [
-            f"The function {name} was overwritten by a variable, and was put back."
-            for name in sorted(program.called.intersection(names))
-        ]
+        if is_first:
+            self.sources, self.printed = sources, printed
+            self._note_the_end(sorted(program.called.intersection(overwritten)), passed_over)
         return True
 
-    def _seconds(self, line: Line) -> float:
+    def _compiled(self, line: Line) -> CompiledStatement:
+        least = most = self._limits.brief_seconds
         if line.statement.is_import:
-            return max(self._limits.seconds_per_call, _IMPORT_SECONDS)
-        return OPTIONAL_SECONDS if line.step.is_optional else self._patience
+            least = most = max(self._limits.seconds_per_call, _IMPORT_SECONDS)
+        elif not line.is_trial:
+            most = self._limits.seconds_per_call
+        binds = tuple(line.statement.names.binds)
+        return CompiledStatement(line.code, line.cell_number, binds, least, most)
 
-    def _note(self, line: Line, problem: Problem | None, printed: str, spent: float) -> None:
-        if line.printed is None:
-            line.printed = printed[:_SHOWN_CHARACTERS]
-        if problem:
-            error = problem.exception or "too much memory"
-            self.repairs.append(f"{line.describe()} failed with {error}; the rest was run.")
-            if line.is_needed and error == "ModuleNotFoundError":
-                self.flags.append(
-                    f"{line.describe()} needs a module that the grader does not have."
-                )
-            cause = f"its definition failed ({error}: {problem.message})"
-            self._program.failures[line.statement.defines] = (
-                cause,
-                problem.line_number,
-                problem.line,
-            )
-        if line.step.is_optional and spent > OPTIONAL_SECONDS / 10:
-            self._lines.remove(line)
+    def _note_failure(self, line: Line, problem: Problem) -> None:
+        error = problem.exception or "too much memory or output"
+        ends_its_cell = line is [x for x in self._lines if x.cell_number == line.cell_number][-1]
+        self.could_be_repaired |= not ends_its_cell or (error == "NameError" and line.is_needed)
+        if line.is_trial or (line.cell.given and not line.is_needed):
+            return
+        is_doubtful = line.is_needed and error in _ELSEWHERE
+        why = f" ({shorten(problem.message, 80)})" if is_doubtful else ""
+        notes = self.doubts if is_doubtful else self.repairs
+        notes.append(f"{line.describe()} failed with {error}{why}, and was passed over.")
+        cause = f"its definition failed ({error}: {problem.message})"
+        self._program.failures[line.statement.defines] = cause, problem.line_number, problem.line
+
+    def _note_the_end(self, overwritten: list[str], passed_over: list[str]) -> None:
+        self.could_be_repaired |= bool(overwritten)
+        if self._program.is_repaired:
+            self.repairs += [
+                f"The function {name} was overwritten or deleted, and was put back."
+                for name in overwritten
+            ]
+        if lines := [shorten(line.strip(), 40) for line in dict.fromkeys(passed_over)]:
+            self.doubts.append(f"Shell commands and magics were not run: {first_few(lines)}.")
 
     def _lose(self, line: Line | None, reason: str) -> None:
         self._losses += 1
         if line is None:
-            self.repairs.append(f"Top-level code was left out, because it {reason}.")
+            self.doubts.append(f"Top-level code was left out, because it {reason}.")
             self._losses += _MOST_LOSSES
         else:
-            notes = self.flags if line.is_needed else self.repairs
-            notes.append(f"{line.describe()} was left out, because it {reason}.")
             self._lines.remove(line)
-            if line.step.is_optional:
-                self._spare -= OPTIONAL_SECONDS
-            else:
-                self._patience = max(self._patience / 4, self._limits.brief_seconds)
+        # A trial that searches the whole dictionary is usual, and says nothing.
+        if line and not line.is_trial:
+            self.doubts.append(f"{line.describe()} was left out, because it {reason}.")
+            self._spare -= self._limits.seconds_per_call
+        if self._losses == _MOST_LOSSES:
+            self.doubts.append(
+                "So many lines overran that only those that the answers need were run."
+            )
         if self._losses >= 2 * _MOST_LOSSES:
             self._lines = []
         elif self._losses >= _MOST_LOSSES:
-            self._lines = [x for x in self._lines if x.statement.defines or x.statement.is_import]
+            self._lines = [x for x in self._lines if x.is_needed]

@@ -6,6 +6,9 @@ from ..course.limits import Limits
 
 _STOPS_PER_FUNCTION = 7
 
+# Its name, and the helpers that it runs with: slow ones of its own must not count against it.
+Function = tuple[str, str]
+
 
 class Patience:
     """How long to wait for each function's next call, so that endless loops cost little in all.
@@ -15,16 +18,16 @@ class Patience:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._stops: Counter[str] = Counter()
-        self._has_returned: set[str] = set()
+        self._stops: Counter[Function] = Counter()
+        self._has_returned: set[Function] = set()
 
-    def returned(self, function: str) -> None:
+    def returned(self, function: Function) -> None:
         self._has_returned.add(function)
 
-    def stopped(self, function: str) -> None:
+    def stopped(self, function: Function) -> None:
         self._stops[function] += 1
 
-    def seconds(self, function: str, after_returning: bool = False) -> float:
+    def seconds(self, function: Function, after_returning: bool = False) -> float:
         """Zero when the function is not worth calling again."""
         works_sometimes = after_returning or function in self._has_returned
         if self._stops[function] >= (_STOPS_PER_FUNCTION if works_sometimes else 4):

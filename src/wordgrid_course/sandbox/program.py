@@ -1,53 +1,70 @@
-"""Decides which of a notebook's top-level statements a worker runs, and compiles them once.
+"""Turns a notebook into the statements that a worker runs, in two ways.
 
-Statements that only try the answers out, draw or ask are left out: they are often slow, and no
-mark depends on them. The rest are *needed* if the answers depend on them, and otherwise optional.
+`as_written` is what Restart and Run All does. `repaired` forgives accidents. It may guess wrong,
+so a part gets its marks only where they are higher.
 """
 
 import __future__
 
 import ast
+import functools
+import hashlib
 import marshal
 import sys
 import warnings
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
+from wordgrid.checking.source import is_stub
 from wordgrid.checking.wording import shorten
 
-from ..notebooks.masters import Master
-from ..notebooks.statements import CANNOT_PARSE, Broken, Statement, blank_out, read_code
-from ..submissions.rebuild import Rebuilt, Slot
-from .worker.messages import SILENCED, CompiledStatement
+from ..notebooks.masters import Master, MasterCell, squeezed
+from ..notebooks.needs import needed_statements
+from ..notebooks.newer_syntax import OUR_PYTHON, python_needed
+from ..notebooks.reading import Notebook
+from ..notebooks.statements import CANNOT_PARSE, Broken, Statement, parse, read_code
+from ..submissions.rebuild import Rebuilt
+from .worker.steps import counted
 
-_DRAWING_MODULES = {"matplotlib", "ipywidgets", "IPython", "google"}
-_PLENTY_OF_LINES = 300
-_READ_ONLY = {"print", "len", "str", "repr", "range", "enumerate", "sorted", "help"}
-# Their effects do not show in a statement's names.
-_UNSEEN_EFFECTS = {"exec", "globals", "setattr", "setrecursionlimit", "*"}
-_MAGICS_WITH_EFFECTS = {"writefile", "file", "run", "env", "set_env", "cd"}
+_MOST_BROKEN_EXAMINED = 12
+
+
+@dataclass(frozen=True)
+class CodeCell:
+    """`given` is the master's cell, if the student left it as it was."""
+
+    source: str
+    place: str
+    given: MasterCell | None = None
+
+    def describe(self, line_number: int, text: str) -> str:
+        return f"Line {line_number} of {self.place} ({shorten(text, 60)})"
 
 
 @dataclass(eq=False)
 class Line:
-    """A statement to run, and the cell that it stands in."""
+    """A statement to run. Going by its names, it `is_needed`, or only a trial of an answer.
 
-    slot: Slot
+    Those are guesses, so they set only how long it may take, and whether a failure is worth a note.
+    """
+
+    cell: CodeCell
+    cell_number: int
     statement: Statement
-    step: CompiledStatement
-    is_needed: bool
-    printed: str | None = None
+    code: bytes
+    is_needed: bool = False
+    is_trial: bool = False
 
     def describe(self) -> str:
-        return describe(self.slot, self.statement.node.lineno, self.statement.text)
+        return self.cell.describe(self.statement.node.lineno, self.statement.text)
 
 
 @dataclass
 class Program:
+    is_repaired: bool
     lines: list[Line] = field(default_factory=list)
     # Each cell's plain Python, by the file name that its code was compiled under.
     files: dict[str, str] = field(default_factory=dict)
-    own_sources: list[str] = field(default_factory=list)
     # Names that must still be callable once every statement has run.
     called: set[str] = field(default_factory=set)
     # For a definition that did not take: the cause, the line's number and its text.
@@ -55,171 +72,167 @@ class Program:
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
 
+    def runs_the_same_as(self, other: "Program") -> bool:
+        """The given cells may stand in any order."""
+        own = [[x.code for x in each.lines if not x.cell.given] for each in (self, other)]
+        return own[0] == own[1] and {x.code for x in self.lines} == {x.code for x in other.lines}
 
-def describe(slot: Slot, line_number: int, text: str) -> str:
-    return f"Line {line_number} of {slot.place} ({shorten(text, 60)})"
+
+def as_written(master: Master, notebook: Notebook, rebuilt: Rebuilt) -> Program:
+    places = {slot.source: slot.place for slot in rebuilt.slots}
+    cells = []
+    for cell in (cell for cell in notebook.cells if cell.kind == "code"):
+        twins = master.by_text.get(squeezed(cell.source), [])
+        given = next((twin for twin in twins if twin.kind == "code"), None)
+        if given:
+            cells.append(_given(given))
+        else:
+            older = master.by_id.get(cell.grade_id) if cell.is_as_released else None
+            cells.append(CodeCell(cell.source, places.get(cell.source, "an edited cell"), older))
+    return _program(Program(is_repaired=False), cells, master)
 
 
-def plan(master: Master, rebuilt: Rebuilt) -> Program:
-    program = Program()
-    # The given cells go first, so that an answer moved above them still finds its imports.
-    given = [slot for slot in rebuilt.slots if _is_given_code(slot, rebuilt)]
-    starters = [s for s in rebuilt.slots if s.master in master.solutions and s.kind == "code"]
-    slots = [*given, *(s for s in starters if s not in rebuilt.own_code), *rebuilt.own_code]
-    found = _statements(slots, given, program)
-    statements = [statement for _, statement in found]
-    needed, wanted = needed_statements(statements, master.answers)
-    demos = {s for slot, s in found if slot in given and slot.master and slot.master.is_demo}
-    trials = (_trials(statements, master.answers) | demos) - needed
-    read = wanted.union(*(s.names.reads for s in statements if s not in trials))
-    program.called = set(master.answers).union(*(s.names.calls for s in needed))
-    if any("wordgrid_course" in source for source in program.own_sources):
-        program.flags.append("The code mentions wordgrid_course, which only instructors have.")
-    files = {slot: _file_name(position) for position, slot in enumerate(slots)}
-    future = 0
-    for slot, statement in found:
-        if statement.names.imports == {"__future__"} and "annotations" in statement.names.binds:
+def repaired(master: Master, rebuilt: Rebuilt) -> Program:
+    """The given cells go first, so that an answer moved above them still finds its imports."""
+    untouched = (s.master for s in rebuilt.slots if s.kind == "code" and s not in rebuilt.own_code)
+    cells = [_given(cell) for cell in untouched if cell]
+    cells += [CodeCell(slot.source, slot.place) for slot in rebuilt.own_code]
+    return _program(Program(is_repaired=True), cells, master)
+
+
+def _given(cell: MasterCell) -> CodeCell:
+    return CodeCell(cell.released, f"cell {cell.label}", cell)
+
+
+def _program(program: Program, cells: Sequence[CodeCell], master: Master) -> Program:
+    cells = _without_idle_cells(cells)
+    for cell in cells:
+        for broken in read_code(cell.source).broken:
+            _note_syntax_error(program, cell, broken)
+    if program.is_repaired:
+        runnable = list(_without_starter_code(cells, master.answers))
+    else:
+        runnable = [cell for cell in cells if not read_code(cell.source).broken]
+    lines, future = [], 0
+    for number, cell in enumerate(runnable):
+        code = read_code(cell.source)
+        if any(_defers_annotations(statement) for statement in code.statements):
             future = __future__.annotations.compiler_flag
-        if statement in trials:
-            if "system" in statement.names.attributes and "get_ipython" in statement.names.calls:
-                program.repairs.append("Shell commands (lines that start with !) were not run.")
-        elif statement in needed or not _is_idle_import(statement, read):
-            _add(program, slot, statement, files[slot], future, statement in needed)
+        program.files[_file_name(code.source)] = code.source
+        for statement, result in zip(code.statements, _compiled(cell.source, future), strict=True):
+            if isinstance(result, bytes):
+                lines.append(Line(cell, number, statement, result))
+                continue
+            _note_syntax_error(program, cell, result)
+            if not program.is_repaired:
+                break
+    statements = [line.statement for line in lines]
+    read = set().union(*(statement.names.reads for statement in statements))
+    needed = needed_statements(statements, master.answers)
+    program.lines = [line for line in lines if not _is_idle_import(line.statement, read)]
+    from_answers = set(master.answers)
+    for line in program.lines:
+        line.is_needed = line.statement in needed
+        if not line.is_needed and line.statement.names.reads & from_answers:
+            from_answers |= line.statement.names.binds
+            line.is_trial = not line.statement.defines
+    program.called = set(master.answers).union(*(s.names.calls for s in needed))
+    if any("wordgrid_course" in cell.source for cell in cells if not cell.given):
+        program.flags.append("The code mentions wordgrid_course, which only instructors have.")
     return program
 
 
+def _without_idle_cells(cells: Sequence[CodeCell]) -> list[CodeCell]:
+    """A test or a demo, as it was given, runs only if other code reads a name that it sets."""
+    names = {cell: [s.names for s in read_code(cell.source).statements] for cell in cells}
+    idle = {c for c in cells if c.given and (c.given.role == "test" or c.given.is_demo)}
+    while True:
+        read = set().union(*(n.reads for cell in names if cell not in idle for n in names[cell]))
+        if not (used := {cell for cell in idle if any(n.binds & read for n in names[cell])}):
+            return [cell for cell in cells if cell not in idle]
+        idle -= used
+
+
 def _is_idle_import(statement: Statement, read: set[str]) -> bool:
-    """A library that nothing uses, such as matplotlib, would slow every worker down."""
+    """A large library that nothing uses would slow every worker down."""
     names = statement.names
-    is_library = statement.is_import and not names.imports <= sys.stdlib_module_names
-    return is_library and not read & {*names.binds, "eval", "exec", "globals"}
-
-
-def _is_given_code(slot: Slot, rebuilt: Rebuilt) -> bool:
-    cell = slot.master
-    is_given = cell is not None and cell.role in ("given", "open")
-    return is_given and slot.kind == "code" and slot not in rebuilt.own_code
-
-
-def _file_name(position: int) -> str:
-    return f"<cell {position + 1}>"
-
-
-def _statements(
-    slots: list[Slot], given: list[Slot], program: Program
-) -> list[tuple[Slot, Statement]]:
-    """Every statement, apart from those that would undo a real definition."""
-    cells = [read_code(slot.source) for slot in slots]
-    written = {s.defines for code in cells for s in code.statements if not s.is_stub}
-    written |= {broken.defines for code in cells for broken in code.broken}
-    bound: set[str] = set()
-    defined: set[str] = set()
-    found = []
-    for position, (slot, code) in enumerate(zip(slots, cells, strict=True)):
-        lines = code.source.split("\n")
-        for statement in code.statements:
-            if statement.is_stub and statement.defines in written | bound:
-                blank_out(statement.node, lines)
-            elif _overwrites(statement, defined):
-                blank_out(statement.node, lines)
-                where = describe(slot, statement.node.lineno, statement.text)
-                program.repairs.append(f"{where} would overwrite a function, and was left out.")
-            else:
-                defined.add(statement.defines)
-                found.append((slot, statement))
-                bound |= statement.names.binds if slot not in given else set()
-        for broken in code.broken:
-            _note_syntax_error(program, slot, broken)
-        program.files[_file_name(position)] = source = "\n".join(lines)
-        if slot not in given and source.strip():
-            program.own_sources.append(source)
-    return found
-
-
-def _note_syntax_error(program: Program, slot: Slot, broken: Broken) -> None:
-    where = describe(slot, broken.line_number, broken.text)
-    lost = f"this definition of {broken.defines}" if broken.defines else "it"
-    program.repairs.append(f"{where} has a syntax error, so {lost} was left out.")
-    cause = f"its cell has a syntax error ({broken.error})"
-    program.failures[broken.defines] = cause, broken.line_number, broken.text
-
-
-def _overwrites(statement: Statement, defined: set[str]) -> bool:
-    """As in `search = search(rows)`, `search = []` or `del search`."""
-    node, lost = statement.node, statement.names.binds & defined
-    if not isinstance(node, ast.Assign):
-        return isinstance(node, ast.Delete) and bool(lost)
-    is_data = isinstance(node.value, ast.Constant | ast.List | ast.Tuple | ast.Dict)
-    return bool(lost if is_data else lost & statement.names.calls) and len(node.targets) == 1
-
-
-def needed_statements(
-    statements: list[Statement], answers: Iterable[str]
-) -> tuple[set[Statement], set[str]]:
-    """The statements that the answers depend on, and the global names that they pass through."""
-    answers = set(answers)
-    harmless = _READ_ONLY | SILENCED | answers
-    modules = set().union(*(s.names.binds for s in statements if s.is_import))
-
-    def changes(statement: Statement) -> set[str]:
-        handed = {name for name, callee in statement.names.handed_to if callee not in harmless}
-        return statement.names.changes | (handed - modules - answers)
-
-    # Calling a helper changes whatever the helper changes.
-    effects = {s.defines: changes(s) for s in statements if s.defines not in {"", *answers}}
-    touched = {
-        s: s.names.binds
-        if s.defines
-        else s.names.binds.union(changes(s), *(effects.get(name, ()) for name in s.names.calls))
-        for s in statements
-    }
-    wanted, needed = set(answers), set[Statement]()
-    more = {s for s in statements if _has_unseen_effects(s) or touched[s] & wanted}
-    while more:
-        needed |= more
-        wanted = wanted.union(*(s.names.reads for s in more))
-        more = {s for s in statements if s not in needed and touched[s] & wanted}
-    return needed, wanted
-
-
-def _has_unseen_effects(statement: Statement) -> bool:
-    names = statement.names
-    if statement.defines:
-        return False
-    if "get_ipython" in names.calls:
-        texts = {node.value for node in ast.walk(statement.node) if isinstance(node, ast.Constant)}
-        return bool(texts & _MAGICS_WITH_EFFECTS)
-    return bool((names.calls | names.attributes | names.binds) & _UNSEEN_EFFECTS)
-
-
-def _trials(statements: list[Statement], answers: Iterable[str]) -> set[Statement]:
-    """Statements that use the answers, a picture or a magic, directly or through other names."""
-    tainted = {*answers, *SILENCED, "get_ipython"}
-    tainted = tainted.union(
-        *(s.names.binds for s in statements if s.names.imports & _DRAWING_MODULES)
+    is_large = statement.is_import and names.imports <= _installed_libraries()
+    return (
+        is_large and not (read | {"*"}) & {*names.binds} and not read & {"eval", "exec", "globals"}
     )
-    users: set[Statement] = set()
-    while more := {s for s in statements if s not in users and s.names.reads & tainted}:
-        users |= more
-        tainted = tainted.union(*(s.names.binds for s in more))
-    return users
 
 
-def _add(
-    program: Program, slot: Slot, statement: Statement, file: str, future: int, is_needed: bool
-) -> None:
-    is_optional = not (is_needed or statement.defines or statement.is_import)
-    if is_optional and len(program.lines) > _PLENTY_OF_LINES:
-        return
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            module = ast.Module([statement.node], [])
-            code = compile(module, file, "exec", future, dont_inherit=True)
-    except CANNOT_PARSE as error:
-        number = getattr(error, "lineno", None) or statement.node.lineno
-        text = "".join(program.files[file].split("\n")[number - 1 : number]).strip()
-        message = getattr(error, "msg", "it is too complex")
-        _note_syntax_error(program, slot, Broken(number, text, message, statement.defines))
-        return
-    step = CompiledStatement(marshal.dumps(code), tuple(statement.names.binds), is_optional)
-    program.lines.append(Line(slot, statement, step, is_needed))
+@functools.cache
+def _installed_libraries() -> set[str]:
+    import pkgutil
+
+    folders = [entry for entry in sys.path if entry.endswith("-packages")]
+    return {module.name for module in pkgutil.iter_modules(folders)} - {"wordgrid"}
+
+
+def _without_starter_code(cells: Sequence[CodeCell], answers: frozenset[str]) -> Iterator[CodeCell]:
+    """Blanks each leftover of the starter code that would undo a real definition."""
+    codes = [read_code(cell.source) for cell in cells if not cell.given]
+    written = set().union(*(code.really_defines() for code in codes))
+    written |= {broken.defines for code in codes for broken in code.broken}
+    for cell in cells:
+        code = read_code(cell.source)
+        leftovers = [
+            s.node for s in code.statements if s.is_stub and s.defines in written & answers
+        ]
+        for node in (s.node for s in code.statements if isinstance(s.node, ast.ClassDef)):
+            methods = [m for m in node.body if isinstance(m, ast.FunctionDef)]
+            real = {m.name for m in methods if not is_stub(m)}
+            leftovers += [m for m in methods if is_stub(m) and m.name in real]
+        lines = code.source.split("\n")
+        for stub in leftovers:
+            first = min(part.lineno for part in (stub, *getattr(stub, "decorator_list", ())))
+            lines[first - 1 : stub.end_lineno] = [""] * len(lines[first - 1 : stub.end_lineno])
+        yield replace(cell, source="\n".join(lines)) if leftovers else cell
+
+
+def _defers_annotations(statement: Statement) -> bool:
+    return statement.names.imports == {"__future__"} and "annotations" in statement.names.binds
+
+
+def _file_name(source: str) -> str:
+    return f"<cell {hashlib.blake2s(source.encode(), digest_size=6).hexdigest()}>"
+
+
+@functools.lru_cache(maxsize=256)
+def _compiled(cell: str, future: int) -> list[bytes | Broken]:
+    """One for each of the cell's statements."""
+    code = read_code(cell)
+    fresh = (
+        {(n.lineno, n.col_offset): n for n in parse(code.source).body} if code.statements else {}
+    )
+    results: list[bytes | Broken] = []
+    for statement in code.statements:
+        try:
+            module = ast.Module(
+                [counted(fresh[statement.node.lineno, statement.node.col_offset])], []
+            )
+            with warnings.catch_warnings(action="ignore"):
+                compiled = compile(module, _file_name(code.source), "exec", future, True)
+            results.append(marshal.dumps(compiled))
+        except CANNOT_PARSE as error:
+            number = getattr(error, "lineno", None) or statement.node.lineno
+            text = "".join(code.source.split("\n")[number - 1 : number]).strip()
+            message = getattr(error, "msg", "it is too complex")
+            results.append(Broken(number, text, message, statement.defines))
+    return results
+
+
+def _note_syntax_error(program: Program, cell: CodeCell, broken: Broken) -> None:
+    where = cell.describe(broken.line_number, broken.text)
+    is_examined = len(program.repairs) + len(program.flags) < _MOST_BROKEN_EXAMINED
+    if broken.block and is_examined and (version := python_needed(broken.block)):
+        mismatch = f"needs Python {version}, but was marked with Python {OUR_PYTHON}"
+        remedy = f"Install wordgrid under Python {version} or newer, and grade again."
+        program.flags.append(f"{where} {mismatch}. {remedy}")
+        cause = f"its cell {mismatch}. That may be no fault of yours: tell your instructor"
+    else:
+        lost = f"this definition of {broken.defines}" if broken.defines else "it"
+        program.repairs.append(f"{where} has a syntax error, so {lost} was left out.")
+        cause = f"its cell has a syntax error ({broken.error})"
+    program.failures[broken.defines] = cause, broken.line_number, broken.text

@@ -2,100 +2,136 @@
 
 import contextlib
 import dataclasses
+import functools
+import marshal
 import pickle
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from wordgrid.checking.calls import Call, Outcome, Problem
 from wordgrid.checking.runner import ends_batch
+from wordgrid.checking.tracing import HELPERS_FILE
 
 from ..course.limits import Limits
+from ..notebooks.statements import parse
 from .launcher import Launcher
 from .loading import Loading
 from .patience import Patience
 from .program import Program
-from .supervisor import OutOfTime, Stopped, Supervisor, too_large
-from .worker.messages import Garbled, decode_outcome
+from .supervisor import Budget, Stopped, Supervisor, too_large
+from .worker.messages import Batch, Garbled, decode_outcome
+from .worker.steps import counted
 
 # Of returned values, in one batch. What is printed has a limit of its own.
 _MAX_BATCH_BYTES = 20_000_000
 
 
 class ConfinedRunner:
-    """A worker serves one part with one set of helpers, and is then killed.
+    """A worker serves one part with one set of helpers, and is then killed unless it is released.
 
     So a fault cannot spill into another part, and the reference code that comes as `helpers`
     never reaches a worker that is asked for the same function.
     """
 
-    def __init__(self, launcher: Launcher, program: Program, limits: Limits) -> None:
+    def __init__(
+        self, launcher: Launcher, program: Program, limits: Limits, modules: Mapping[str, bytes]
+    ) -> None:
         self._launcher = launcher
         self._program = program
         self._limits = limits
+        self._modules = modules
         self.loading = Loading(program, limits)
         self._worker: Supervisor | None = None
-        self._serving = "", ""
-        self._spent: defaultdict[str, float] = defaultdict(float)
-        self._last_stop: dict[str, Problem] = {}
+        # The part and its helpers, or None if the worker may go on to any.
+        self._serving: tuple[str, str] | None = None
+        self._budgets: defaultdict[str, Budget] = defaultdict(lambda: Budget(limits))
+        self._one_by_one = False
+        self._last_stop: dict[tuple[str, str], Problem] = {}
         self.patience = Patience(limits)
         # A fault of the grader's own, which no test cell may hide by catching it.
         self.breakdown: BaseException | None = None
 
     def sources(self) -> list[str]:
-        return list(self._program.own_sources)
+        if self.loading.sources is None:
+            with contextlib.suppress(Overran), self.worker_for("", ""):
+                self.release()
+        return list(self.loading.sources or ())
+
+    def release(self) -> None:
+        """After a part that passed, the next may use the same worker, as it would in a kernel."""
+        if self._serving and not self._serving[1]:
+            self._serving = None
 
     def run(
         self, part: str, calls: Sequence[Call], *, helpers: str = "", trace: bool = False
     ) -> list[Outcome]:
         outcomes: list[Outcome] = []
-        for name, batch in groupby(calls, lambda call: call.name):
-            try:
-                with self.worker_for(part, name, helpers) as worker:
-                    self._run(worker, list(batch), helpers, trace, outcomes)
-            except Overran as stop:
-                outcomes.append(Outcome(problem=stop.problem))
+        for _, batch in groupby(calls, lambda call: call.name):
+            outcomes += self._run(part, list(batch), helpers, trace)
             if ends_batch(outcomes[-1]):
                 break
         return outcomes
 
-    def _run(
-        self, worker: Supervisor, calls: list[Call], helpers: str, trace: bool, into: list[Outcome]
-    ) -> None:
-        name = calls[0].name
-        seconds = self.patience.seconds(name)
-        later = self.patience.seconds(name, after_returning=True)
-        worker.send(pickle.dumps(("run", (calls, helpers, trace, seconds, later))))
+    def _run(self, part: str, calls: list[Call], helpers: str, trace: bool) -> list[Outcome]:
+        outcomes: list[Outcome] = []
+        try:
+            with self.worker_for(part, calls[0].name, helpers) as worker:
+                try:
+                    outcomes.extend(self._outcomes(worker, calls, helpers, trace))
+                    return outcomes
+                except Stopped as stop:
+                    if stop.is_exact or self._one_by_one:
+                        raise
+        except Overran as stop:
+            return [*outcomes, Outcome(problem=stop.problem)]
+        # The worker died with outcomes unsent, so it is not known which call was to blame.
+        self._one_by_one = True
+        self.close()
+        return self._run(part, calls, helpers, trace)
+
+    def _outcomes(
+        self, worker: Supervisor, calls: list[Call], helpers: str, trace: bool
+    ) -> Iterator[Outcome]:
+        function = calls[0].name, helpers
+        seconds = self.patience.seconds(function)
+        later = self.patience.seconds(function, after_returning=True)
+        batch = Batch(calls, _counted(helpers), trace, seconds, later, self._one_by_one)
+        worker.send(pickle.dumps(("run", (batch,))))
         room = worker.received + _MAX_BATCH_BYTES
         for call in calls:
             outcome = self.checked(decode_outcome(worker.receive(seconds)), call)
             room += len(outcome.printed)
             if worker.received > room:
-                raise Stopped(f"returned more than the limit of {_MAX_BATCH_BYTES // 10**6} MB")
-            into.append(outcome)
-            self.patience.returned(name)
+                reason = f"returned more than the limit of {_MAX_BATCH_BYTES // 10**6} MB"
+                raise Stopped(reason, is_exact=True)
+            yield outcome
+            self.patience.returned(function)
             seconds = later
             if ends_batch(outcome):
                 break
 
     def checked(self, outcome: Outcome, call: Call) -> Outcome:
         """Raises Stopped if the call passed a limit, and explains a name that is missing."""
-        problem = outcome.problem
-        if problem and problem.kind == "limit":
+        if not (problem := outcome.problem):
+            return outcome
+        if problem.kind == "limit":
             reason = problem.message.partition(" because it ")[2].removesuffix(".")
             where = problem.function, problem.line_number, problem.line
-            raise Stopped(too_large(self._limits) if "memory" in reason else reason, where)
+            raise Stopped(too_large(self._limits) if "memory" in reason else reason, where, True)
+        if problem.exception == "ModuleNotFoundError":
+            self.loading.doubts.append(f"{call.name} failed here: {problem.message[:80]}.")
         name = call.on.kind if call.on else call.name
-        if problem and problem.kind == "missing" and name in self._program.failures:
+        if problem.kind == "missing" and name in self._program.failures:
             cause, number, line = self._program.failures[name]
             message = f"{name} is not defined, because {cause}. See line {number}: {line}"
             problem = Problem("missing", message[:500], "", name, number, line[:200])
-            return dataclasses.replace(outcome, problem=problem)
-        return outcome
+        return dataclasses.replace(outcome, problem=problem)
 
     @contextlib.contextmanager
-    def worker_for(self, part: str, function: str, helpers: str = "") -> Iterator[Supervisor]:
-        """Raises Overran if the worker has to be stopped while it runs the function."""
+    def worker_for(self, part: str, name: str, helpers: str = "") -> Iterator[Supervisor]:
+        """Raises Overran if the worker has to be stopped while it runs the named function."""
+        function = name, helpers
         if not self.patience.seconds(function):
             raise Overran(self._last_stop[function])
         try:
@@ -107,9 +143,7 @@ class ConfinedRunner:
             if function in self._last_stop and "still running" in reason:
                 reason = "was still running, after an earlier call had passed the time limit of "
                 reason += f"{self._limits.seconds_per_call:g} s"
-            problem = Problem(
-                "limit", f"{function} was stopped because it {reason}.", "", *stop.where
-            )
+            problem = Problem("limit", f"{name} was stopped because it {reason}.", "", *stop.where)
             self._last_stop.setdefault(function, problem)
             self.patience.stopped(function)
             raise Overran(problem) from None
@@ -120,23 +154,29 @@ class ConfinedRunner:
             raise
 
     def _loaded(self, part: str, helpers: str) -> Supervisor:
-        if self._serving != (part, helpers):
+        # Released or not, a worker may have kept results from the student's own helpers.
+        if self._serving != (part, helpers) and (self._serving or helpers):
             self.close()
-            self._serving = part, helpers
+        self._serving = part, helpers
+        budget = self._budgets[part]
+        budget.require_some()
         while self._worker is None:
-            allowance = self._limits.seconds_per_part - self._spent[part]
-            if allowance <= 0:
-                raise OutOfTime(self._limits)
-            self._worker = Supervisor(self._launcher, self._limits, allowance)
+            self._worker = Supervisor(self._launcher, budget, self._modules)
             if not self.loading.load(self._worker):
                 self.close()
+        self._worker.budget = budget
         return self._worker
 
     def close(self) -> None:
         worker, self._worker = self._worker, None
         if worker:
-            self._spent[self._serving[0]] += worker.spent
             worker.close()
+
+
+@functools.lru_cache(maxsize=16)
+def _counted(helpers: str) -> bytes:
+    """Their steps count too, or an endless loop that calls them would take few."""
+    return marshal.dumps(compile(counted(parse(helpers)), HELPERS_FILE, "exec")) if helpers else b""
 
 
 class Overran(BaseException):

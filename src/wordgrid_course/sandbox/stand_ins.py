@@ -21,7 +21,14 @@ from wordgrid.checking.printed import Printed
 
 from .runner import ConfinedRunner
 from .supervisor import Supervisor
-from .worker.messages import Garbled, built_in_exception, decode_outcome, fields, update_in_place
+from .worker.messages import (
+    Garbled,
+    built_in_exception,
+    decode_outcome,
+    fields,
+    texts,
+    update_in_place,
+)
 
 _Recipe = tuple[str, tuple[Any, ...], dict[str, Any]]
 
@@ -75,7 +82,7 @@ class Forwarder:
         files: dict[str, bytes] = {}
         sent = tuple(self._with_file(operand, files) for operand in operands)
         named = {key: self._with_file(value, files) for key, value in keywords.items()}
-        seconds = self._runner.patience.seconds(remote.label)
+        seconds = self._runner.patience.seconds((remote.label, ""))
         with self._runner.worker_for(self.part, remote.label) as worker:
             pass
         rebound = self._rebound() if operation == "call" else {}
@@ -87,7 +94,7 @@ class Forwarder:
             outcome = self._runner.checked(decode_outcome(body), Call(remote.label, ()))
             remote.attach(worker, handle)
         if operation == "call":
-            self._runner.patience.returned(remote.label)
+            self._runner.patience.returned((remote.label, ""))
         for original, changed in zip((*operands, *keywords.values()), after, strict=False):
             update_in_place(original, changed)
         return outcome.problem or outcome.value, outcome.printed
@@ -102,7 +109,7 @@ class Forwarder:
     def _answer(self, worker: Supervisor, label: str, request: Any) -> bytes:
         """Calls a function that a test gave this worker, on plain data and stand-ins only."""
         number, described, names = fields(request, int, list, list)
-        fields(names, *[str] * len(names))
+        texts(names)
         if not 0 <= number < len(self._callbacks[worker]) or len(names) > len(described):
             raise Garbled
         given = []

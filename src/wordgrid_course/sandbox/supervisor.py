@@ -1,14 +1,15 @@
 """The marker's end of one worker: sends requests, and holds the worker to its limits.
 
-A worker is charged for its CPU time and for the time that it spends blocked. Waiting for a
-processor is free, so a busy machine changes nothing short of the wall-clock backstop.
+The worker counts its own steps. Behind that stands a limit on its CPU time and the time that it
+spends blocked. Waiting for a processor is free, and the clock on the wall never decides a mark.
 """
 
 import contextlib
 import signal
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import psutil
@@ -16,11 +17,13 @@ import psutil
 from ..course.limits import Limits
 from .launcher import Launcher
 from .worker.messages import MAX_REPLY, Garbled, fields, from_line
+from .worker.steps import STEPS_PER_SECOND
+from .worker.timer import CPU_FACTOR
 
 _TICK = 0.01
 # The worker's own timer goes first, because it can tell which line was running.
 _GRACE = 0.04
-_BACKSTOP_FACTOR = 30
+_BACKSTOP_FACTOR = 60
 _SHORTEST_BACKSTOP = 60
 _START_SECONDS = 60
 # Even a very busy machine gives a process some time within this many seconds.
@@ -28,17 +31,40 @@ _SURELY_WAITING = 3
 
 
 class Stopped(Exception):
-    """The worker is no use any more. `str()` completes "It was stopped because it …"."""
+    """The worker is no use any more. `str()` completes "It was stopped because it …".
 
-    def __init__(self, reason: str, where: tuple[str, int, str] = ("", 0, "")) -> None:
+    Unless it `is_exact`, the cause may be a later call than the one whose outcome was awaited.
+    """
+
+    def __init__(
+        self, reason: str, where: tuple[str, int, str] = ("", 0, ""), is_exact: bool = False
+    ) -> None:
         super().__init__(reason)
-        self.where = where
+        self.where, self.is_exact = where, is_exact
 
 
 class OutOfTime(Stopped):
     def __init__(self, limits: Limits) -> None:
-        seconds = limits.seconds_per_part
-        super().__init__(f"used up the time limit of {seconds:g} s for all of this part's tests")
+        limit = f"the time limit of {limits.seconds_per_part:g} s for all of this part's tests"
+        super().__init__(f"used up {limit}", is_exact=True)
+
+
+class Stalled(RuntimeError):
+    """Only the clock ran out, which says more about the machine than about the code."""
+
+
+@dataclass
+class Budget:
+    """What one part has used, in all of its workers."""
+
+    limits: Limits
+    steps: int = 0
+    seconds: float = 0
+
+    def require_some(self) -> None:
+        used = max(self.steps / STEPS_PER_SECOND, self.seconds / CPU_FACTOR)
+        if used > self.limits.seconds_per_part:
+            raise OutOfTime(self.limits)
 
 
 def too_slow(seconds: float) -> str:
@@ -50,19 +76,18 @@ def too_large(limits: Limits) -> str:
 
 
 class Supervisor:
-    def __init__(self, launcher: Launcher, limits: Limits, allowance: float) -> None:
-        """`allowance` is what is left of the part's time."""
+    def __init__(self, launcher: Launcher, budget: Budget, modules: Mapping[str, bytes]) -> None:
         self._launcher = launcher
-        self._limits = limits
-        self._allowance = allowance
-        self._channel = launcher.start()
+        self._limits = budget.limits
+        self.budget = budget
+        self._channel = launcher.start(modules)
         self._channel.settimeout(_TICK)
         self._buffer = bytearray()
         self._outbox = memoryview(b"")
         self._process: psutil.Process | None = None
         self._status: int | None = None
         self._looked = time.monotonic()
-        self._cpu = self._cpu_at_start = self._blocked = 0.0
+        self._cpu = self._spent = self._watched = 0.0
         self._idle_ticks = self.received = 0
         try:
             pid, self.guards = fields(self.receive(_START_SECONDS), int, list)
@@ -70,11 +95,7 @@ class Supervisor:
             self.close()
             raise RuntimeError(f"a worker could not start: it {stop}") from None
         self._process = psutil.Process(pid)
-        self._cpu = self._cpu_at_start = sum(self._process.cpu_times()[:2])
-
-    @property
-    def spent(self) -> float:
-        return self._cpu - self._cpu_at_start + self._blocked
+        self._cpu = sum(self._process.cpu_times()[:2])
 
     def close(self) -> int:
         if self._status is None:
@@ -91,19 +112,21 @@ class Supervisor:
         while True:
             line = self._next_line(seconds)
             self.received += len(line)
-            kind, body = from_line(line)
+            kind, body, steps = from_line(line)
+            self.budget.steps += steps
             if kind != "callback" or answer is None:
                 break
             self.send(answer(body))
         if kind == "overran":
             function, number, text = fields(body, str, int, str)
-            raise Stopped(too_slow(seconds), (function[:100], number % 10**7, text[:200]))
+            raise Stopped(too_slow(seconds), (function[:100], number % 10**7, text[:200]), True)
         if kind != "done":
             raise Garbled
+        self.budget.require_some()
         return body
 
     def _next_line(self, seconds: float) -> bytes:
-        started, spent_before = time.monotonic(), None
+        started, spent_before = self._watched, None
         searched, was_silent = 0, False
         while (end := self._buffer.find(b"\n", searched)) < 0:
             searched, late = len(self._buffer), ""
@@ -111,12 +134,12 @@ class Supervisor:
                 raise Stopped(f"returned more than the limit of {MAX_REPLY // 10**6} MB of data")
             if time.monotonic() - self._looked >= _TICK:
                 self._look(was_silent)
-                spent_before = self.spent if spent_before is None else spent_before
+                spent_before = self._spent if spent_before is None else spent_before
                 backstop = max(_SHORTEST_BACKSTOP, _BACKSTOP_FACTOR * seconds)
-                if self.spent - spent_before > seconds + _GRACE:
+                if self._spent - spent_before > seconds * CPU_FACTOR + _GRACE:
                     late = too_slow(seconds)
-                elif self._looked - started > backstop:
-                    late = f"had not finished after {backstop:g} s on the clock"
+                elif self._watched - started > backstop:
+                    raise Stalled(f"a worker got no processor time for most of {backstop:g} s")
             # The time may belong to later calls, if this one's reply is already on its way.
             was_silent = not self._exchange()
             if late and self._buffer.find(b"\n", searched) < 0:
@@ -142,6 +165,8 @@ class Supervisor:
         return True
 
     def _look(self, was_silent: bool) -> None:
+        # A longer gap means that this process stood still too, as when a laptop sleeps.
+        self._watched += min(time.monotonic() - self._looked, 1)
         self._looked = time.monotonic()
         if self._process is None:
             return
@@ -155,13 +180,13 @@ class Supervisor:
         self._idle_ticks = self._idle_ticks + 1 if was_silent and cpu == self._cpu else 0
         if sys.platform != "linux":  # where a process that waits is still said to be running
             is_asleep = self._idle_ticks > _SURELY_WAITING / _TICK
-        if self._idle_ticks and is_asleep:
-            self._blocked += _TICK
+        spent = cpu - self._cpu + (_TICK if self._idle_ticks and is_asleep else 0)
         self._cpu = cpu
+        self._spent += spent
+        self.budget.seconds += spent
         if memory > self._limits.memory_mb * 2**20:
             raise Stopped(too_large(self._limits))
-        if self.spent > self._allowance:
-            raise OutOfTime(self._limits)
+        self.budget.require_some()
 
 
 def _how_it_ended(status: int) -> str:

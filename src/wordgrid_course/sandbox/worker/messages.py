@@ -9,7 +9,7 @@ import json
 from typing import Any, NamedTuple
 
 import wordgrid
-from wordgrid.checking.calls import Opaque, Outcome, Problem, Trace
+from wordgrid.checking.calls import Call, Opaque, Outcome, Problem, Trace
 from wordgrid.checking.plain import MAX_TEXT, is_plain
 
 MAX_REPLY = 4_000_000
@@ -20,11 +20,38 @@ _PROBLEM_KINDS = ("missing", "unattempted", "raised", "limit")
 
 
 class CompiledStatement(NamedTuple):
-    """A compiled top-level statement."""
+    """A top-level statement, with the least and the most seconds that it may take."""
 
     code: bytes
+    cell: int
     binds: tuple[str, ...]
-    is_optional: bool
+    least: float
+    most: float
+
+    def seconds(self, spare: float) -> float:
+        return max(self.least, min(self.most, spare))
+
+
+class Load(NamedTuple):
+    """The statements share `spare_seconds`. Without `repairs`, a cell ends at its first error."""
+
+    files: dict[str, str]
+    statements: list[CompiledStatement]
+    called: set[str]
+    spare_seconds: float
+    repairs: bool
+    wants_sources: bool
+
+
+class Batch(NamedTuple):
+    """`helpers` is compiled code. With `one_by_one`, each outcome is sent at once."""
+
+    calls: list[Call]
+    helpers: bytes
+    trace: bool
+    first_seconds: float
+    later_seconds: float
+    one_by_one: bool
 
 
 class Garbled(Exception):
@@ -69,16 +96,16 @@ _decode = json.JSONDecoder(object_pairs_hook=_decode_object).decode
 _dump = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def to_line(kind: str, body: Any) -> bytes:
-    return _dump([kind, body]).encode("ascii") + b"\n"
+def to_line(kind: str, body: Any, steps: int) -> bytes:
+    return _dump([kind, body, steps]).encode("ascii") + b"\n"
 
 
-def from_line(line: bytes) -> tuple[str, Any]:
+def from_line(line: bytes) -> tuple[str, Any, int]:
     try:
-        kind, body = fields(_decode(line.decode("ascii")), str, object)
+        kind, body, steps = fields(_decode(line.decode("ascii")), str, object, int)
     except (ValueError, TypeError, KeyError, RecursionError):
         raise Garbled from None
-    return kind, body
+    return kind, body, max(steps, 0)
 
 
 def fields(body: Any, *types: type) -> list[Any]:
@@ -89,6 +116,10 @@ def fields(body: Any, *types: type) -> list[Any]:
         if type(item) is not expected and expected is not object:
             raise Garbled
     return body
+
+
+def texts(body: list[Any]) -> list[str]:
+    return fields(body, *[str] * len(body))
 
 
 def encode_problem(problem: Problem | None) -> Any:
@@ -138,7 +169,7 @@ def _trace(body: Any) -> Trace | None:
     nested_loop, calls = fields(body, bool, tuple)
     for call in calls:
         callers, _, _ = fields(list(call) if type(call) is tuple else None, tuple, str, int)
-        fields(list(callers), *[str] * len(callers))
+        texts(list(callers))
     return Trace(nested_loop, calls)
 
 

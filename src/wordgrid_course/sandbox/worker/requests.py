@@ -1,7 +1,9 @@
-"""Serves one marker's requests for one part of one notebook."""
+"""Serves one marker's requests about one notebook."""
 
+import marshal
 import os
 import pickle
+import time
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
@@ -9,19 +11,24 @@ from wordgrid.checking.calls import Call, Outcome
 from wordgrid.checking.observe import observe, problem_from
 from wordgrid.checking.runner import LocalRunner, ends_batch
 
-from . import messages
-from .namespace import Loader, new_namespace
+from . import kernel, messages
+from .loader import Loader
 from .objects import Objects
 from .timer import Timer
 
 MakeTimer = Callable[[dict[str, Any], Callable[[list[Any]], None]], Timer]
+
+# Waking the marker costs more than most calls, so their outcomes are sent together.
+_HELD_SECONDS = 0.02
 
 
 class Worker:
     def __init__(self, requests: BinaryIO, replies: int, make_timer: MakeTimer) -> None:
         self._requests = requests
         self._replies = replies
-        self._namespace = new_namespace()
+        self._held = bytearray()
+        self._reported_steps = 0
+        self._namespace = kernel.new_namespace()
         self._timer = make_timer(self._namespace, lambda where: self._send("overran", where))
         self.operate = Objects(
             self._namespace, self._timer, self._send, self._serve_until_answer
@@ -40,33 +47,41 @@ class Worker:
             getattr(self, name)(*arguments)
         os._exit(0)
 
+    def _hold(self, kind: str, body: Any) -> None:
+        steps, self._reported_steps = self._timer.steps - self._reported_steps, self._timer.steps
+        self._held += messages.to_line(kind, body, steps)
+
+    def _flush(self) -> None:
+        while self._held:
+            del self._held[: os.write(self._replies, self._held)]
+
     def _send(self, kind: str, body: Any) -> None:
-        line = memoryview(messages.to_line(kind, body))
-        while line:
-            line = line[os.write(self._replies, line) :]
+        self._hold(kind, body)
+        self._flush()
 
-    def load(
-        self,
-        files: dict[str, str],
-        steps: list[tuple[messages.CompiledStatement, float]],
-        called: set[str],
-        spare: float,
-    ) -> None:
-        loader = Loader(self._namespace, self._timer, called)
-        for problem, printed, spent in loader.run(files, steps, spare):
-            self._send("done", [messages.encode_problem(problem), printed, spent])
-        self._send("done", loader.finish())
+    def load(self, load: messages.Load) -> None:
+        loader = Loader(self._namespace, self._timer, load)
+        for problem, printed in loader.run():
+            self._send("done", [messages.encode_problem(problem), printed])
+        overwritten = loader.finish()
+        sources = LocalRunner(self._namespace).sources() if load.wants_sources else []
+        self._send("done", [overwritten, kernel.passed_over[:20], sources])
 
-    def run(self, calls: list[Call], helpers: str, trace: bool, first: float, later: float) -> None:
-        """`first` and `later` are the calls' time limits."""
-        self._timer.seconds = first
+    def run(self, batch: messages.Batch) -> None:
+        self._timer.seconds = batch.first_seconds
+        due = time.monotonic() + _HELD_SECONDS
+        helpers = marshal.loads(batch.helpers) if batch.helpers else ""
         with LocalRunner(self._namespace).prepared(helpers):
-            for call in calls:
-                outcome = self._observe(call, trace)
-                self._send("done", messages.encode_outcome(outcome))
-                self._timer.seconds = later
+            for call in batch.calls:
+                outcome = self._observe(call, batch.trace)
+                self._hold("done", messages.encode_outcome(outcome))
+                self._timer.seconds = batch.later_seconds
                 if ends_batch(outcome):
                     break
+                if batch.one_by_one or time.monotonic() > due:
+                    self._flush()
+                    due = time.monotonic() + _HELD_SECONDS
+        self._flush()
 
     def _observe(self, call: Call, trace: bool) -> Outcome:
         try:

@@ -1,0 +1,72 @@
+"""Takes each part from the run that earns it most, and says where that mark is in doubt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from wordgrid.checking.causes import ENDLESS, NOT_ATTEMPTED
+from wordgrid.checking.finding import FINDING_MIME
+
+from ..notebooks.masters import Master, MasterCell, MasterPart
+from ..sandbox.loading import Loading
+from ..sandbox.program import Program
+from ..tables import count
+from .marked import CellResult
+
+_LIMIT_REMEDY = "If it is only slow, mark it by hand or raise [limits] in wordgrid.toml."
+
+
+@dataclass(frozen=True)
+class Run:
+    """The tests' results on one version of the student's code."""
+
+    program: Program
+    loading: Loading
+    results: dict[MasterCell, CellResult]
+
+    def lost(self, part: MasterPart) -> float:
+        return sum((test.points or 0) - self.results[test].points for test in self._failed(part))
+
+    def findings(self, part: MasterPart) -> list[dict[str, str]]:
+        outputs = (output for test in self._failed(part) for output in self.results[test].outputs)
+        return [o["data"][FINDING_MIME] for o in outputs if FINDING_MIME in o.get("data", ())]
+
+    def _failed(self, part: MasterPart) -> list[MasterCell]:
+        run = (test for test in part.tests if test in self.results)
+        return [test for test in run if self.results[test].points < (test.points or 0)]
+
+
+@dataclass
+class Best:
+    results: dict[MasterCell, CellResult] = field(default_factory=dict)
+    repairs: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+
+
+def best_of(master: Master, runs: Sequence[Run]) -> Best:
+    """`runs` has the notebook as written, and then any repaired version, which wins a tie."""
+    best, at_fault = Best(dict(runs[-1].results)), []
+    for part in master.parts:
+        run = min(reversed(runs), key=lambda run: run.lost(part))
+        best.results |= {test: run.results[test] for test in part.tests if test in run.results}
+        lost, findings = run.lost(part), run.findings(part)
+        causes = {finding["cause"] for finding in findings}
+        if not lost or causes == {NOT_ATTEMPTED.id}:
+            continue
+        at_fault.append(part.id)
+        loses = f"{part.id} loses {count(lost, 'point')}"
+        if lost < runs[0].lost(part):
+            best.flags.append(f"{loses} in code that ran only after repairs. See that they fit.")
+        others = {finding["cause"] for finding in findings if finding["concept"] != "rules"}
+        if others == {ENDLESS.id} and lost < part.points:
+            stop = next(f["actual"] for f in findings if f["cause"] == ENDLESS.id)
+            stop = stop or "The code was stopped."
+            best.flags.append(f"{loses} to a limit, and is right otherwise. {stop} {_LIMIT_REMEDY}")
+    last = runs[-1]
+    best.repairs += [*last.program.repairs, *last.loading.repairs]
+    best.flags += last.program.flags
+    if at_fault:
+        may_be_why = f"That may be why points were lost in {', '.join(at_fault)}."
+        best.flags += [f"{doubt} {may_be_why}" for doubt in last.loading.doubts]
+    else:
+        best.repairs += last.loading.doubts
+    return best
