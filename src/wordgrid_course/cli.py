@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from .errors import UserError
+from .errors import UserError, accidents_explained
 
 COMMANDS = {
     "demo": "grade a sample class, to see the whole kit at work",
@@ -60,13 +60,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         # A student's name must not stop a command on a terminal that cannot show it.
         sys.stdout.reconfigure(errors="replace")
     try:
-        parser = _parser(arguments[0] if arguments else None)
-        options = parser.parse_args(arguments)
-        if "run" in options:
-            options.run(options)
-        else:
-            parser.print_help()
-        sys.stdout.flush()
+        with accidents_explained():
+            parser = _parser(arguments[0] if arguments else None)
+            options = parser.parse_args(arguments)
+            if "run" in options:
+                options.run(options)
+            else:
+                parser.print_help()
+            sys.stdout.flush()
     except UserError as error:
         print(f"wordgrid: {error}", file=sys.stderr)
         return 1
@@ -74,10 +75,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes once more as it exits; give that flush somewhere to go.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except OSError as error:
-        where = f": {error.filename}" if error.filename else ""
-        print(f"wordgrid: {error.strerror or error}{where}", file=sys.stderr)
-        return 1
     except KeyboardInterrupt:
         print(file=sys.stderr)
         return 130

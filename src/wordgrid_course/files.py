@@ -1,11 +1,13 @@
 """Reading text, and writing files."""
 
+import contextlib
+import errno
 import io
 import json
 import logging
 import os
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,13 +40,35 @@ def write_atomically(path: Path, content: str | bytes) -> None:
     """A killed command leaves the old version or the new, never half of one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(content.encode("utf-8", "replace") if isinstance(content, str) else content)
+    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
     try:
-        os.replace(draft, path)
-    except PermissionError:
-        # Windows will not replace a read-only file, and nbgrader makes its output read-only.
-        path.chmod(0o644)
-        os.replace(draft, path)
+        with _writing(path):
+            draft.write_bytes(data)
+            _replace(draft, path)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        raise
+
+
+def _replace(draft: Path, path: Path) -> None:
+    with contextlib.suppress(PermissionError):
+        return os.replace(draft, path)
+    # Windows will not replace a read-only file, and nbgrader makes its output read-only.
+    path.chmod(0o644)
+    try:
+        return os.replace(draft, path)
+    except PermissionError as error:  # nor one that is open
+        raise OSError(errno.EBUSY, "This file is in use") from error
+
+
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    """Makes an error name this file. It would name the draft, or on a full disk nothing."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
 
 
 def private_folder(folder: Path) -> Path:
@@ -79,4 +103,5 @@ def files_under(folder: Path, prefix: str = "") -> dict[str, bytes]:
 def lay_out(files: Mapping[str, bytes], folder: Path) -> None:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        with _writing(folder / name):
+            (folder / name).write_bytes(content)

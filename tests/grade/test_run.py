@@ -3,10 +3,10 @@
 import json
 import os
 import shutil
-import sqlite3
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
@@ -14,6 +14,7 @@ from grade_support import Work, processes_working_in
 from support import BOGGLE, WORD_SEARCH, copy_of, editing, wordgames, wordgrid
 
 from wordgrid_course.build.run import build_assignment
+from wordgrid_course.course.lock import locked
 from wordgrid_course.course.timestamps import read_timestamp
 from wordgrid_course.demo import accidents
 from wordgrid_course.demo.submissions import master_answers, submit
@@ -230,11 +231,10 @@ def test_a_killed_run_leaves_no_process_and_resumes(assignment, tmp_path):
 
 
 def test_two_runs_cannot_overlap(graded):
-    other = sqlite3.connect(graded.state / "grading.lock")
-    other.execute("BEGIN EXCLUSIVE")
-    with pytest.raises(UserError, match="being graded already"):
-        grade_assignment(graded)
-    other.close()
+    with locked(graded.course, "graded"), ThreadPoolExecutor() as another:
+        error = another.submit(grade_assignment, graded).exception()
+    assert isinstance(error, UserError)
+    assert "being graded already" in str(error)
 
 
 def test_odd_things_in_submitted_are_reported(graded):

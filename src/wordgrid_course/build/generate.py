@@ -8,7 +8,7 @@ from nbgrader.converters import GenerateAssignment, NbGraderException
 
 from ..course.assignment import Assignment
 from ..course.nbgrader_log import CauseLog
-from ..errors import UserError
+from ..errors import UserError, accident
 
 
 def generate_release(assignment: Assignment, folder: Path, *, record: bool) -> Path:
@@ -26,6 +26,8 @@ def generate_release(assignment: Assignment, folder: Path, *, record: bool) -> P
     try:
         GenerateAssignment(coursedir=directory, config=config, log=log).start()
     except NbGraderException as error:
+        if message := accident(log.cause):
+            raise UserError(message) from None
         raise UserError(
             f"nbgrader cannot make a release from {assignment.name}: {log.reason_for(error)}\n"
             "Mend that, and build again."

@@ -3,16 +3,19 @@
 from pathlib import Path
 from typing import Any
 
-from traitlets.log import get_logger
+from nbconvert.exporters import NotebookExporter
 
 from ..course.assignment import Assignment
 from ..course.course import Course
 from ..course.nbgrader_hook import KitExporter
+from ..errors import accident
 from .handout import finish_release
 from .preflight import preflight
 
 
-class CheckedExporter(KitExporter):
+class CheckedExporter(KitExporter, NotebookExporter):
+    being = "built"
+
     def step_in(self, converter: Any, assignment: Assignment) -> None:
         preflight(assignment)
         if converter.coursedir.assignment_id == assignment.name:
@@ -25,5 +28,6 @@ def after_generating(assignment: str, student: str, notebooks: list[str]) -> Non
         # nbgrader runs its hooks in the course's root.
         finish_release(Assignment(Course(Path.cwd()), Path(notebooks[0]).parent.name))
     except Exception as error:
-        # nbgrader would mention this in passing and report success.
-        get_logger().error("The release is incomplete (%s). Run `wordgrid build`.", error)
+        why = accident(error) or f"{error}. Run `wordgrid build`."
+        # nbgrader would mention any other exception in passing, and report success.
+        raise SystemExit(f"The release is incomplete. {why}") from None

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..course.assignment import Assignment
-from ..errors import UserError
-from ..gradebook.opening import changes_after_grading
+from ..errors import UserError, require_temporary_room
+from ..gradebook.opening import changes_after_grading, require_writable
 from .generate import generate_release
 from .leaks import copied_secrets, stray_markers
 from .structure import cell_faults, notebook_faults
@@ -28,6 +28,8 @@ def preflight(assignment: Assignment) -> list[str]:
     _refuse(cell_faults(masters))
     if assignment.uses_kit:
         _refuse(notebook_faults(masters))
+    require_temporary_room()
+    require_writable(assignment.course)
     if changes := changes_after_grading(assignment):
         _refuse([_TOO_LATE.format(", ".join(changes))])
     with tempfile.TemporaryDirectory() as scratch:
@@ -42,6 +44,7 @@ def preflight(assignment: Assignment) -> list[str]:
 
 def _refuse(faults: Iterable[str]) -> None:
     if lines := [f"- {fault}" for fault in faults]:
+        require_temporary_room()  # or the masters are not to blame
         if len(lines) > _MOST_SHOWN:
             lines[_MOST_SHOWN:] = [f"- and {len(lines) - _MOST_SHOWN} more."]
         raise UserError("\n".join(["Nothing was built, and the old release is kept.", *lines]))

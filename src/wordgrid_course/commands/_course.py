@@ -1,11 +1,13 @@
 """What the course commands share: which assignments they work on."""
 
 import argparse
+import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
 
 from ..course.assignment import ORIGINAL, Assignment, chosen_assignments, with_work
 from ..course.course import CONFIG_FILE, Course
+from ..course.lock import locked
 from ..errors import UserError
 
 
@@ -17,7 +19,9 @@ def add_assignment_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def assignments(options: argparse.Namespace) -> list[Assignment]:
+@contextlib.contextmanager
+def assignments(options: argparse.Namespace, being: str) -> Iterator[list[Assignment]]:
+    """The chosen assignments, with their course locked."""
     course = Course.here()
     chosen = chosen_assignments(course, options.assignment)
     for step, assignment in itertools.product(("submitted", "autograded"), chosen):
@@ -27,8 +31,9 @@ def assignments(options: argparse.Namespace) -> list[Assignment]:
                 f"{CONFIG_FILE} names {course.shown(named)}/, but the work is still in {step}/. "
                 f"Move what is in there, or remove the setting {step}_directory."
             )
-    course.keep_private()
-    return chosen
+    with locked(course, being):
+        course.keep_private()
+        yield chosen
 
 
 def in_turn(chosen: Sequence[Assignment]) -> Iterator[Assignment]:

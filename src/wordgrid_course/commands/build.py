@@ -20,11 +20,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    chosen = assignments(options)
-    if options.gradescope and not (chosen := [each for each in chosen if each.uses_kit]):
-        raise UserError("--gradescope is for assignments that use wordgrid, and this one doesn't.")
-    for assignment in in_turn(chosen):
-        _build(assignment, options.gradescope)
+    with assignments(options, "built") as chosen:
+        if options.gradescope and not (chosen := [each for each in chosen if each.uses_kit]):
+            raise UserError(
+                "--gradescope is for assignments that use wordgrid, and this one doesn't."
+            )
+        for assignment in in_turn(chosen):
+            _build(assignment, options.gradescope)
     if options.assignment is None and chosen[0].is_default:
         for other in chosen[0].others():
             print(f"{other.name} was left alone. To build it: {other.command('build')}")

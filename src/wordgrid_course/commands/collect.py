@@ -41,17 +41,17 @@ def run(options: argparse.Namespace) -> None:
             f"{options.download} is a sheet, not students' work. To take hand-in times from it, "
             "write --times before it; to fill in marks, use `wordgrid export --sheet`."
         )
-    chosen = assignments(options)
-    zone = read_zone(options.timezone, "--timezone") if options.timezone else None
-    if options.times:
-        read_sheet(options.times).time_column()
-    if options.download:
-        assignment, lines = collect(
-            chosen, options.download, options.student, zone, not options.times
-        )
-        print(*lines, sep="\n")
-    else:
-        assignment = only_one(handed_in(chosen), "Which assignment are these times for?")
-    if options.times:
-        print(*collect_times(assignment, options.times, zone), sep="\n")
+    with assignments(options, "collected") as chosen:
+        zone = read_zone(options.timezone, "--timezone") if options.timezone else None
+        if options.times:
+            read_sheet(options.times).time_column()
+        if options.download:
+            assignment, lines = collect(
+                chosen, options.download, options.student, zone, not options.times
+            )
+            print(*lines, sep="\n")
+        else:
+            assignment = only_one(handed_in(chosen), "Which assignment are these times for?")
+        if options.times:
+            print(*collect_times(assignment, options.times, zone), sep="\n")
     print(f"Next: {assignment.command('grade')}")

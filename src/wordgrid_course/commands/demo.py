@@ -10,10 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..course.assignment import ORIGINAL, Assignment
+from ..course.course import Course
+from ..course.lock import locked
 
 if TYPE_CHECKING:
     from ..gradebook.marks import StudentMarks
     from ..notebooks.masters import MasterPart
+
+_BEING = "used for a demo"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,12 +27,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from ..demo.scratch import scratch_course, seal
+    from ..demo.scratch import scratch_course
 
-    assignment = Assignment(scratch_course(options.to), ORIGINAL)
+    if Course(options.to).state.is_dir():
+        with locked(Course(options.to), _BEING):
+            pass  # An earlier demo must have ended: it is about to be deleted, lock and all.
+    course = scratch_course(options.to)
+    with locked(course, _BEING):
+        _term(Assignment(course, ORIGINAL), options.to)
+
+
+def _term(assignment: Assignment, folder: Path) -> None:
     print("1. wordgrid build: checking the masters, and making the students' zip", flush=True)
     from ..build.run import build_assignment
     from ..demo.sample_class import hand_in_sample_class
+    from ..demo.scratch import seal
     from ..export.plain import export_marks
     from ..feedback.pages import write_feedback
     from ..feedback.returns import pack_feedback
@@ -53,7 +66,7 @@ def run(options: argparse.Namespace) -> None:
         "The marks": "grades.csv",
         "The class report": "notebooks/class_report.ipynb",
     }.items():
-        print(f"{what + ':':<20}{options.to / path}")
+        print(f"{what + ':':<20}{folder / path}")
     print("\nFor a course of your own: wordgrid init DIR")
 
 

@@ -34,16 +34,16 @@ def run(options: argparse.Namespace) -> None:
     from ..export.fill import fill_sheet
     from ..export.plain import export_marks
 
-    chosen = assignments(options)
     if not options.sheet and (options.column or options.out_of is not None):
         raise UserError("--column and --out-of describe your LMS's sheet. Add --sheet LMS.csv.")
-    chosen = graded(chosen)
-    if options.to or options.sheet:
-        only_one(chosen, "Several assignments have marks, and one is written at a time.")
-    for assignment in in_turn(chosen):
-        to = options.to or assignment.own_file(Path("grades.csv"))
-        if options.sheet:
-            lines = fill_sheet(assignment, options.sheet, to, options.column, options.out_of)
-        else:
-            lines = export_marks(assignment, to)
-        print(*lines, sep="\n")
+    with assignments(options, "exported") as every:
+        chosen = graded(every)
+        if options.to or options.sheet:
+            only_one(chosen, "Several assignments have marks, and one is written at a time.")
+        for assignment in in_turn(chosen):
+            to = options.to or assignment.own_file(Path("grades.csv"))
+            if options.sheet:
+                lines = fill_sheet(assignment, options.sheet, to, options.column, options.out_of)
+            else:
+                lines = export_marks(assignment, to)
+            print(*lines, sep="\n")

@@ -14,11 +14,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    chosen = graded(assignments(options))
     from ..feedback.pages import write_feedback
     from ..feedback.returns import pack_feedback
 
-    for assignment in in_turn(chosen):
-        print(*write_feedback(assignment), sep="\n")
-        for path in pack_feedback(assignment):
-            print(f"Packed for return: {assignment.course.shown(path)}")
+    with assignments(options, "given feedback") as chosen:
+        for assignment in in_turn(graded(chosen)):
+            print(*write_feedback(assignment), sep="\n")
+            for path in pack_feedback(assignment):
+                print(f"Packed for return: {assignment.course.shown(path)}")

@@ -33,12 +33,13 @@ def _count(text: str) -> int:
 def run(options: argparse.Namespace) -> None:
     from ..grade.run import grade_assignment
 
-    chosen = handed_in(assignments(options))
-    if options.student:
-        theirs = [each for each in chosen if set(options.student) <= set(each.students())]
-        chosen = theirs or chosen
-    for assignment in in_turn(chosen):
-        print(grade_assignment(assignment, options.jobs, options.force, options.student).text())
+    with assignments(options, "graded") as every:
+        chosen = handed_in(every)
+        if options.student:
+            theirs = [each for each in chosen if set(options.student) <= set(each.students())]
+            chosen = theirs or chosen
+        for assignment in in_turn(chosen):
+            print(grade_assignment(assignment, options.jobs, options.force, options.student).text())
     feedback, export = (
         chosen[0].command(name) if options.assignment else f"wordgrid {name}"
         for name in ("feedback", "export")

@@ -1,8 +1,9 @@
 """A course folder: where its files are, and its settings."""
 
+import glob
 import os
-import re
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -59,10 +60,16 @@ class Course:
 
     def require_plain_path(self) -> None:
         """nbgrader takes the course's path as a glob pattern."""
-        if re.search(r"\[.+\]", str(self.root)):
+        pattern = str(self.root)
+        if not fnmatchcase(pattern, pattern):
             raise UserError(
                 f"nbgrader cannot work in {self.root}, because the path has square brackets. "
                 "Use a folder without them."
+            )
+        if twins := {Path(found) for found in glob.glob(pattern + os.sep)} - {self.root}:
+            raise UserError(
+                f"nbgrader cannot tell {self.root} from {min(twins)}, because it takes ? and * "
+                "for wildcards. Use a folder without them."
             )
 
     def folder(self, step: str) -> Path:
@@ -113,7 +120,7 @@ class Course:
             configure(config, self.root)
             return config
         try:
-            return PyFileConfigLoader(path.name, str(self.root)).load_config()
+            return PyFileConfigLoader(str(path.absolute()), str(self.root)).load_config()
         except UserError:
             raise
         except Exception as error:
@@ -122,7 +129,12 @@ class Course:
     def course_directory(self, assignment: str = "") -> "CourseDirectory":
         from nbgrader.coursedir import CourseDirectory
 
+        from ..nbgrader_setup import escaped_gradebook_url
+
         directory = CourseDirectory(config=self.config, root=str(self.root))
+        # The instructor's nbgrader_config.py need not call `configure`.
+        if "db_url" not in self.config.CourseDirectory:
+            directory.db_url = escaped_gradebook_url(self.root) or directory.db_url
         directory.assignment_id = assignment
         for step in STEPS:
             setattr(directory, f"{step}_directory", self.shown(self.folder(step)))

@@ -10,11 +10,14 @@ from tomlkit.items import Table
 
 from ..errors import UserError
 from ..files import decode, files_under
+from ..nbgrader_setup import escaped_gradebook_url
 from ..notebooks.reading import open_notebook
 from .assignment import ORIGINAL, assignments_of
 from .course import CONFIG_FILE, STEPS, Course
 from .settings import SETTINGS_FILE
 from .template import MANUAL, SEVERAL_RUBRICS, named_files, template_folder, write_course
+
+_RELATIVE_URL = r"sqlite:///(?![/.]|\w:)"
 
 
 def next_term(folder: Path, last: Course) -> tuple[Course, list[str]]:
@@ -74,7 +77,8 @@ def _settings_that_lead_back(last: Course) -> list[str]:
     names = [f"{step}_directory" for step in STEPS]
     paths = {name: Path(os.path.normpath(values[name])) for name in names if name in values}
     shared = [name for name, path in paths.items() if path.is_absolute() or ".." in path.parts]
-    if "db_url" in values and not re.match(r"sqlite:///(?![/.]|\w:)", values["db_url"]):
+    url = values.get("db_url")
+    if url and url != escaped_gradebook_url(last.root) and not re.match(_RELATIVE_URL, url):
         shared.append("db_url")
     config = b"".join(named_files(last.root, CONFIG_FILE).values())
     if re.search(rb"(?m)^[^#\n]*CourseDirectory\.root\b", config):

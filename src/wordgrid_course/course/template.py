@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import shutil
 from pathlib import Path
 
 import tomlkit
@@ -35,6 +36,7 @@ _GITIGNORE = """\
 /*.csv
 /*.zip
 /.wordgrid/
+.*.part
 /release/*/wordgrid/
 .ipynb_checkpoints/
 __pycache__/
@@ -106,7 +108,13 @@ def write_course(folder: Path, files: dict[str, bytes], seed: int | None) -> Cou
     files = (
         {"README.md": _README.encode()} | files | {SETTINGS_FILE: tomlkit.dumps(settings).encode()}
     )
-    lay_out(files, root)
-    with open(root / ".gitignore", "ab") as file:
-        file.write(ignored)
+    try:
+        lay_out(files, root)
+        with open(root / ".gitignore", "ab") as file:
+            file.write(ignored)
+    except OSError:
+        # Half a course would count as a folder in use. It had only hidden files before.
+        for entry in list(root.glob("[!.]*")):
+            shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+        raise
     return Course(root)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..course.assignment import Assignment
 from ..course.roster import read_roster
-from ..files import private_folder, write_zip
+from ..files import private_folder, write_atomically, write_zip
 from ..lms import SYSTEMS
 
 
@@ -26,7 +26,7 @@ def pack_feedback(assignment: Assignment) -> list[Path]:
         if stale.stem not in pages:
             stale.unlink()
     for student, page in pages.items():
-        (folder / f"{student}.html").write_bytes(page.read_bytes())
+        write_atomically(folder / f"{student}.html", page.read_bytes())
 
     packed = [folder]
     records = [record for record in read_roster(assignment).values() if record.id in pages]

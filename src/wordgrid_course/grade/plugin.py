@@ -4,6 +4,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
+from nbconvert.exporters import NotebookExporter
+
 from ..course.assignment import Assignment
 from ..course.nbgrader_hook import KitExporter
 from ..errors import UserError
@@ -11,8 +13,10 @@ from ..gradebook.writer import enrolled
 from .run import grade_assignment
 
 
-class GradingExporter(KitExporter):
+class GradingExporter(KitExporter, NotebookExporter):
     """Takes an assignment's submissions off nbgrader's list, and grades them."""
+
+    being = "graded"
 
     def step_in(self, converter: Any, assignment: Assignment) -> None:
         if assignment.awaits_trial:

@@ -4,19 +4,18 @@ A student's record is emptied first and written last. So a run that is killed in
 nothing that looks finished, and the next run grades that student again.
 """
 
-import contextlib
 import shlex
-import sqlite3
 from collections.abc import Collection, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..course.assignment import Assignment
-from ..course.course import STEPS, Course
+from ..course.course import STEPS
 from ..course.deadline import read_policy
+from ..course.lock import locked
 from ..course.timestamps import EXCHANGE_FILES, TIMESTAMP, read_timestamp
-from ..errors import UserError
+from ..errors import UserError, require_temporary_room
 from ..files import write_atomically
 from ..marking.marked import MarkedNotebook
 from ..marking.pool import Grader
@@ -48,11 +47,12 @@ def grade_assignment(
     students: Collection[str] | None = None,
 ) -> Summary:
     chosen = _chosen(assignment, students)
+    require_temporary_room()
     private = [assignment.course.folder(step) for step in STEPS]
     grader = Grader(
         assignment.master_notebooks(), assignment.settings, jobs, [assignment.root, *private]
     )
-    with grader, _only_run(assignment.course):
+    with grader, locked(assignment.course, "graded"):
         run = _Run(assignment, chosen, force)
         # The markers get ready while this process imports nbgrader.
         grader.warm_up(len(chosen) - len(run.current) if assignment.uses_kit else 0)
@@ -117,6 +117,7 @@ class _Run:
                 waiting.append(student)
         writer.save_times(times)
         for student, marked in progress(self._marked(grader, waiting), "Grading", len(waiting)):
+            require_temporary_room()
             self._save(student, marked, writer)
         self.summary.graded.sort()
 
@@ -212,17 +213,3 @@ def _list_repairs(assignment: Assignment) -> None:
     lines = listing({name: record.repairs for name, record in found.items() if record})
     title = "Repaired before marking:" if lines else "No repairs."
     write_atomically(_repairs_file(assignment), "\n".join([title, *lines, ""]))
-
-
-@contextlib.contextmanager
-def _only_run(course: Course) -> Iterator[None]:
-    """SQLite's lock works on every system, and is released when its holder is killed."""
-    course.state.mkdir(exist_ok=True)
-    with contextlib.closing(sqlite3.connect(course.state / "grading.lock", timeout=0)) as lock:
-        try:
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            raise UserError(
-                "This course is being graded already. Wait for that run to end, or stop it."
-            ) from None
-        yield

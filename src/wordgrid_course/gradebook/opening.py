@@ -3,6 +3,7 @@
 from typing import Any
 
 from nbgrader.api import Gradebook
+from sqlalchemy import text
 
 from wordgrid.checking.wording import first_few
 
@@ -16,6 +17,12 @@ def open_gradebook(course: Course) -> Gradebook:
     """Makes an empty one if there is none. Use it in a `with`."""
     directory = course.course_directory()
     return Gradebook(directory.db_url, directory.course_id)
+
+
+def require_writable(course: Course) -> None:
+    """Changes nothing. nbgrader would find out only after it had deleted the old release."""
+    with open_gradebook(course) as gradebook:
+        gradebook.db.execute(text("UPDATE course SET id = id"))
 
 
 def built_gradebook(assignment: Assignment) -> Gradebook:

@@ -12,11 +12,19 @@ from wordgrid.checking.report import full_text
 from ..course.assignment import Assignment, assignments_of
 from ..course.course import Course
 from ..course.deadline import Policy, folded, read_policy
+from ..errors import require_temporary_room
 from ..files import write_atomically
 from ..marking.findings import cell_findings
 from ..marking.marked import MarkedNotebook
 from ..marking.pool import Grader
 from ..tables import number, tidy
+
+_UNCONFINED = (
+    "For the course staff: this container lacks {}, so students' code is held to the time and "
+    "memory limits, but is not fully confined. Code written to cheat could read the answers or "
+    "change its mark. To be sure of the marks, download the submissions and run `wordgrid grade` "
+    "on a recent Linux (see docs/grader.md)."
+)
 
 
 def _assignment(root: Path) -> Assignment:
@@ -26,6 +34,10 @@ def _assignment(root: Path) -> Assignment:
 def _marked(assignment: Assignment, folder: Path) -> list[MarkedNotebook]:
     with Grader(assignment.master_notebooks(), assignment.settings, jobs=1) as grader:
         ((_, marked),) = grader.grade([folder.resolve()])
+    require_temporary_room()
+    if grader.missing_guards:
+        # Gradescope shows what is printed to staff alone: in the build's log, and on a submission.
+        print(_UNCONFINED.format(" and ".join(sorted(grader.missing_guards))))
     return marked
 
 
