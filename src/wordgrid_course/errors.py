@@ -61,6 +61,8 @@ def accident(error: BaseException | None) -> str | None:
         cause = f"{error.strerror or error}" + (f": {error.filename}" if error.filename else "")
         is_in_use = getattr(error, "winerror", None) == _SHARING_VIOLATION
         remedy = _IN_USE if is_in_use else _FILE_REMEDIES.get(error.errno or 0)
+        if remedy == _FULL and not error.filename:
+            remedy = "Free some space on the disk of the course, or of the temporary folder"
         return f"{cause}. {remedy}, {_AGAIN}" if remedy else cause
     # SQLAlchemy wraps SQLite's errors.
     return accident(error.__cause__) if error else None
