@@ -13,7 +13,8 @@ from ..course.limits import read_limits
 from ..files import write_atomically
 from ..notebooks.masters import given_files
 from ..notebooks.reading import Unreadable
-from ..submissions.folder import files_in, may_be_notebook, read_file
+from ..submissions.folder import files_in, may_affect_marks, read_file
+from ..submissions.recovery import is_checkpoint
 
 # Of the instructor's package, the parts that can change a mark.
 _MARKING_CODE = ("notebooks", "submissions", "sandbox", "marking", "hidden", "parts")
@@ -48,8 +49,10 @@ def fingerprint(assignment: Assignment, student: str, tests: str) -> str:
     digest = hashlib.sha256(tests.encode())
     folder = assignment.submitted(student)
     for path in files_in(folder):
+        if is_checkpoint(path.as_posix()) and not assignment.uses_kit:
+            continue
         try:
-            content = read_file(path) if may_be_notebook(path) or not assignment.uses_kit else b""
+            content = read_file(path) if may_affect_marks(path) or not assignment.uses_kit else b""
         except Unreadable as cause:
             content = str(cause).encode()
         digest.update(ascii((path.relative_to(folder).as_posix(), len(content))).encode())

@@ -34,6 +34,10 @@ class Unreadable(Exception):
     """The file holds no notebook. `str()` gives the cause, as in "it is empty"."""
 
 
+class NotJson(Unreadable):
+    """Unlike a file that is too large or is a PDF, it may have something to recover."""
+
+
 @dataclass(frozen=True)
 class Cell:
     kind: str
@@ -50,6 +54,10 @@ class Notebook:
     cells: tuple[Cell, ...]
     repairs: tuple[str, ...] = ()
     kernel: str = ""
+    # What a person should check. Each reads on from the file's name, as in "has two versions".
+    flags: tuple[str, ...] = ()
+    is_partial: bool = False  # Damage may have taken some of the answers.
+    is_export: bool = False  # It was read from a .py file.
 
 
 def read_json(data: bytes) -> tuple[dict[str, Any], list[str]]:
@@ -70,8 +78,8 @@ def read_json(data: bytes) -> tuple[dict[str, Any], list[str]]:
         document = json.loads(text, strict=False)
     except json.JSONDecodeError as error:
         if not text.lstrip().startswith("{"):
-            raise Unreadable("it is not in the notebook format (JSON)") from None
-        raise Unreadable(f"it is damaged or cut short at line {error.lineno}") from None
+            raise NotJson("it is not in the notebook format (JSON)") from None
+        raise NotJson(f"it is damaged or cut short at line {error.lineno}") from None
     except (RecursionError, ValueError):
         raise Unreadable("it is damaged") from None
     if not isinstance(document, dict):
@@ -80,7 +88,10 @@ def read_json(data: bytes) -> tuple[dict[str, Any], list[str]]:
 
 
 def read_notebook(data: bytes) -> Notebook:
-    document, repairs = read_json(data)
+    return notebook_from(*read_json(data))
+
+
+def notebook_from(document: Json, repairs: list[str]) -> Notebook:
     found = document.get("cells")
     if found is None and isinstance(sheets := document.get("worksheets"), list):
         lists = [_inside(sheet, "cells") for sheet in sheets]

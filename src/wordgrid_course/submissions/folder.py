@@ -4,18 +4,22 @@ import os
 import stat
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from wordgrid.checking.wording import first_few
 
 from ..course.timestamps import EXCHANGE_FILES
 from ..notebooks.masters import Master
-from ..notebooks.reading import MAX_BYTES, Notebook, Unreadable, read_notebook
+from ..notebooks.reading import MAX_BYTES, Notebook, Unreadable
+from .modules import module_name, modules_used, names_imported
 from .recognise import origin, parts_attempted
+from .recovery import CHECKPOINTS, home_of, is_checkpoint, is_plainly_exported, is_script, recover
 
 MAX_FILES = 200
-_MAX_DEPTH = 6
+MAX_MODULE_BYTES = 1_000_000
+MAX_DEPTH = 6
 _SKIPPED_FOLDERS = ("__MACOSX", "__pycache__", "site-packages")
 _NOTEBOOK_SUFFIXES = (".ipynb", ".json", ".txt", "")
 
@@ -27,30 +31,41 @@ class Choice:
     notebook: Notebook | None = None
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+    # The student's own .py files, by their path from the notebook's folder.
+    modules: dict[str, bytes] = field(default_factory=dict)
 
 
 def files_in(folder: Path) -> list[Path]:
-    """The likeliest first: nearest the top, and notebooks before other files."""
+    """The likeliest first: notebooks, then scripts, and of each those nearest the top.
+
+    A folder that lies too deep to be searched is listed as if it were a file.
+    """
     if folder.is_symlink() or folder.parent.is_symlink():
         return []
     found = [path for path in islice(_walk(folder), 50 * MAX_FILES) if _is_students(path, folder)]
-    found.sort(key=lambda path: (".ipynb" not in path.name.lower(), len(path.parts), path))
+    found.sort(
+        key=lambda p: (".ipynb" not in p.name.lower(), not is_script(p.name), len(p.parts), p)
+    )
     return found[:MAX_FILES]
 
 
-def may_be_notebook(path: Path) -> bool:
+def may_affect_marks(path: Path) -> bool:
+    return _may_be_notebook(path) or is_script(path.name)
+
+
+def _may_be_notebook(path: Path) -> bool:
     return ".ipynb" in path.name.lower() or path.suffix.lower() in _NOTEBOOK_SUFFIXES
 
 
-def read_file(path: Path) -> bytes:
+def read_file(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
         status = path.lstat()
         if stat.S_ISLNK(status.st_mode):
             raise Unreadable("it is a symbolic link")
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable("it is not an ordinary file")
-        if status.st_size > MAX_BYTES:
-            raise Unreadable(f"it is larger than {MAX_BYTES // 1_000_000} MB")
+        if status.st_size > limit:
+            raise Unreadable(f"it is larger than {limit // 1_000_000} MB")
         return path.read_bytes()
     except OSError as error:
         raise Unreadable(f"it cannot be opened ({error.strerror})") from None
@@ -67,75 +82,165 @@ def exchange_files(folder: Path) -> dict[str, bytes]:
 
 
 def _is_students(path: Path, folder: Path) -> bool:
+    if path.parent.name == CHECKPOINTS:
+        return is_checkpoint(path.as_posix())
     in_given_package = "wordgrid" in path.relative_to(folder).parts[:-1]
     return path.name not in EXCHANGE_FILES and (".ipynb" in path.name or not in_given_package)
 
 
-def _walk(folder: Path, depth: int = _MAX_DEPTH) -> Iterator[Path]:
+def _walk(folder: Path, depth: int = MAX_DEPTH) -> Iterator[Path]:
     try:
         with os.scandir(folder) as entries:
             listed = sorted((e.is_dir(follow_symlinks=False), e.name) for e in entries)
     except OSError:
         return
     for is_folder, name in listed:
-        if name.startswith("."):
+        if is_folder and name == CHECKPOINTS and folder.name != CHECKPOINTS:
+            yield from _walk(folder / name, 0)
+        elif name.startswith(".") or (is_folder and name in _SKIPPED_FOLDERS):
             continue
-        if not is_folder:
-            yield folder / name
-        elif depth and name not in _SKIPPED_FOLDERS:
+        elif is_folder and depth:
             yield from _walk(folder / name, depth - 1)
+        else:
+            yield folder / name
 
 
 class Submission:
     def __init__(self, folder: Path, masters: Sequence[Master]) -> None:
-        self._is_link = folder.is_symlink() or folder.parent.is_symlink()
-        self._notebooks: dict[str, Notebook] = {}
+        self._folder, self._masters = folder, masters
         self._unreadable: dict[str, str] = {}
-        self._names = []
-        for path in files_in(folder):
-            name = path.relative_to(folder).as_posix()
-            self._names.append(name)
+        self._origins: dict[str, Master | None] = {}
+        self._names = [path.relative_to(folder).as_posix() for path in files_in(folder)]
+        self._notebooks = self._read(
+            [n for n in self._names if _may_be_notebook(folder / n) and not _is_spare(n)]
+        )
+
+    def _read(self, names: list[str]) -> dict[str, Notebook]:
+        found = {}
+        for name in names:
             try:
-                if may_be_notebook(path):
-                    self._notebooks[name] = read_notebook(read_file(path))
+                found[name] = recover(name, read_file(self._folder / name), self._masters)
+                self._origins[name] = origin(found[name], self._masters, name)
             except Unreadable as cause:
-                if ".ipynb" in name.lower():
+                if ".ipynb" in name.lower() and not _is_spare(name):
                     self._unreadable[name] = str(cause)
-        self._origins = {
-            name: origin(found, masters, name) for name, found in self._notebooks.items()
+        return found
+
+    @cached_property
+    def _spares(self) -> dict[str, Notebook]:
+        """Checkpoints and exports, which are read only when the notebook itself fails."""
+        found = self._read([name for name in self._names if is_checkpoint(name)])
+        notebooks = [*self._notebooks.values(), *found.values()]
+        imported = names_imported(notebooks)
+        has_work = any(parts_attempted(n, m) for n in notebooks for m in self._masters)
+        scripts = [n for n in self._names if is_script(n) and module_name(n) not in imported]
+        for name, script in self._read(scripts).items():
+            master = self._origins[name]
+            if not has_work or (master and is_plainly_exported(name, script, master)):
+                found[name] = script
+        return found
+
+    def _worked_on(self, notebooks: dict[str, Notebook], master: Master) -> dict[str, int]:
+        work = {
+            name: n for name, found in notebooks.items() if (n := parts_attempted(found, master))
         }
+        # Both halves of the assignment may have been pasted into one file.
+        return {name: n for name, n in work.items() if self._origins[name] is master} or work
 
     def choose(self, master: Master) -> Choice:
         expected = f"{master.name}.ipynb"
-        work = {name: parts_attempted(found, master) for name, found in self._notebooks.items()}
-        copies = [name for name in work if self._origins[name] is master]
-        # Both halves of the assignment may have been pasted into one file.
-        worked_on = [name for name in copies if work[name]] or [n for n in work if work[n]]
-        if expected in work and self._origins[expected] is None:
+        notebooks = self._notebooks
+        work = self._worked_on(notebooks, master)
+        if all(notebooks[name].is_partial for name in work):
+            notebooks = notebooks | self._spares
+            work |= self._worked_on(self._spares, master)
+        copies = [name for name in self._notebooks if self._origins[name] is master]
+        if expected in notebooks and self._origins[expected] is None:
             copies.append(expected)
-        if not (candidates := worked_on or copies):
+        if not (candidates := list(work) or copies):
             return Choice(flags=[self._why_missing(expected)])
-        chosen = max(candidates, key=lambda name: (work[name], name == expected))
-        choice = Choice(self._notebooks[chosen])
-        if chosen != expected:
+
+        def rank(name: str) -> tuple[int, bool, bool, bool, bool]:
+            is_whole = not notebooks[name].is_partial
+            kind = not _is_spare(name), not is_script(name)
+            return work.get(name, 0), *kind, is_whole, name == expected
+
+        chosen = max(candidates, key=rank)
+        notebook = notebooks[chosen]
+        choice = Choice(notebook, flags=[f"{chosen} {flag}." for flag in notebook.flags])
+        if is_checkpoint(chosen):
+            choice.repairs.append(f"Jupyter's automatic copy {chosen} was marked.")
+        elif chosen != expected:
             choice.repairs.append(f"{chosen} was recognised by its content, and marked.")
-            if expected in self._unreadable:
-                cause = self._unreadable[expected]
-                choice.flags.append(f"{expected} cannot be read: {cause}. {chosen} was marked.")
-        cells = self._notebooks[chosen].cells
-        if rivals := [name for name in worked_on if self._notebooks[name].cells != cells]:
+        if expected in self._unreadable:
+            cause = self._unreadable[expected]
+            choice.flags.append(f"{expected} cannot be read: {cause}. {chosen} was marked.")
+        elif is_checkpoint(chosen):
+            choice.flags.append(f"{chosen} was marked, and may be older than the student's work.")
+        others = [name for name in work if _is_spare(chosen) or not _is_spare(name)]
+        if rivals := [name for name in others if notebooks[name].cells != notebook.cells]:
             choice.flags.append(f"{chosen} was marked, but {first_few(rivals)} also has answers.")
+        if not work:
+            choice.flags += self._too_deep()
+        self._add_modules(choice, chosen, notebook)
         return choice
 
+    def _add_modules(self, choice: Choice, chosen: str, notebook: Notebook) -> None:
+        home, found, left_out = home_of(chosen), {}, []
+        for name in self._names:
+            if name.endswith(".py") and name != chosen and PurePosixPath(name).is_relative_to(home):
+                path = PurePosixPath(name).relative_to(home).as_posix()
+                try:
+                    found[path] = read_file(self._folder / name, MAX_MODULE_BYTES)
+                except Unreadable as cause:
+                    choice.flags.append(f"{name} cannot be imported: {cause}.")
+        used, size = modules_used(names_imported([notebook]), found), 0
+        for path in sorted(found, key=lambda path: (path not in used, len(found[path]))):
+            if (size := size + len(found[path])) <= MAX_MODULE_BYTES:
+                choice.modules[path] = found[path]
+            else:
+                left_out.append(path)
+        if left_out:
+            choice.flags.append(
+                f"{first_few(left_out)} cannot be imported: the student's .py files are larger "
+                f"than {MAX_MODULE_BYTES // 1_000_000} MB together."
+            )
+        if len(self._names) == MAX_FILES and is_script(self._names[-1]):
+            choice.flags.append(
+                f"Some .py files may be left out: only {MAX_FILES} of a student's files are read."
+            )
+
+    def _too_deep(self) -> list[str]:
+        deep = [n for n in self._names if n.count("/") >= MAX_DEPTH and (self._folder / n).is_dir()]
+        return [
+            f"{name}/ was not searched: it is more than {MAX_DEPTH} folders deep. "
+            "Move any work in it to the top of the student's folder."
+            for name in deep[:1]
+        ]
+
     def _why_missing(self, expected: str) -> str:
-        if self._is_link:
+        if self._folder.is_symlink() or self._folder.parent.is_symlink():
             return f"{expected} scores 0: the student's folder is a symbolic link."
         if expected in self._unreadable:
-            return f"{expected} cannot be read, and scores 0: {self._unreadable[expected]}."
+            cause = self._unreadable[expected]
+            return " ".join(
+                [f"{expected} cannot be read, and scores 0: {cause}.", *self._too_deep()]
+            )
+        if deep := self._too_deep():
+            return f"{expected} was not found, and scores 0. {deep[0]}"
         sentences = [f"{expected} was not handed in, and scores 0."]
         for name, cause in islice(self._unreadable.items(), 3):
             sentences.append(f"{name} cannot be read: {cause}.")
-        others = [n for n in self._names if not self._origins.get(n) and n not in self._unreadable]
+        others = [
+            name
+            for name in self._names
+            if is_script(name) or not (self._origins.get(name) or name in self._unreadable)
+            if not is_checkpoint(name)
+        ]
         if others:
             sentences.append(f"The folder also holds {first_few(others)}.")
         return " ".join(sentences)
+
+
+def _is_spare(name: str) -> bool:
+    return is_checkpoint(name) or is_script(name)

@@ -8,6 +8,8 @@ from ..notebooks.masters import Master, MasterCell, squeezed
 from ..notebooks.reading import Cell, Notebook
 from ..notebooks.statements import read_code
 
+_IMPORTS_ALL = re.compile(r"^from \S+ import \*", re.MULTILINE)
+
 
 class Likeness(NamedTuple):
     """An answer's name counts for more than any number of cells that masters have in common."""
@@ -43,6 +45,10 @@ def parts_attempted(notebook: Notebook, master: Master) -> int:
     return sum(_is_attempted(own, solution) for solution in master.solutions)
 
 
+def names_an_answer(source: str, masters: Sequence[Master]) -> bool:
+    return any(_mentions(source, cell) for master in masters for cell in master.solutions)
+
+
 def _is_attempted(cells: Sequence[Cell], solution: MasterCell) -> bool:
     for cell in cells:
         if cell.grade_id == solution.grade_id and not solution.asked_for:
@@ -51,6 +57,9 @@ def _is_attempted(cells: Sequence[Cell], solution: MasterCell) -> bool:
             code = read_code(cell.source)
             written = code.really_defines() | {broken.defines for broken in code.broken}
             if written & solution.asked_for:
+                return True
+            # In place of the starter code, it takes the answer from the student's own module.
+            if _IMPORTS_ALL.search(cell.source) and not _mentions(cell.source, solution):
                 return True
     return False
 
