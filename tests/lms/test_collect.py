@@ -214,8 +214,9 @@ def test_one_students_excess_stops_nobody_else(assignment, work, monkeypatch):
             "right/a.ipynb": work.search,
         },
     )
-    for said in ("is over 2 MB", "unpacks to over 2 MB", "Deflate", "3 deep", "password", "10,000"):
+    for said in ("is over 2 MB", "unpacks to over 2 MB", "Deflate", "password", "10,000"):
         assert said in text
+    assert "more than 3 deep. Unpack it, and collect what it holds with --student ID" in text
     with_work = [s.id for s in read_marks(assignment) if WORD_SEARCH in placed(assignment, s.id)]
     assert with_work == ["big", "bomb", "right"]
 

@@ -10,6 +10,7 @@ from ..course.roster import Attempt, StudentRecord
 from ..course.times import in_utc
 from ..course.timestamps import TIMESTAMP
 from ..files import lay_out
+from ..submissions.recovery import is_checkpoint
 from .archives import MAX_ATTEMPT_BYTES, MAX_ATTEMPT_FILES, MEGABYTE, Refused
 from .naming import file_name
 from .uploads import RECEIPT, Upload
@@ -21,6 +22,7 @@ class Received:
 
     files: dict[str, bytes] = field(default_factory=dict)  # by the name each is kept under
     paths: dict[str, str] = field(default_factory=dict)  # where each was in the download
+    names: dict[str, str] = field(default_factory=dict)  # where each was in the student's upload
     refused: list[tuple[str, str]] = field(default_factory=list)
     _taken: set[str] = field(default_factory=set)
 
@@ -31,7 +33,10 @@ class Received:
             copy += 1
             kept = f"{copy}-{file_name(name)}"
         self._taken.add(kept.lower())
-        self.files[kept], self.paths[kept] = data, path
+        self.files[kept], self.paths[kept], self.names[kept] = data, path, name
+
+    def without_checkpoints(self) -> dict[str, bytes]:
+        return {n: data for n, data in self.files.items() if not is_checkpoint(self.names[n])}
 
 
 def receive(upload: Upload) -> Received:
@@ -62,13 +67,22 @@ def keep(
 ) -> None:
     """Adds the attempt as the latest, unless its time or number shows that others are later."""
     number = len(record.attempts) + 1
-    while (home / f"attempt-{number}").exists():
+    taken = {other.folder for other in record.attempts}
+    while (name := f"attempt-{number}") in taken or not _is_begun_with(home / name, received):
         number += 1
-    attempt.folder, attempt.files = f"attempt-{number}", received.paths
-    (home / attempt.folder).mkdir(parents=True)
+    attempt.folder, attempt.files, attempt.names = name, received.paths, received.names
+    (home / attempt.folder).mkdir(parents=True, exist_ok=True)
     lay_out(received.files, home / attempt.folder)
     later = (i for i, other in enumerate(record.attempts) if _is_later(other, attempt, zone))
     record.attempts.insert(next(later, len(record.attempts)), attempt)
+
+
+def _is_begun_with(folder: Path, received: Received) -> bool:
+    """Whether it holds nothing but what a stopped collect had written of this very upload."""
+    return all(
+        name in received.files and received.files[name].startswith(data)
+        for name, data in files_in(folder).items()
+    )
 
 
 def _is_later(one: Attempt, other: Attempt, zone: tzinfo | None) -> bool:

@@ -12,6 +12,7 @@ from ..errors import UserError
 from ..notebooks.masters import Master
 from ..notebooks.reading import Notebook
 from ..submissions.recognise import likeness, parts_attempted
+from ..submissions.recovery import is_checkpoint
 from .archives import Entry, Refused
 from .clutter import clutter
 from .contents import Contents
@@ -72,6 +73,6 @@ def _notebooks(entries: Sequence[Entry]) -> Iterator[Notebook]:
     for entry in entries:
         contents = Contents(masters=())
         with contextlib.suppress(Refused):
-            if not (entry.refusal or clutter(entry.name)):
+            if not (entry.refusal or clutter(entry.name) or is_checkpoint(entry.name)):
                 contents.add(entry.name, entry.read())
         yield from contents.foreign

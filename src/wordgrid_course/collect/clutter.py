@@ -2,6 +2,8 @@
 
 import re
 
+from ..submissions.recovery import is_checkpoint
+
 _FOLDERS = {
     "__MACOSX": "a macOS helper file",
     ".ipynb_checkpoints": "Jupyter's automatic copy",
@@ -17,7 +19,8 @@ _KIT = re.compile(r"/wordgrid/(?:.+/)?(?:[^/]+\.py|py\.typed|longwords\.txt)$")
 def clutter(name: str) -> str:
     """Why this file is of no interest, or nothing if it may be."""
     *folders, file = name.split("/")
-    for folder in folders:
+    # A checkpoint may be all that is left of a notebook.
+    for folder in folders[:-1] if is_checkpoint(name) else folders:
         if folder in _FOLDERS:
             return _FOLDERS[folder]
     if file.startswith("._") or file.lower() in (".ds_store", "thumbs.db", "desktop.ini"):

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from ..notebooks.masters import Master
 from ..notebooks.reading import Notebook, Unreadable, read_notebook
 from ..submissions.recognise import origin, parts_attempted
+from ..submissions.recovery import is_checkpoint, is_script, recover
 from .archives import (
     MAX_ATTEMPT_BYTES,
     MAX_ATTEMPT_FILES,
@@ -24,6 +25,7 @@ from .clutter import clutter
 from .uploads import lms_of
 
 _NOT_ZIP = (".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2")
+_CHECKPOINT = "Jupyter's automatic copy"
 _OFFICE = (".docx", ".xlsx", ".pptx", ".odt", ".pages")
 
 
@@ -32,10 +34,30 @@ class Copy:
     """A file that is, or by its name should be, one of the master notebooks."""
 
     path: str
-    master: str
+    place: PurePosixPath
+    master: Master
     data: bytes
-    parts_attempted: int
+    notebook: Notebook | None = None
+    parts_attempted: int = 0
     unreadable: str = ""
+
+    @property
+    def is_script(self) -> bool:
+        return bool(self.notebook and self.notebook.is_export)
+
+    @property
+    def is_spare(self) -> bool:
+        """It counts only when no notebook is sound."""
+        return self.is_script or is_checkpoint(str(self.place))
+
+    @property
+    def is_sound(self) -> bool:
+        is_whole = self.notebook is not None and not self.notebook.is_partial
+        return is_whole and self.parts_attempted > 0 and not self.is_spare
+
+    @property
+    def standing(self) -> tuple[int, bool, bool, bool]:
+        return self.parts_attempted, self.is_sound, not self.is_spare, not self.is_script
 
     @property
     def is_work(self) -> bool:
@@ -45,7 +67,7 @@ class Copy:
     def rank(self) -> tuple[int, bool, int, bool]:
         """More parts win, then `name (2)` over `name (1)`, then the right name."""
         number = re.search(r"(?:\(|-|Copy ?)(\d{1,3})\)?(?:\.\w+)+$", self.path)
-        is_named = self.path.endswith(f"{self.master}.ipynb")
+        is_named = self.path.endswith(f"{self.master.name}.ipynb")
         return (
             self.parts_attempted,
             bool(self.unreadable),
@@ -57,6 +79,7 @@ class Copy:
 @dataclass
 class Contents:
     masters: Sequence[Master]
+    repairs: bool = False  # Only the kit's own grader can mark what is recovered.
     copies: list[Copy] = field(default_factory=list)
     passed_over: list[tuple[str, str]] = field(default_factory=list)  # with the reason
     refused: list[tuple[str, str]] = field(default_factory=list)
@@ -70,45 +93,58 @@ class Contents:
 
     def place(self, path: str) -> PurePosixPath:
         """The same, also for a file inside an uploaded zip."""
-        outer = next(each for each in self.places if f"{path}/".startswith(f"{each}/"))
-        return self.places[outer] / path[len(outer) + 1 :]
+        for outer in (path, *map(str, PurePosixPath(path).parents)):
+            if outer in self.places:
+                return self.places[outer] / path[len(outer) + 1 :]
+        return PurePosixPath(path)
 
     def add(self, path: str, data: bytes, depth: int = 0) -> None:
         name = path.lower()
-        if data.startswith(b"PK") and not name.endswith(_OFFICE):
+        if is_checkpoint(str(self.place(path))) and not self.repairs:
+            self.passed_over.append((path, _CHECKPOINT))
+        elif data.startswith(b"PK") and not name.endswith(_OFFICE):
             try:
                 self._add_zip(path, data, depth + 1)
             except Refused as reason:
                 self.refused.append((path, str(reason)))
         elif name.endswith((*_NOT_ZIP, ".zip")):
             self.refused.append((path, "it is not a zip that can be opened"))
-        elif ".ipynb" in name.rpartition("/")[2] or b"{" in data[:64]:
+        elif ".ipynb" in name.rpartition("/")[2] or b"{" in data[:64] or is_script(name):
             self._add_notebook(path, data)
         else:
             self.others[path] = data
 
     def _add_notebook(self, path: str, data: bytes) -> None:
+        name, place = path.rpartition("/")[2], self.place(path)
         try:
-            notebook = read_notebook(data)
+            notebook = recover(name, data, self.masters) if self.repairs else read_notebook(data)
         except Unreadable as cause:
-            name = path.rpartition("/")[2].lower()
-            meant = [each.name for each in self.masters if each.name.lower() in name]
-            if not name.endswith((".ipynb", ".ipynb.json", ".ipynb.txt")):
+            meant = [each for each in self.masters if each.name.lower() in name.lower()]
+            if is_checkpoint(str(place)):
+                self.passed_over.append((path, _CHECKPOINT))
+            elif not name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt")):
                 self.others[path] = data
             elif meant:
-                self.copies.append(Copy(path, max(meant, key=len), data, 0, str(cause)))
+                named = max(meant, key=lambda each: len(each.name))
+                self.copies.append(Copy(path, place, named, data, unreadable=str(cause)))
             else:
                 self.refused.append((path, str(cause)))
             return
-        if (master := origin(notebook, self.masters, path.rpartition("/")[2])) is None:
+        if notebook.is_export:
+            self.others[path] = data  # It may as well be a module: the notebooks will tell.
+        if master := origin(notebook, self.masters, name):
+            parts = parts_attempted(notebook, master)
+            self.copies.append(Copy(path, place, master, data, notebook, parts))
+        elif not notebook.is_export:
             self.foreign.append(notebook)
             self.passed_over.append((path, "a notebook, but not one of this assignment's"))
-        else:
-            self.copies.append(Copy(path, master.name, data, parts_attempted(notebook, master)))
 
     def _add_zip(self, path: str, data: bytes, depth: int) -> None:
         if depth > MAX_NESTING:
-            raise Refused(f"zips are nested more than {MAX_NESTING} deep")
+            raise Refused(
+                f"zips are nested more than {MAX_NESTING} deep. "
+                "Unpack it, and collect what it holds with --student ID"
+            )
         # Counting the directory's signatures is far quicker than parsing a huge directory.
         files = data.count(b"PK\x01\x02")
         if self._files + files > MAX_ATTEMPT_FILES:

@@ -17,9 +17,10 @@ from ..gradebook.writer import enrol
 from ..lms import SYSTEMS
 from ..progress import progress
 from ..tables import count, listed
-from .archives import file_entry, open_download
+from .archives import Refused, file_entry, open_download
 from .belonging import assignment_for
 from .clutter import clutter
+from .contents import Contents
 from .identities import Identities
 from .report import Report
 from .student import Collector
@@ -68,8 +69,8 @@ def collect(
         else:
             names = [each.name for each in (assignment, *assignment.others())]
             found = sort_download(entries, roster.known, names)
-        _refuse_if_empty(download, found)
         masters = assignment.masters()
+        _refuse_if_empty(download, found, assignment)
         collector = Collector(assignment, masters, report, policy.zone, zone, bool(student))
         records = _collect_all(collector, roster, found)
     enrol(assignment.course, records)
@@ -85,6 +86,8 @@ def collect(
             "docs/lms.md says how to remove students."
         )
     saved = report.save(assignment.collected).relative_to(assignment.root).as_posix()
+    for record in records:
+        collector.finish(record)
     source = str(download) if found.system == FOLDERS else f"a {found.system} download"
     source += "" if assignment.is_default else f", for {assignment.name}"
     return assignment, [
@@ -103,10 +106,23 @@ def _refuse_own_folders(assignment: Assignment, download: Path) -> None:
         raise UserError(f"{download} holds the course's own files. Name the download itself.")
 
 
-def _refuse_if_empty(download: Path, found: Sorted) -> None:
+def _holds_exports(assignment: Assignment, found: Sorted) -> bool:
+    masters = assignment.masters()
+    for path, entry in (file for upload in found.uploads for file in upload.files):
+        contents = Contents(masters, assignment.uses_kit)
+        with contextlib.suppress(Refused):
+            contents.add(path, b"" if entry.refusal else entry.read())
+        if contents.copies:
+            return True
+    return False
+
+
+def _refuse_if_empty(download: Path, found: Sorted, assignment: Assignment) -> None:
     names = [entry.name.lower() for upload in found.uploads for _, entry in upload.files]
-    if len({upload.key for upload in found.uploads}) >= _MANY and all(
-        n.endswith(_DOCUMENTS) for n in names
+    if (
+        len({upload.key for upload in found.uploads}) >= _MANY
+        and all(name.endswith(_DOCUMENTS) for name in names)
+        and not _holds_exports(assignment, found)
     ):
         raise UserError(
             f"{download} holds documents and no notebooks, so nothing was collected. "
@@ -135,12 +151,7 @@ def _collect_all(collector: Collector, roster: Identities, found: Sorted) -> lis
     records, by_key = [], roster.records_for(found)
     for key, uploads in progress(sorted(by_student.items()), "Collecting", len(by_student)):
         record = by_key[key]
-        try:
-            changed = collector.collect(record, uploads)
-        except OSError as error:
-            for path, _ in (file for upload in uploads for file in upload.files):
-                report.refuse(path, record.id, f"{error.strerror} ({error.filename})")
-            continue
+        changed = collector.collect(record, uploads)
         records.append(record)
         outcome = report.changed if changed else report.unchanged
         (outcome if record.id in roster.before else report.new).append(record.id)

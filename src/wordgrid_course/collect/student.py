@@ -1,22 +1,27 @@
-"""Collects for one student: keeps what is new, and puts the work that counts into submitted/."""
+"""Collects for one student: keeps what is new, and puts the work that counts into submitted/.
 
-import itertools
+A collect can stop at any write, and the next one finishes the job. The attempt is kept first. Then
+the student's record is saved as `placing`, their folder is swapped in whole, and once the report
+is written `placing` becomes `placed`.
+"""
+
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from ..course.assignment import Assignment
-from ..course.roster import Attempt, StudentRecord, save_record
+from ..course.roster import FOLDERS, Attempt, StudentRecord, save_record
 from ..course.times import with_zone
 from ..course.timestamps import TIMESTAMP, timestamp_in, write_timestamp
-from ..files import write_atomically
+from ..files import lay_out
 from ..notebooks.masters import Master
+from ..submissions.recovery import is_checkpoint
 from .attempts import Received, digest, files_in, keep, receive
+from .choosing import Opened, Placed, choose_notebooks, with_all_beside, with_modules
 from .clutter import clutter
 from .contents import Contents, Copy
-from .naming import file_name
 from .report import Report
 from .uploads import RECEIPT, Upload
 
@@ -34,24 +39,35 @@ class Collector:
         """Returns whether anything changed."""
         before = [(attempt.folder, attempt.time) for attempt in record.attempts]
         current = {}
+        if record.placing:
+            self._keep_what_was_put_there(record)
         for upload in sorted(uploads, key=lambda upload: str(upload.time)):
             received = receive(upload)
             for path, reason in received.refused:
                 self.report.refuse(path, record.id, reason)
             current[self._attempt(record, upload, received).folder] = received.paths
         changed = before != [(attempt.folder, attempt.time) for attempt in record.attempts]
+        changed |= bool(record.placing)
         work, time = self._choose(record, current, explain=changed)
         if changed or not self.assignment.submitted(record.id).is_dir():
-            self._place(record, work, time)
+            record.time, record.placing = time, _digest_of_work(work)
             save_record(self.assignment, record)
+            self._place(self.assignment.submitted(record.id), work, time)
         elif record.attempts[-1].folder not in current:
             self.report.note(record.id, f"This is older work: {record.attempts[-1].folder} stands.")
         return changed
 
+    def finish(self, record: StudentRecord) -> None:
+        if record.placing:
+            record.placed, record.placing = record.placing, ""
+            save_record(self.assignment, record)
+
     def _attempt(self, record: StudentRecord, upload: Upload, received: Received) -> Attempt:
         identity = digest(received.files, upload.time, upload.serial)
         known = record.attempts[-1:] if self.is_latest else record.attempts
-        attempt = next((attempt for attempt in known if attempt.digest == identity), None)
+        # Earlier releases kept no checkpoints.
+        same = identity, digest(received.without_checkpoints(), upload.time, upload.serial)
+        attempt = next((attempt for attempt in known if attempt.digest in same), None)
         time = upload.time
         if time and self.download_zone:
             time = with_zone(time, self.download_zone)
@@ -68,7 +84,9 @@ class Collector:
         """Work that was copied or edited in submitted/ becomes an attempt like any other."""
         folder = self.assignment.submitted(record.id)
         files = {name: data for name, data in files_in(folder).items() if not clutter(name)}
-        if files and digest(files) != record.placed:
+        if files and (found := _digest_of_work(files)) in (record.placed, record.placing):
+            record.placed = found
+        elif files:
             received = Received()
             for name, data in files.items():
                 received.add(f"submitted/{name}", name, data)
@@ -76,7 +94,7 @@ class Collector:
             if time and time.replace(tzinfo=None).isoformat() == record.time:
                 # Still on the course's clocks, as the LMS gave it.
                 time = time.replace(tzinfo=None)
-            record.placed = digest(files)
+            record.placed = found
             attempt = Attempt("", record.placed, {}, time.isoformat() if time else None)
             keep(self.assignment.collected / record.id, record, attempt, received, self.course_zone)
             self.report.note(record.id, f"What was in submitted/ is kept as {attempt.folder}.")
@@ -84,10 +102,11 @@ class Collector:
     def _open(
         self, record: StudentRecord, attempt: Attempt, paths: dict[str, str] | None
     ) -> Contents:
-        contents = Contents(self.masters)
+        contents = Contents(self.masters, self.assignment.uses_kit)
         for name, data in files_in(self.assignment.collected / record.id / attempt.folder).items():
             path = (paths or {}).get(name, f"{attempt.folder}/{name}")
-            contents.places[path] = PurePosixPath(attempt.files.get(name, name)).parent / name
+            given = PurePosixPath(attempt.files.get(name, name)).parent / name
+            contents.places[path] = PurePosixPath(attempt.names.get(name, given))
             if name == RECEIPT:
                 contents.passed_over.append((path, "Blackboard's receipt"))
             else:
@@ -97,37 +116,29 @@ class Collector:
     def _choose(
         self, record: StudentRecord, current: dict[str, dict[str, str]], explain: bool
     ) -> tuple[dict[str, bytes], str | None]:
-        """Each notebook comes from the latest attempt in which it was worked on."""
+        """What belongs in submitted/, and when it was handed in."""
         opened = [(a, self._open(record, a, current.get(a.folder))) for a in record.attempts]
-        chosen: dict[str, tuple[Attempt, Copy]] = {}
-        for attempt, contents in opened:
-            for copy in sorted(contents.copies, key=lambda copy: copy.rank):
-                earlier, other = chosen.get(copy.master, (attempt, None))
-                if other and other.data == copy.data and earlier is not attempt and earlier.time:
-                    continue  # Uploading the same file again does not make it later.
-                if copy.is_work or other is None or not other.is_work:
-                    chosen[copy.master] = attempt, copy
-        # nbgrader's own kernel lets a notebook use the files that came with it.
-        beside = {} if self.assignment.uses_kit else _files_beside(opened, chosen)
+        chosen = choose_notebooks(opened)
+        if self.assignment.uses_kit:
+            work = with_modules(opened, chosen, record.system != FOLDERS)
+        else:
+            work = with_all_beside(opened, chosen)
         for attempt, contents in opened:
             if attempt.folder in current:
-                self._list_files(record.id, attempt, contents, chosen, beside)
+                self._list_files(record.id, attempt, contents, chosen, work)
         if explain:
-            for note in _notes(self.masters, opened, chosen):
+            for note in _notes(self.masters, opened, chosen, work):
                 self.report.note(record.id, note)
 
-        # Handing in an untouched notebook late does not make the rest late.
-        worked = [attempt for attempt, copy in chosen.values() if copy.is_work]
-        counted = worked or [record.attempts[-1]]
+        # Handing in an untouched or unreadable notebook late does not make the rest late.
+        counted = [each.attempt for each in work.values() if each.counts] or [record.attempts[-1]]
         last = max(counted, key=record.attempts.index)
         # Work without a time, such as an emailed repair, is no earlier than what it replaces.
         timed = [a for a in record.attempts[: record.attempts.index(last) + 1] if a.time]
         time = timed[-1].time if timed else None
         if explain and time and not last.time:
             self.report.note(record.id, f"The new work has no time, so it keeps the last: {time}.")
-        work = dict(beside.values())
-        work |= {f"{master}.ipynb": copy.data for master, (_, copy) in chosen.items()}
-        return work or self._other_files(record), time
+        return {name: each.data for name, each in work.items()} or self._other_files(record), time
 
     def _other_files(self, record: StudentRecord) -> dict[str, bytes]:
         """With no notebook to grade, what came instead lets the grader name the cause."""
@@ -145,61 +156,59 @@ class Collector:
         attempt: Attempt,
         contents: Contents,
         chosen: dict[str, tuple[Attempt, Copy]],
-        beside: dict[str, tuple[str, bytes]],
+        work: dict[str, Placed],
     ) -> None:
-        for path in contents.others:
-            fate = f"used as {beside[path][0]}" if path in beside else "not used: not a notebook"
-            self.report.files.append((path, student, fate))
+        fates = dict.fromkeys(contents.others, "not used: not a notebook")
         for copy in contents.copies:
-            source, winner = chosen[copy.master]
-            if winner is copy:
-                fate = f"used as {copy.master}.ipynb"
+            source, winner = chosen.get(copy.master.name, (attempt, None))
+            if is_checkpoint(str(copy.place)):
+                fates[copy.path] = "not used: Jupyter's automatic copy"
             elif not copy.is_work:
-                fate = "not used: an untouched copy"
-            else:
-                fate = f"not used: {winner.path} counts" + (
-                    "" if source is attempt else ", being later"
-                )
-            self.report.files.append((copy.path, student, fate))
+                fates[copy.path] = "not used: an untouched copy"
+            elif copy.unreadable:
+                fates[copy.path] = f"not used: {copy.unreadable}"
+            elif winner:
+                which = "" if source is attempt else f", from {source.folder}"
+                fates[copy.path] = f"not used: {winner.path} counts{which}"
+        fates |= {e.path: f"used as {name}" for name, e in work.items() if e.attempt is attempt}
+        self.report.files += [(path, student, fate) for path, fate in fates.items()]
         self.report.files += [(path, student, "opened") for path in contents.zips]
         for path, reason in contents.passed_over:
             self.report.files.append((path, student, f"not used: {reason}"))
         for path, reason in contents.refused:
             self.report.refuse(path, student, reason)
 
-    def _place(self, record: StudentRecord, work: dict[str, bytes], time: str | None) -> None:
-        folder = self.assignment.submitted(record.id)
-        folder.mkdir(parents=True, exist_ok=True)
-        for path in folder.iterdir():
-            if path.is_dir() and not path.is_symlink():
-                shutil.rmtree(path)
-            elif path.name not in work:
-                path.unlink()
-        for name, data in work.items():
-            write_atomically(folder / name, data)
-        write_timestamp(folder, time, self.course_zone)
-        record.time, record.placed = time, digest(work)
+    def _place(self, folder: Path, work: dict[str, bytes], time: str | None) -> None:
+        """The grader finds the old work or the new, and never a folder that is half filled."""
+        draft, old = (folder.with_name(f".{folder.name}.{end}") for end in ("part", "old"))
+        _remove(draft)
+        _remove(old)
+        draft.mkdir(parents=True)
+        lay_out(work, draft)
+        write_timestamp(draft, time, self.course_zone)
+        if folder.is_dir() or folder.is_symlink():
+            folder.rename(old)
+        draft.rename(folder)
+        _remove(old)
 
 
-def _files_beside(
-    opened: list[tuple[Attempt, Contents]], chosen: dict[str, tuple[Attempt, Copy]]
-) -> dict[str, tuple[str, bytes]]:
-    """For each file in or under a chosen notebook's folder: its name there, and its content."""
-    found = {}
-    for attempt, contents in opened:
-        homes = {
-            contents.place(c.path).parent for source, c in chosen.values() if source is attempt
-        }
-        for (path, data), home in itertools.product(contents.others.items(), homes):
-            if (place := contents.place(path)).is_relative_to(home) and place.name != TIMESTAMP:
-                found[path] = "/".join(map(file_name, place.relative_to(home).parts)), data
-    return found
+def _remove(folder: Path) -> None:
+    if folder.is_symlink():
+        folder.unlink()
+    elif folder.exists():
+        shutil.rmtree(folder)
+
+
+def _digest_of_work(files: dict[str, bytes]) -> str:
+    """Opening a notebook in submitted/ makes a checkpoint, and that is no edit."""
+    return digest({name: data for name, data in files.items() if not is_checkpoint(name)})
 
 
 def _notes(
     masters: Sequence[Master],
-    opened: list[tuple[Attempt, Contents]],
+    opened: Opened,
     chosen: dict[str, tuple[Attempt, Copy]],
+    work: dict[str, Placed],
 ) -> list[str]:
     latest, latest_contents = opened[-1]
     if not chosen:
@@ -208,14 +217,24 @@ def _notes(
         return [f"No notebook of this assignment was found.{instead}"]
     graded = [master.name for master in masters if master.max_points]
     notes = [f"No {name}.ipynb was handed in." for name in graded if name not in chosen]
+    placed = {each.path for each in work.values()}
     for master, (attempt, copy) in chosen.items():
-        if copy.unreadable:
-            notes.append(f"{copy.path} cannot be read: {copy.unreadable.rstrip('.')}.")
+        newest = [other for other in latest_contents.copies if other.master is copy.master]
+        for path, cause in {c.path: c.unreadable for c in (copy, *newest) if c.unreadable}.items():
+            notes.append(f"{path} cannot be read: {cause.rstrip('.')}.")
+        notes += [f"{copy.path} {flag}." for flag in (copy.notebook.flags if copy.notebook else ())]
+        if copy.is_spare:
+            notes.append(f"{master} comes from {copy.path}: no notebook holds that work.")
         if not copy.is_work and master in graded:
             notes.append(f"{master} was handed in untouched.")
         if attempt is not latest and copy.is_work:
-            notes.append(f"{master} comes from {attempt.folder}: nothing later has new work on it.")
-        rivals = next(contents.copies for other, contents in opened if other is attempt)
-        if any(r.master == master and r.parts_attempted and r.data != copy.data for r in rivals):
+            unused = [c for c in newest if c.parts_attempted and c.path not in placed]
+            why = "nothing later has new work on it"
+            if unused := [c for c in unused if c.data != copy.data]:
+                why = f"the later {unused[-1].path} has work, but is not a whole notebook"
+            notes.append(f"{master} comes from {attempt.folder}: {why}.")
+        copies = next(contents.copies for other, contents in opened if other is attempt)
+        rivals = [c for c in copies if c.master is copy.master and not c.is_spare]
+        if any(rival.parts_attempted and rival.data != copy.data for rival in rivals):
             notes.append(f"Several copies of {master} hold work. {copy.path} counts.")
     return notes

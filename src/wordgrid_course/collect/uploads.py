@@ -10,6 +10,7 @@ from functools import partial
 from ..course.roster import FOLDERS
 from ..course.timestamps import TIMESTAMP, read_timestamp
 from ..lms import SYSTEMS
+from ..submissions.recovery import CHECKPOINTS
 from .archives import Entry, Refused
 from .clutter import clutter
 
@@ -47,8 +48,13 @@ def sort_download(
     entries = [entry for entry in entries if not clutter(entry.name)]
     unassigned = [(e.name, "its path leads out of the download") for e in entries if _escapes(e)]
     entries = [entry for entry in entries if not _escapes(entry)]
-    start = len(_wrapper([entry.name for entry in entries], students, assignments))
-    system = _detect([entry.name[start:] for entry in entries])
+    names = [entry.name.replace(f"{CHECKPOINTS}/", "") for entry in entries]
+    start = len(_wrapper(names, students, assignments))
+    system = _detect([name[start:] for name in names])
+    # Outside the students' folders, they come from the instructor's own look at the download.
+    own = {e.name for e in entries if 0 <= e.name.find(f"{CHECKPOINTS}/") <= start}
+    passed_over += [(name, "Jupyter's automatic copy") for name in own]
+    entries = [entry for entry in entries if entry.name not in own]
     result = Sorted(system, [], passed_over, unassigned)
     if system == FOLDERS:
         _sort_folders(entries, start, result, assignments)

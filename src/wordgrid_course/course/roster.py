@@ -25,6 +25,8 @@ class Attempt:
     files: dict[str, str]  # from the name it is kept under to the name it came with
     time: str | None = None  # ISO 8601; without an offset, a time on the course's clocks
     serial: int | None = None  # Canvas numbers its files in order of upload
+    # From the name it is kept under to its path in the upload, without what the LMS added.
+    names: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -36,6 +38,7 @@ class StudentRecord:
     attempts: list[Attempt] = field(default_factory=list)  # oldest first
     time: str | None = None  # of the latest attempt that counts
     placed: str = ""  # the digest of what was put into submitted/
+    placing: str = ""  # the same, from before it is put there until that collect has ended
 
 
 def read_roster(assignment: Assignment) -> dict[str, StudentRecord]:
