@@ -8,7 +8,6 @@ dependencies:
   - beautifulsoup4>=4.12
   - filelock>=3.13
   - ipywidgets>=8.1
-  - json-repair>=0.50
   - jupyterlab>=4.2
   - matplotlib-base>=3.8
   - nbgrader>=0.9.5,<0.10

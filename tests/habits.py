@@ -164,7 +164,7 @@ def import_with_a_fallback(work):
 
 @habit(RIGHT, "findAllWords")
 def progress_bar(work):
-    rewrite(work, "findAllWords", "in file:", "in tqdm(file.readlines()):")
+    rewrite(work, "findAllWords", "in lines:", "in tqdm(lines.readlines()):")
     work.add("from tqdm.notebook import tqdm", before="findAllWords")
 
 

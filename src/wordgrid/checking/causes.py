@@ -19,8 +19,8 @@ LEFTOVER_RAISE = Cause(
 ENDLESS = Cause(
     "endless-loop",
     "does not finish",
-    "This call needs only a few steps, so a loop or a search probably never ends. Check that "
-    "every way through it, with or without a match, moves closer to its end.",
+    "This call needs little work, so a loop or a search either never ends, or goes on long after "
+    "it could have given up. Check that every way through it moves closer to its end.",
 )
 # For a call that the kit did not choose, and that may well be a long one.
 UNFINISHED = replace(

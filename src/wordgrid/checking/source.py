@@ -142,9 +142,8 @@ class StudentSource:
         return [other for other in self._definitions if other.startswith(f"{name}.")]
 
     def _claim(self, name: str, part: str, owners: dict[str, str]) -> None:
-        if name not in self._definitions:
-            return
-        for used in [*_free_names(self._definitions[name]), *self._patches(name)]:
+        read = _free_names(self._definitions[name]) if name in self._definitions else []
+        for used in [*read, *self._patches(name)]:
             if used not in owners:
                 owners[used] = part
                 self._claim(used, part, owners)

@@ -6,7 +6,7 @@ from ..gradebook.marks import StudentMarks, read_marks
 from ..gradebook.opening import built_gradebook
 from ..gradebook.penalties import apply_deadline
 from ..tables import listed
-from .records import stale
+from .records import flagged, stale
 
 
 def current_marks(assignment: Assignment) -> tuple[list[StudentMarks], list[str]]:
@@ -29,6 +29,7 @@ def current_marks(assignment: Assignment) -> tuple[list[StudentMarks], list[str]
             "Have answers that count as 0 until you mark them in Formgrader", unmarked, most=10
         ),
         *listed("Handed in, but scored 0", [s.label for s in marks if s.graded and not s.points]),
+        *listed(f"Need your attention, as `{grade}` explains", flagged(assignment), most=10),
         *warnings,
         *listed(f"Left out until you run `{grade}`", waiting, most=10),
         *listed(

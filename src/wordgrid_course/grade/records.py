@@ -80,6 +80,11 @@ def forget(assignment: Assignment, student: str) -> None:
     write_record(assignment, student, GradingRecord("", {}, [], []))
 
 
+def flagged(assignment: Assignment) -> list[str]:
+    records = {student: read_record(assignment, student) for student in assignment.students()}
+    return [student for student, record in records.items() if record and record.flags]
+
+
 def stale(assignment: Assignment) -> list[str]:
     """Students who were graded here, and whose submission or tests have changed since."""
     tests = tests_fingerprint(assignment)

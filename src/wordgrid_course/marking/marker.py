@@ -120,8 +120,7 @@ class Marker:
         return marked_notebook(master, rebuilt, points, outputs, repairs, flags)
 
     def _run(self, master: Master, program: Program, choice: Choice) -> Run:
-        modules = getattr(choice, "modules", {})
-        runner = ConfinedRunner(self._launcher, program, self._limits, modules)
+        runner = ConfinedRunner(self._launcher, program, self._limits, choice.modules)
         try:
             results = self._cell_runners[master].run_tests(runner, self._folder)
         finally:

@@ -5,6 +5,7 @@ spends blocked. Waiting for a processor is free, and the clock on the wall never
 """
 
 import contextlib
+import functools
 import signal
 import sys
 import time
@@ -95,7 +96,7 @@ class Supervisor:
             self.close()
             raise RuntimeError(f"a worker could not start: it {stop}") from None
         self._process = psutil.Process(pid)
-        self._cpu = sum(self._process.cpu_times()[:2])
+        self._cpu = _cpu_seconds(self._process)
 
     def close(self) -> int:
         if self._status is None:
@@ -172,7 +173,7 @@ class Supervisor:
             return
         try:
             with self._process.oneshot():
-                cpu = sum(self._process.cpu_times()[:2])
+                cpu = _cpu_seconds(self._process)
                 is_asleep = self._process.status() == psutil.STATUS_SLEEPING
                 memory = self._process.memory_info().rss
         except psutil.Error:  # it has just ended, which the next read will show
@@ -187,6 +188,17 @@ class Supervisor:
         if memory > self._limits.memory_mb * 2**20:
             raise Stopped(too_large(self._limits))
         self.budget.require_some()
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:2]) * _undercount()
+
+
+@functools.cache
+def _undercount() -> float:
+    """Under Rosetta, psutil up to 7.2.2 reports a 42nd of the CPU time that Python does."""
+    reported = sum(psutil.Process().cpu_times()[:2])
+    return ratio if reported and (ratio := time.process_time() / reported) > 2 else 1
 
 
 def _how_it_ended(status: int) -> str:
