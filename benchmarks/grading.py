@@ -119,7 +119,7 @@ def beside_stock(built: Assignment, students: int, sampled: int) -> bool:
     print(f"marks that differ from unconfigured nbgrader's: {len(differing)} of {len(theirs)}")
     for student, cell in differing[:10]:
         print(f"  {student} {cell}: {own[student, cell]:g}, not {theirs[student, cell]:g}")
-    return ratios[0] >= 15
+    return ratios[0] >= 30
 
 
 def endless_loops(built: Assignment) -> bool:
@@ -159,7 +159,7 @@ def main() -> int:
         built = Assignment(new_course(Path(folder) / "built", seed=111), "wordgames")
         build_assignment(built)
         met = {
-            "15 times faster": not options.students
+            "30 times faster": not options.students
             or beside_stock(built, options.students, sampled),
             "endless loops within 15 s": endless_loops(built),
             "linear, within 1 GB": not options.large or scaling(built, options.large),

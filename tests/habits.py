@@ -221,7 +221,8 @@ def best_version_is_chosen_by_name(work):
 
 @habit(RIGHT, "findHorizontal")
 def wrapped_by_a_decorator_of_its_own(work):
-    wrap = 'def logged(f):\n    """Wrap."""\n    def inner(*a):\n        """Call."""\n        return f(*a)\n    return inner'
+    wrap = 'def logged(f):\n    """Wrap."""\n    def inner(*a):\n'
+    wrap += '        """Call."""\n        return f(*a)\n    return inner'
     work.add(wrap, before="findHorizontal")
     work.add("findHorizontal = logged(findHorizontal)", after="findHorizontal")
 
@@ -232,7 +233,8 @@ def inner_loop_in_a_module(work):
         b"def show(row):\n    for x in row:\n        print(x, end=' ')\n    print('\\n')"
     )
     work["printGrid"] = (
-        'import rows as mine\ndef printGrid(rows):\n    """Print."""\n    for row in rows:\n        mine.show(row)'
+        'import rows as mine\ndef printGrid(rows):\n    """Print."""\n'
+        "    for row in rows:\n        mine.show(row)"
     )
 
 

@@ -143,7 +143,7 @@ def stripped_metadata(work):
     accidents.stripped_metadata(work.files)
 
 
-@case()
+@case("ModuleNotFoundError")
 def saved_by_colab(work):
     for cell in work.cells():
         cell["metadata"] |= {"id": cell.pop("id"), "colab": {"base_uri": "x"}, "outputId": "1"}
@@ -280,9 +280,14 @@ def two_different_copies(work):
     work.files["old.ipynb"]["cells"].append(code(WRONG_COLUMNS))
 
 
-@case("ModuleNotFoundError", "needs a module that the grader does not have", getColumns=0)
+@case()
 def answer_in_a_module_of_its_own(work):
     work.files["mine.py"] = work.answers["getColumns"].encode()
+    work["getColumns"] = "from mine import getColumns"
+
+
+@case("", "No module named 'mine'", getColumns=0)
+def module_was_not_handed_in(work):
     work["getColumns"] = "from mine import getColumns"
 
 

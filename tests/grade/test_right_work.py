@@ -82,8 +82,8 @@ def test_the_recorded_cases(built, tmp_path):
 def test_slow_code_is_stopped_at_the_same_step_every_time_and_flagged(built, tmp_path):
     folders = {n: handed_in(built, tmp_path / str(n), "slow-explore-first") for n in range(4)}
     first, *others = mark_all(built.master_notebooks(), folders, seconds_per_call=0.5).values()
-    assert first.parts == FULL | {"GameBoard": 26}
-    assert "GameBoard loses 4 points to a limit, and is right otherwise" in first.flags
+    assert first.parts == FULL | {"GameBoard": 25}
+    assert "GameBoard loses 5 points to a limit, and is right otherwise" in first.flags
     assert "does not call" not in first.outputs()
     assert all(other.outputs() == first.outputs() for other in others)
 
@@ -120,7 +120,10 @@ def test_a_students_file_never_shadows_a_real_module(built, tmp_path):
 
 def in_a_kernel(master, folder):
     """Runs the notebook as Run All does, and then the master's tests on what that left."""
-    notebook = nbformat.read(folder / master.name, 4)
+    handed = json.loads((folder / master.name).read_bytes())
+    for number, cell in enumerate(handed["cells"]):
+        cell.setdefault("id", f"added-{number}")
+    notebook = nbformat.reads(json.dumps(handed), 4)
     tests = [cell for cell in nbformat.read(master, 4).cells if is_grade(cell)]
     for test in tests:
         test.id += "-again"

@@ -72,8 +72,8 @@ class StudentSource:
         for number, source in enumerate(sources):
             for name, node in _bindings(_statements(source)):
                 # Only the last source knows which assignments really replaced a function.
-                is_guess = isinstance(node, ast.Assign) and number < len(sources) - 1
-                if not (is_guess and name in self._definitions):
+                is_guess = isinstance(node, ast.Assign) and not isinstance(node.value, ast.Lambda)
+                if not (is_guess and number < len(sources) - 1 and name in self._definitions):
                     self._definitions[name], self._cells[name] = node, number
         # A .py file may be the instructor's, so only an answer in one is held to the rules.
         modules = {n for n, source in enumerate(sources) if source.startswith(MODULE_MARK)}

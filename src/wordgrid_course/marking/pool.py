@@ -169,9 +169,10 @@ class Grader:
                 if marked:
                     yield folder, marked
         if stalled:
+            names = first_few([folder.parent.name for folder in stalled])
             raise UserError(
-                f"Marking stood still twice on {first_few([f.parent.name for f in stalled])}, so no "
-                "mark was stored for that work. Close other programs, and run the command again."
+                f"Marking stood still twice on {names}, so no mark was stored for that work. "
+                "Close other programs, and run the command again."
             )
 
     def _replace(self, marker: _MarkerProcess) -> _MarkerProcess:
