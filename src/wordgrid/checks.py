@@ -8,35 +8,42 @@ from .checking.calls import literal
 from .checking.causes import NOT_ATTEMPTED, NOT_DEFINED
 from .checking.exact import calls_of
 from .checking.own_rules import rules_finding
-from .checking.part import RULES, Part, Rule, Trial
+from .checking.part import DOCSTRING, RULES, Part, Rule, Trial
 from .checking.report import WIDTH, report_failure, report_pass
 from .checking.rules import NESTED_LOOP, must_call, must_recurse
-from .checking.session import Session, named_part, require_docstrings
-from .checking.verdict import Verdict
-from .checking.visible import visible_finding, visible_verdict
+from .checking.session import Session, named_part
+from .checking.verdict import Terms, Verdict
+from .checking.visible import EARLIER_PART, visible_finding, visible_verdict
 from .checking.wording import shorten
+from .mending.pointer import offer_pointer
 from .parts import PARTS
 
 
-def check(part: str, concept: str, *, docstring: bool = True) -> None:
+def check(part: str, concept: str, *, needs: Iterable[str] = (), docstring: bool = True) -> None:
     """Tests your code on one concept, as in `check("findHorizontal", "backwards")`.
 
     Shows the calls that it tried, or the smallest one that went wrong, with a hint.
-    `check(part, "rules", docstring=False)` switches that part's docstring rule off.
+    The check counts only once the concepts that it `needs` work on most inputs.
+    `check(part, "rules", docstring=False)` leaves the docstrings out of the rules.
     """
     namespace = sys._getframe(1).f_globals
-    chosen = named_part(PARTS, part, concept)
-    if concept == RULES:
-        require_docstrings(namespace, part, docstring)
+    needs = (needs,) if isinstance(needs, str) else tuple(needs)
+    chosen = named_part(PARTS, part, concept, *needs)
     session = Session.of(namespace, PARTS)
     if (part, concept) in session.checked:
         session = Session.of(namespace, PARTS, fresh=True)
     session.checked.add((part, concept))
+    session.terms[part, concept] = Terms(needs, docstring)
     if finding := visible_finding(session, chosen, concept):
+        is_first = all(name != part for name, _ in session.explained)
         under = session.explained.setdefault((part, finding.cause), concept)
         report_failure(finding, "" if under == concept else under)
-    elif concept == RULES:
-        report_pass(f"{part}, {concept}", _kept(chosen.rules, docstring))
+        if is_first and finding.cause != EARLIER_PART:
+            offer_pointer(session, chosen)
+    elif concept in (RULES, DOCSTRING):
+        report_pass(
+            f"{part}, {concept}", _kept(chosen.rules if concept == RULES else (), docstring)
+        )
     else:
         tried = [] if session.autograding else _tried(visible_verdict(session, chosen), concept)
         report_pass(f"{part}, {concept}", tried)
@@ -59,8 +66,7 @@ def checkRules(
     namespace, made = sys._getframe(1).f_globals, calls_of(function, inputs)
     rules = [NESTED_LOOP] * nestedLoop + [must_recurse(function)] * recursion
     rules += [must_call(function, name) for name in ([calls] if isinstance(calls, str) else calls)]
-    require_docstrings(namespace, function, docstring)
-    if finding := rules_finding(Session.of(namespace, PARTS), made, rules):
+    if finding := rules_finding(Session.of(namespace, PARTS), made, rules, docstring):
         report_failure(finding)
     else:
         report_pass(f"{function}, {RULES}", _kept(rules, docstring))
@@ -105,7 +111,7 @@ def _worked_example(part: Part, trial: Trial) -> str:
 
 
 def _progress(session: Session, part: Part) -> str:
-    concepts = [*part.concepts, RULES]
+    concepts = session.checks_of(part)
     findings = [found for c in concepts if (found := visible_finding(session, part, c))]
     name = f"{part.title}, {part.name}"
     if not findings:
@@ -114,6 +120,6 @@ def _progress(session: Session, part: Part) -> str:
         undefined = findings[0].cause == NOT_DEFINED
         return f"– {name}: {findings[0].hint if undefined else 'not attempted yet'}"
     passed = f"{len(concepts) - len(findings)} of {len(concepts)} visible checks pass"
-    if findings[0].cause == "earlier-part":
+    if findings[0].cause == EARLIER_PART:
         return f"✗ {name}: {passed}; {findings[0].label}"
     return f"✗ {name}: {passed}; still to do: {', '.join(found.concept for found in findings)}"

@@ -100,7 +100,8 @@ class Problem:
     missing: the name is not defined. unattempted: it raised NotImplementedError.
     raised: any other exception. limit: it overran time, memory or output, or ended the process.
     `message` is the exception's text, or for other kinds a whole sentence naming the function.
-    `function`, `line_number` (within its cell) and `line` locate the student's own last line.
+    `function`, `line_number` (within its cell) and `line` locate the student's own last line,
+    and `values` is a sentence on what was there.
     """
 
     kind: Literal["missing", "unattempted", "raised", "limit"]
@@ -109,6 +110,7 @@ class Problem:
     function: str = ""
     line_number: int = 0
     line: str = ""
+    values: str = ""
 
 
 @dataclass(frozen=True)
@@ -146,6 +148,21 @@ class Outcome:
     arguments: Any = None
 
 
+@dataclass(frozen=True)
+class Tryout:
+    """What one version of a cell did, at a cost of so many `steps`.
+
+    If it was recorded: the `lines` of the cell that ran, the `attributes` that its objects had,
+    and the notebook's other `definitions`.
+    """
+
+    outcomes: list[Outcome]
+    steps: int
+    lines: tuple[int, ...] = ()
+    attributes: tuple[str, ...] = ()
+    definitions: tuple[str, ...] = ()
+
+
 class Runner(Protocol):
     def run(
         self, part: str, calls: Sequence[Call], *, helpers: str = "", trace: bool = False
@@ -155,6 +172,19 @@ class Runner(Protocol):
         Stops after a problem of any kind but "raised", or after a RecursionError, which is slow
         to repeat; the list is then shorter than `calls`. `helpers` is source code whose top-level
         functions and classes replace the student's own for these calls only.
+        """
+
+    def try_out(
+        self,
+        cells: Sequence[str],
+        calls: Sequence[Call],
+        *,
+        helpers: str = "",
+        record: bool = False,
+    ) -> list[Tryout]:
+        """Makes the calls on each version of a cell, and leaves the notebook's names as they were.
+
+        The list is shorter than `cells` if one of them had to be stopped by force.
         """
 
     def sources(self) -> list[str]:

@@ -23,6 +23,19 @@ class Charges:
     slips: dict[str, list[tuple[Cause, Trial]]] = field(default_factory=lambda: defaultdict(list))
     failed: set[str] = field(default_factory=set)
 
+    def is_missing(self, concept: str) -> bool:
+        """Whether it fails on most inputs with something to find, or on half of the others."""
+        if concept not in self.failed:
+            return False
+        own = [t for t in self.trials if t.case.concept == concept and not t.case.mixed]
+        charged = set(self.wrong.get(concept, ()))
+        present, absent = ([t in charged for t in own if bool(t.expected) == x] for x in (1, 0))
+        return (
+            not any(trial.right for trial in own if trial.expected)
+            or 2 * sum(present) > len(present)
+            or 2 * sum(absent) >= len(absent) > 0
+        )
+
 
 def charge(part: Part, trials: Sequence[Trial], hidden: bool) -> Charges:
     """The charges as the answers stand, or lighter ones if a single habit spoilt them.

@@ -29,6 +29,7 @@ class ExactPart(Part):
         self.general = Cause(f"wrong-result {hint}", "wrong result", hint, specific=False)
         self.symptoms = NO_RESULT if judged == "value" else ()
         self._key, self._judged = key or (lambda result: result), judged
+        self._is_keyed = key is not None
 
     def read(self, trial: Trial) -> Any:
         found = getattr(trial.outcome, self._judged)
@@ -46,6 +47,9 @@ class ExactPart(Part):
 
     def actual_text(self, trial: Trial, discreet: bool) -> str:
         return self._text(trial.answer)
+
+    def compared(self, trial: Trial) -> tuple[Any, Any] | None:
+        return None if self._is_keyed else (trial.expected, trial.answer)
 
     def _text(self, result: Any) -> str:
         if self._judged == "printed":

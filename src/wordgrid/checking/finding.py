@@ -16,7 +16,8 @@ class Finding:
     `cause` is a stable id of the likely misconception. Findings of one part that share a cause
     are reported once, and the lowest `rank` is the most basic fault. `label` names the cause in a
     few words, for the class report; `hint` explains it to the student.
-    `call` is a line to paste into the notebook. `where` quotes the student's own failing line.
+    `call` is a line to paste into the notebook. `where` quotes the student's own failing line,
+    and `values` says what its names held. `works` is the most similar call that came out right.
     `picture` is a description that `wordgrid.pictures.render` draws.
     """
 
@@ -31,6 +32,9 @@ class Finding:
     actual: str = ""
     where: str = ""
     picture: dict[str, Any] | None = None
+    values: str = ""
+    difference: str = ""
+    works: str = ""
 
     @property
     def title(self) -> str:

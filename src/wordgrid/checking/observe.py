@@ -17,6 +17,7 @@ from .plain import MAX_TEXT, to_plain
 from .printed import Printed
 from .text_files import remove_temporary, write_temporary
 from .tracing import Tracer
+from .values import values_at
 
 
 class Limiter(Protocol):
@@ -129,7 +130,7 @@ def problem_from(error: BaseException, name: str, namespace: dict[str, Any]) -> 
         return Problem("limit", f"{name} was stopped because it {error}.", "", *where)
     if isinstance(error, MemoryError):
         return Problem("limit", f"{name} was stopped because it ran out of memory.", "", *where)
-    return Problem("raised", message_of(error), exception, *where)
+    return Problem("raised", message_of(error), exception, *where, values_at(error, namespace))
 
 
 def own_line(

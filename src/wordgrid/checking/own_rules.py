@@ -8,12 +8,14 @@ from .causes import NOT_ATTEMPTED, cause_of
 from .exact import ExactPart
 from .finding import LAST_RANK, Finding
 from .part import RULES, Cause, Rule
-from .rules import with_docstring_fault
+from .rules import docstring_fault, is_written, rules_fault
 from .session import Session
 from .verdict import stopped_text, where_text
 
 
-def rules_finding(session: Session, calls: Sequence[Call], rules: Sequence[Rule]) -> Finding | None:
+def rules_finding(
+    session: Session, calls: Sequence[Call], rules: Sequence[Rule], docstring: bool
+) -> Finding | None:
     part, source = ExactPart(calls[0].name), session.source
 
     def finding(cause: Cause) -> Finding:
@@ -27,13 +29,15 @@ def rules_finding(session: Session, calls: Sequence[Call], rules: Sequence[Rule]
     problem = outcomes[0].problem
     if problem and problem.kind == "missing":
         return finding(cause_of(problem, part))
-    if problem and broken and all(outcome.problem for outcome in outcomes):
-        # The code may never have got to where it would keep the rule.
+    # Such code may never have got to where it would keep the rule.
+    if has_stopped := all(outcome.problem for outcome in outcomes):
+        broken = [rule for rule in broken if not is_written(rule, source, part.name)]
+    if problem and broken and has_stopped:
         return replace(
             finding(cause_of(problem, part)),
             call=calls[0].code(),
             actual=stopped_text(problem),
             where=where_text(problem),
         )
-    cause = with_docstring_fault(broken[0] if broken else None, source, part.name)
+    cause = rules_fault(broken, docstring_fault(source, part.name) if docstring else None)
     return finding(cause) if cause else None

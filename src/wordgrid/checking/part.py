@@ -10,6 +10,10 @@ from .calls import Call, Outcome, Trace, literal
 from .wording import shorten
 
 RULES = "rules"
+# A notebook may check the docstrings apart from the other rules.
+DOCSTRING = "docstring"
+# Earned when all of a part's core concepts are.
+TOGETHER = "together"
 REPEATED = "repeatedCalls"
 
 
@@ -55,6 +59,10 @@ class Trial:
     @property
     def expected(self) -> Any:
         return self.case.expected
+
+    @property
+    def is_flawless(self) -> bool:
+        return self.right and not self.slips
 
     @property
     def args(self) -> tuple[Any, ...]:
@@ -123,7 +131,7 @@ class Habit:
 
 @dataclass(frozen=True)
 class Rule:
-    """`wording` completes "your code …", and `call` is the (caller, callee) that is asked for."""
+    """`wording` completes "your code …". It asks for a `call` (caller, callee) or a nested loop."""
 
     wording: str
     holds: Callable[[Trace], bool]
@@ -140,6 +148,8 @@ class Part:
     concepts: tuple[str, ...]
     # The concepts that judge how an answer is given, on every call, and not the answer itself.
     aspects: tuple[str, ...] = ()
+    # The concepts without which the part has not been solved.
+    core: tuple[str, ...] = ()
     # The concepts that mixed cases do not depend on.
     apart: tuple[str, ...] = ()
     # The earlier parts on which this one builds.
@@ -157,6 +167,11 @@ class Part:
     general: Cause
     # What makes an example harder to follow than its length suggests.
     confusing: frozenset[str] = frozenset()
+
+    @property
+    def checks(self) -> list[str]:
+        """Every name that `check` takes."""
+        return [*self.concepts, *[TOGETHER] * bool(self.core), RULES, DOCSTRING]
 
     def case(self, concept: str, call: Call, expected: Any, *tags: str, **flags: bool) -> Case:
         skills = frozenset([*self.skills_of(call, expected), *tags])
@@ -215,6 +230,10 @@ class Part:
     def actual_text(self, trial: Trial, discreet: bool) -> str:
         """With `discreet`, printed text other than what is being judged is left out."""
         return shorten(literal(trial.outcome.value))
+
+    def compared(self, trial: Trial) -> tuple[Any, Any] | None:
+        """What was expected and what came, if their difference is worth putting into words."""
+        return trial.expected, trial.outcome.printed if self.prints else trial.outcome.value
 
     def picture(self, trial: Trial) -> dict[str, Any] | None:
         return None

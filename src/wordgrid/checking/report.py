@@ -40,12 +40,16 @@ def full_text(finding: Finding) -> str:
     lines = [f"✗ {finding.title}: {finding.label}"]
     if finding.call:
         lines += example_lines(finding.call, finding.expected, finding.actual)
+    lines += _wrapped(finding.difference)
     if finding.where:
-        lines.append(f"  In:       {finding.where}")
-    hint = textwrap.fill(
-        finding.hint, WIDTH, initial_indent="  Hint:     ", subsequent_indent=_INDENT
-    )
-    return "\n".join([*lines, hint])
+        lines += [f"  In:       {finding.where}", *_wrapped(finding.values)]
+    if finding.works:
+        lines.append(f"  Works:    {finding.works}")
+    return "\n".join([*lines, *_wrapped(finding.hint, "  Hint:     ")])
+
+
+def _wrapped(text: str, label: str = _INDENT) -> list[str]:
+    return textwrap.wrap(text, WIDTH, initial_indent=label, subsequent_indent=_INDENT)
 
 
 def example_lines(call: str, expected: str, actual: str) -> list[str]:

@@ -22,6 +22,7 @@ class CaseResults:
         self.part = part
         self.helpers = helpers
         self.overruns = 0
+        self.flawless: list[Trial] = []
         self._max_overruns = max_overruns
         self._traces: dict[tuple[Case, ...], list[Trace]] = {}
         self._trials: dict[Case, Trial] = {}
@@ -42,10 +43,12 @@ class CaseResults:
         outcomes = self.runner.run(self.part.name, calls, helpers=self.helpers)
         if len(outcomes) == 1:
             outcomes = [Outcome(), *outcomes]
-        return [
+        trials = [
             self.part.judge(Trial(case, outcome, before.value))
             for case, before, outcome in zip(cases, outcomes, outcomes[1:], strict=False)
         ]
+        self.flawless += [trial for trial in trials if trial.is_flawless]
+        return trials
 
     def traces(self, cases: Sequence[Case]) -> list[Trace]:
         if cases and tuple(cases) not in self._traces:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from .part import Cause, Rule, Trial
 from .results import CaseResults
 from .source import StudentSource
+from .tracing import has_nested_loop
 
 TRACED_CALLS = 30
 
@@ -43,17 +44,16 @@ def must_recurse(function: str, how: str = "") -> Rule:
     return replace(must_call(function, function), cause=cause)
 
 
-def with_docstring_fault(broken: Rule | None, source: StudentSource, part: str) -> Cause | None:
-    cause = _docstring_fault(source, part)
-    if broken and cause:
-        return replace(broken.cause, hint=f"{broken.cause.hint} Also: {cause.hint}")
-    return broken.cause if broken else cause
+def rules_fault(broken: Sequence[Rule], docstring: Cause | None) -> Cause | None:
+    if broken and docstring:
+        return replace(broken[0].cause, hint=f"{broken[0].cause.hint} Also: {docstring.hint}")
+    return broken[0].cause if broken else docstring
 
 
-def _docstring_fault(source: StudentSource, part: str) -> Cause | None:
+def docstring_fault(source: StudentSource, part: str) -> Cause | None:
     functions = source.functions_of(part)
     names = list(dict.fromkeys(f.name for f in functions if not ast.get_docstring(f)))
-    if (functions and not names) or part in source.needs_no_docstring:
+    if functions and not names:
         return None
     lacking = ", ".join(names[:8] or [part])
     return Cause(
@@ -65,8 +65,15 @@ def _docstring_fault(source: StudentSource, part: str) -> Cause | None:
     )
 
 
-def broken_rule(results: CaseResults, trials: Sequence[Trial]) -> Rule | None:
-    """The first rule that no call is seen to keep.
+def is_written(rule: Rule, source: StudentSource, part: str) -> bool:
+    """Whether the code plainly has what the rule asks for, though no call may get that far."""
+    if rule.call:
+        return source.has_call(*rule.call)
+    return has_nested_loop(source.functions_of(part))
+
+
+def broken_rules(results: CaseResults, trials: Sequence[Trial]) -> Sequence[Rule]:
+    """The rules that no call is seen to keep.
 
     One call is enough, since a quick test may rightly turn a word away before any loop or call.
     The most promising is traced first, and nearly always settles it.
@@ -76,7 +83,7 @@ def broken_rule(results: CaseResults, trials: Sequence[Trial]) -> Rule | None:
     for batch in (cases[:1], cases[1:TRACED_CALLS]):
         traces = results.traces(batch) if rules else []
         rules = [rule for rule in rules if not any(map(rule.holds, traces))]
-    return rules[0] if rules else None
+    return rules
 
 
 def _promise(trial: Trial) -> tuple[bool, bool, bool, int]:

@@ -9,13 +9,14 @@ from contextlib import AbstractContextManager
 from types import CodeType
 from typing import Any
 
-from .calls import RUNNER_NAME, Call, Outcome, Runner
+from .calls import RUNNER_NAME, Call, Outcome, Runner, Tryout
 from .grafting import grafted
 from .guard import Guard
 from .observe import Limiter, observe
 from .own_code import own_sources
 from .printed import forwarded, replaced
 from .tracing import HELPERS_FILE
+from .tryout import try_out
 
 
 class LocalRunner:
@@ -37,6 +38,17 @@ class LocalRunner:
                 if ends_batch(outcomes[-1]):
                     break
         return outcomes
+
+    def try_out(
+        self,
+        cells: Sequence[str],
+        calls: Sequence[Call],
+        *,
+        helpers: str = "",
+        record: bool = False,
+    ) -> list[Tryout]:
+        with self.prepared(helpers), forwarded(sys.stdout), self.guard() as limiter:
+            return list(try_out(self.namespace, cells, calls, limiter, record))
 
     @contextlib.contextmanager
     def prepared(self, helpers: str | CodeType = "") -> Iterator[None]:

@@ -7,27 +7,30 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from .calls import RUNNER_NAME
-from .part import RULES, Part
+from .finding import Finding
+from .part import DOCSTRING, TOGETHER, Part
 from .results import OVERRUNS_IN_MARKING, OVERRUNS_IN_NOTEBOOK, CaseResults
 from .runner import runner_for
 from .source import StudentSource
-from .verdict import Verdict
+from .verdict import Terms, Verdict
 
 # Where the grader leaves the course's seed for the hidden tests.
 SEED_NAME = "__wordgrid_seed__"
 # And the master notebook, for those that compare with its solution.
 MASTER_NAME = "__wordgrid_master__"
-_UNDOCUMENTED_NAME = "__wordgrid_undocumented__"
+# Where the hidden tests leave the verdict on each function that fails, for the search for mends.
+FAILING_NAME = "__wordgrid_failing__"
+_TERMS_NAME = "__wordgrid_terms__"
 _SESSION_NAME = "__wordgrid_session__"
 # IPython rebinds these whenever a cell runs.
 _HISTORY = re.compile(r"_+|_i+|_i?\d+|__\w+__")
 
 
-def named_part(parts: Mapping[str, Part], name: object, concept: object = RULES) -> Part:
+def named_part(parts: Mapping[str, Part], name: object, *named: object) -> Part:
     if not isinstance(name, str) or name not in parts:
         raise ValueError(f"There is no part {_unknown(name, list(parts))}")
-    concepts = [*parts[name].concepts, RULES]
-    if concept not in concepts:
+    concepts = parts[name].checks
+    for concept in (concept for concept in named if concept not in concepts):
         raise ValueError(f"{name} has no check {_unknown(concept, concepts)}")
     return parts[name]
 
@@ -39,13 +42,10 @@ def _unknown(name: object, known: list[str]) -> str:
     return f"{text[:60]!r}. {guess}The names are: {', '.join(known)}."
 
 
-def require_docstrings(namespace: dict[str, Any], part: str, is_required: bool) -> None:
-    """Holds for every later check of the part in this notebook."""
-    before = namespace.get(_UNDOCUMENTED_NAME, frozenset())
-    now = before - {part} if is_required else before | {part}
-    if now != before:
-        namespace[_UNDOCUMENTED_NAME] = now
-        namespace.pop(_SESSION_NAME, None)
+def stated_terms(namespace: dict[str, Any]) -> dict[tuple[str, str], Terms]:
+    """By part and concept, as the notebook's checks gave them. They hold for every later use."""
+    terms: dict[tuple[str, str], Terms] = namespace.setdefault(_TERMS_NAME, {})
+    return terms
 
 
 class Session:
@@ -58,7 +58,7 @@ class Session:
         self.runner = runner_for(namespace)
         history = namespace.get("_ih") if RUNNER_NAME not in namespace else None
         self.source = StudentSource(self.runner.sources(), list(parts), history or ())
-        self.source.needs_no_docstring = namespace.get(_UNDOCUMENTED_NAME, frozenset())
+        self.terms = stated_terms(namespace)
         self.checked: set[tuple[str, str]] = set()
         # For each (part, cause), the concept under which it was explained in full.
         self.explained: dict[tuple[str, str], str] = {}
@@ -74,6 +74,15 @@ class Session:
         if fresh or not isinstance(session, cls) or not session._is_current():
             session = namespace[_SESSION_NAME] = cls(namespace, parts)
         return session
+
+    def finding(self, verdict: Verdict, concept: str) -> Finding | None:
+        return verdict.finding(concept, self.terms.get((verdict.part.name, concept), Terms()))
+
+    def checks_of(self, part: Part) -> list[str]:
+        """A notebook need not check the docstrings apart, or the whole together."""
+        return [
+            c for c in part.checks if c not in (TOGETHER, DOCSTRING) or (part.name, c) in self.terms
+        ]
 
     def results(self, part: Part, helpers: str = "") -> CaseResults:
         key = part.name, helpers

@@ -4,7 +4,7 @@ import ast
 import functools
 import re
 import warnings
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from .own_code import MODULE_MARK
 
@@ -65,7 +65,6 @@ class StudentSource:
         self, sources: Sequence[str], parts: Sequence[str], history: Sequence[str]
     ) -> None:
         self._parts = parts
-        self.needs_no_docstring: Container[str] = ()
         self._history = history
         self._definitions: dict[str, ast.stmt] = {}
         self._cells: dict[str, int] = {}
@@ -86,10 +85,14 @@ class StudentSource:
         classes = [node for node in self._definitions.values() if isinstance(node, ast.ClassDef)]
         return any(is_stub(f) for node in classes for f in _functions(node) if f.name == name)
 
+    def latest_cell(self, name: str) -> str:
+        """The last cell that was run to define the name, whether or not Python could read it."""
+        start = re.compile(rf"^\s*(def|class)\s+{name}\b", re.MULTILINE)
+        return next((cell for cell in reversed(self._history) if start.search(cell)), "")
+
     def syntax_error(self, name: str) -> str:
         """Why the latest cell that should have defined the name did not, if Python refused it."""
-        start = re.compile(rf"^\s*(def|class)\s+{name}\b", re.MULTILINE)
-        cell = next((cell for cell in reversed(self._history) if start.search(cell)), "")
+        cell = self.latest_cell(name)
         try:
             with warnings.catch_warnings(action="ignore"):
                 compile(cell, "", "exec", dont_inherit=True)

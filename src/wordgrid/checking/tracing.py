@@ -5,7 +5,7 @@ import functools
 import linecache
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from types import CodeType, FrameType
 from typing import Any
@@ -75,6 +75,14 @@ def _loops_in(source: str) -> _Loops:
     except (SyntaxError, ValueError):
         return _Loops()
     return loops
+
+
+def has_nested_loop(functions: Sequence[ast.FunctionDef | ast.AsyncFunctionDef]) -> bool:
+    """Whether one is written there: directly, or as a loop that calls a function with a loop."""
+    looping = {f.name for f in functions if any(map(_repeated_parts, ast.walk(f)))}
+    nodes = [node for function in functions for node in ast.walk(function)]
+    repeated = (inner for n in nodes for part in _repeated_parts(n) for inner in ast.walk(part))
+    return any(_repeated_parts(n) or getattr(n, "id", "") in looping for n in repeated)
 
 
 class Tracer:

@@ -7,17 +7,26 @@ from functools import cached_property
 from .calls import Problem
 from .causes import IGNORES_ARGUMENTS, NOT_ATTEMPTED, SHARES_RESULT, cause_of
 from .charges import charge
+from .contrast import difference, nearest
 from .diagnosis import Diagnosis, diagnose
 from .finding import Finding
-from .part import RULES, Case, Cause, Part, Rule, Trial
+from .part import DOCSTRING, RULES, TOGETHER, Case, Cause, Part, Rule, Trial
 from .results import CaseResults
-from .rules import broken_rule, with_docstring_fault
+from .rules import broken_rules, docstring_fault, is_written, rules_fault
 from .source import StudentSource
 from .wording import shorten
 
 MAX_MESSAGE = 160
 
 Shrinker = Callable[["Verdict", Diagnosis], Trial]
+
+
+@dataclasses.dataclass(frozen=True)
+class Terms:
+    """A concept counts only if none that it `needs` is missing. `docstring` is for the rules."""
+
+    needs: tuple[str, ...] = ()
+    docstring: bool = True
 
 
 class Verdict:
@@ -31,7 +40,7 @@ class Verdict:
         discreet: bool,
         shrink: Shrinker | None = None,
     ) -> None:
-        self.results, self.part = results, results.part
+        self.results, self.part, self.cases = results, results.part, cases
         self._source, self._discreet, self._shrink = source, discreet, shrink
         self._findings: dict[str, Finding] = {}
         self.attempted = not source.is_stub(self.part.name)
@@ -39,15 +48,18 @@ class Verdict:
         self.charges = charge(self.part, self.trials, hidden=cases[-1].hidden)
         self.failed = self.charges.failed
 
-    def finding(self, concept: str) -> Finding | None:
+    def finding(self, concept: str, terms: Terms = Terms()) -> Finding | None:
         if not self.attempted or _kind(self.trials[0]) == "missing":
             return self._plain(concept, self._absence())
-        if concept == RULES:
-            return self._rules
-        if concept not in self.failed:
+        if concept in (RULES, DOCSTRING):
+            return self._how_written(concept, terms.docstring)
+        behind = self.part.core if concept == TOGETHER else [concept]
+        behind = [*(c for c in terms.needs if self.charges.is_missing(c)), *behind]
+        failed = next((each for each in behind if each in self.failed), None)
+        if failed is None:
             return None
         # Concepts that share a cause share its smallest example too.
-        cause = self._diagnoses[concept].cause
+        cause = self._diagnoses[failed].cause
         first = next(d for d in self._diagnoses.values() if d.cause.id == cause.id)
         if cause.id not in self._findings:
             self._findings[cause.id] = self._explained(first)
@@ -67,18 +79,28 @@ class Verdict:
         return found
 
     @cached_property
-    def _rules(self) -> Finding | None:
+    def _broken_rules(self) -> Sequence[Rule]:
         usable = [t for t in self.trials if not t.case.hidden and _kind(t) != "limit"]
-        rule = broken_rule(self.results, usable)
-        if self._is_cut_short(rule):
+        return broken_rules(self.results, usable)
+
+    def _how_written(self, concept: str, with_docstring: bool) -> Finding | None:
+        part, source = self.part, self._source
+        broken = self._broken_rules if concept == RULES else []
+        if not with_docstring:
+            broken = [
+                r
+                for r in broken
+                if not (self._is_cut_short(r) and is_written(r, source, part.name))
+            ]
+        if broken and self._is_cut_short(broken[0]):
             finding = self.finding(next(iter(self._diagnoses)))
             return finding and dataclasses.replace(finding, concept=RULES)
-        cause = with_docstring_fault(rule, self._source, self.part.name)
-        return self._plain(RULES, cause, rank=len(self.part.concepts)) if cause else None
+        cause = rules_fault(broken, docstring_fault(source, part.name) if with_docstring else None)
+        return self._plain(concept, cause, rank=len(part.concepts)) if cause else None
 
-    def _is_cut_short(self, rule: Rule | None) -> bool:
+    def _is_cut_short(self, rule: Rule) -> bool:
         """Whether another fault keeps the code from getting to where it would keep the rule."""
-        if rule is None or not self.charges.wrong:
+        if not self.charges.wrong:
             return False
         if not self.results.was_traced:
             return True
@@ -98,7 +120,12 @@ class Verdict:
             return self._plain(diagnosis.concept, cause, rank)
         trial = self._shrink(self, diagnosis) if self._shrink else diagnosis.trial
         finding = self._plain(diagnosis.concept, cause, rank)
-        return with_example(finding, part, part.judge(trial), self._discreet)
+        finding = with_example(finding, part, part.judge(trial), self._discreet)
+        if works := nearest(trial, self.results.flawless):
+            result = "" if part.prints else part.actual_text(works, self._discreet)
+            gives = f"  →  {result}" if result and "\n" not in result else ""
+            finding = dataclasses.replace(finding, works=part.call_text(works.case.call) + gives)
+        return finding
 
 
 def with_example(finding: Finding, part: Part, trial: Trial, discreet: bool) -> Finding:
@@ -115,6 +142,8 @@ def with_example(finding: Finding, part: Part, trial: Trial, discreet: bool) -> 
         expected=part.expected_text(trial),
         actual=actual,
         where=where_text(problem) if problem else "",
+        values=problem.values if problem else "",
+        difference="" if problem else difference(part.compared(trial)),
         picture=None if problem else part.picture(trial),
     )
 

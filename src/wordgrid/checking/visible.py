@@ -4,14 +4,16 @@ import functools
 
 from .causes import NOT_DEFINED
 from .finding import Finding
-from .part import RULES, Part, raised
+from .part import Part, raised
 from .session import Session, fairest
 from .verdict import Verdict
+
+EARLIER_PART = "earlier-part"
 
 
 def visible_finding(session: Session, part: Part, concept: str) -> Finding | None:
     verdict = visible_verdict(session, part)
-    finding = verdict.finding(concept)
+    finding = session.finding(verdict, concept)
     if not finding or not verdict.attempted or not part.helpers:
         return finding
     faulty = [
@@ -31,14 +33,14 @@ def visible_finding(session: Session, part: Part, concept: str) -> Finding | Non
         "first, and then run this check again. If you cannot, write this part all the same: it "
         f"is marked with working versions of the earlier parts. {_outlook(session, part)}"
     )
-    return Finding(part.name, concept, "earlier-part", f"fix {titles} first", hint.strip())
+    return Finding(part.name, concept, EARLIER_PART, f"fix {titles} first", hint.strip())
 
 
 def _outlook(session: Session, part: Part) -> str:
     helped = _run(session, part, _tables(part))
     if _is_unlisted(helped):
         return ""
-    failing = ", ".join(c for c in (*part.concepts, RULES) if helped.finding(c))
+    failing = ", ".join(c for c in session.checks_of(part) if session.finding(helped, c))
     return f"With those, it {f'still fails: {failing}' if failing else 'passes its checks'}."
 
 

@@ -5,10 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from ..checking.calls import literal
 from ..checking.causes import side_effects
 from ..checking.part import REPEATED, Cause, Part, Trial
-from ..checking.wording import MAX_SHOWN, shorten
 from ..puzzles.paths import read_squares
 
 MAX_MARKS = 12
@@ -122,15 +120,6 @@ class Matches(Part):
     def has_shown(self, aspect: str, trials: Sequence[Trial], any_earned: bool) -> bool:
         ordered = (trial.right and len(set(trial.expected)) > 1 for trial in trials)
         return any_earned and (aspect != "order" or any(ordered))
-
-    def actual_text(self, trial: Trial, discreet: bool) -> str:
-        text = super().actual_text(trial, discreet)
-        if len(text) < MAX_SHOWN or trial.answer is None:
-            return text
-        # The difference may lie in what was cut off.
-        differences = {"missing": missed(trial), "too many": extra(trial)}
-        notes = (f"({k}: {shorten(literal(v), 60)})" for k, v in differences.items() if v)
-        return "\n".join([text, *notes])
 
     def picture(self, trial: Trial) -> dict[str, Any] | None:
         if trial.answer is None or trial.right:

@@ -1,4 +1,4 @@
-"""Reads wordgrid.toml. `limits` and `deadline` interpret their own tables."""
+"""Reads wordgrid.toml. `limits`, `mending` and `deadline` interpret their own tables."""
 
 import difflib
 import json
@@ -15,7 +15,7 @@ from ..files import decode
 SETTINGS_FILE = "wordgrid.toml"
 DEFAULT_SEED = 111
 _LATENESS = {"deadline": dict, "extensions": dict}
-_COURSE_KEYS = {"seed": int, "limits": dict, **_LATENESS, "assignments": dict}
+_COURSE_KEYS = {"seed": int, "limits": dict, "mending": dict, **_LATENESS, "assignments": dict}
 _ASSIGNMENT_KEYS = {**_LATENESS, "column": str}
 
 
@@ -31,6 +31,7 @@ class Settings:
     column: str = ""
     section: str = ""
     borrowed: frozenset[str] = frozenset()
+    mending: Mapping[str, Any] = field(default_factory=dict)
 
 
 def read_settings(root: Path) -> Settings:

@@ -8,7 +8,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from wordgrid.checking.finding import Finding
+from wordgrid.mending.listing import listing
+from wordgrid.mending.suspects import Suspect
 
+from ..marking.marked import Listing
 from ..tables import count
 
 
@@ -21,6 +24,10 @@ def _heading(finding: Finding) -> str:
     first = finding.label.partition(" ")[0]
     is_name = first == finding.part or not first.islower()
     return finding.label if is_name else finding.label[0].upper() + finding.label[1:]
+
+
+def _listing(stored: Listing) -> Markup:
+    return Markup(listing(stored.code, [Suspect(*each) for each in stored.suspects]))
 
 
 def _picture(spec: dict[str, Any]) -> Markup:
@@ -43,4 +50,6 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.filters.update(number=_number, counted=count, heading=_heading, picture=_picture)
+TEMPLATES.filters.update(
+    number=_number, counted=count, heading=_heading, picture=_picture, listing=_listing
+)

@@ -9,6 +9,7 @@ from wordgrid.checking.finding import LAST_RANK, Finding
 from ..course.assignment import Assignment
 from ..gradebook.marks import CellMarks, PartMarks, StudentMarks
 from ..marking.findings import cell_findings
+from ..marking.marked import Listing
 from ..notebooks.reading import open_notebook
 from ..tables import tidy
 
@@ -29,6 +30,7 @@ class Card:
 class PartReview:
     marks: PartMarks
     cards: list[Card]
+    listing: Listing | None = None
 
     @property
     def attempted(self) -> bool:
@@ -47,6 +49,7 @@ class StudentReview:
 
 def review(assignment: Assignment, marks: StudentMarks) -> StudentReview:
     findings: dict[str, dict[str, Finding]] = defaultdict(dict)
+    listings: dict[tuple[str, str], Listing] = {}
     notes: dict[str, list[str]] = {"repairs": [], "flags": []}
     for name in dict.fromkeys(f"{part.notebook}.ipynb" for part in marks.parts):
         path = assignment.autograded(marks.id) / name
@@ -55,10 +58,17 @@ def review(assignment: Assignment, marks: StudentMarks) -> StudentReview:
             continue
         notebook = open_notebook(path)
         findings[path.stem] = _discreet(assignment, cell_findings(notebook))
+        stored = notebook["metadata"].get("wordgrid", {})
+        listings |= {(path.stem, p): Listing(**x) for p, x in stored.get("listings", {}).items()}
         for kind, found in notes.items():
-            for note in notebook["metadata"].get("wordgrid", {}).get(kind, []):
+            for note in stored.get(kind, []):
                 found.append(note if name in note else f"{name}: {note}")
-    parts = [PartReview(part, _cards(part, findings[part.notebook])) for part in marks.parts]
+    parts = [
+        PartReview(
+            part, _cards(part, findings[part.notebook]), listings.get((part.notebook, part.id))
+        )
+        for part in marks.parts
+    ]
     return StudentReview(marks, parts, notes["repairs"], notes["flags"])
 
 

@@ -10,6 +10,7 @@ import wordgrid
 
 from ..course.assignment import Assignment
 from ..course.limits import read_limits
+from ..course.mending import mend_charge
 from ..files import write_atomically
 from ..notebooks.masters import given_files
 from ..notebooks.reading import Unreadable
@@ -31,10 +32,11 @@ class GradingRecord:
 
 
 def tests_fingerprint(assignment: Assignment) -> str:
-    """Covers the masters and their files, the seed, the limits, Python and the kit's own code."""
+    """Covers the masters and their files, the settings, Python and the kit's own code."""
     digest = hashlib.sha256()
-    settings = assignment.settings.seed, read_limits(assignment.settings), sys.version_info[:2]
-    digest.update(repr(settings).encode())
+    settings = assignment.settings
+    chosen = settings.seed, read_limits(settings), mend_charge(settings), sys.version_info[:2]
+    digest.update(repr(chosen).encode())
     masters = assignment.master_notebooks()
     ours = Path(__file__).parents[1]
     for root in (Path(wordgrid.__file__).parent, *(ours / name for name in _MARKING_CODE)):

@@ -13,7 +13,7 @@ from ..course.settings import SETTINGS_FILE
 from ..files import files_under, write_zip
 
 _HERE = Path(__file__).resolve().parent
-_SETTINGS = ("seed", "limits", "deadline", "extensions")
+_SETTINGS = ("seed", "limits", "mending", "deadline", "extensions")
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from wordgrid.checking.finding import Finding
 from wordgrid.checking.part import Part
 from wordgrid.checking.report import report_failure
-from wordgrid.checking.session import SEED_NAME, Session, fairest, named_part, require_docstrings
+from wordgrid.checking.session import FAILING_NAME, SEED_NAME, Session, fairest, named_part
 from wordgrid.checking.verdict import Verdict
 from wordgrid.parts import PARTS
 
@@ -17,14 +17,21 @@ from ..parts import all_cases, answer_key, reference_source
 from .shrinking import shrink
 
 
-def check(part: str, concept: str, *, docstring: bool = True) -> None:
-    """Says nothing if the concept is earned, and fails as a visible check does if not."""
+def check(part: str, concept: str) -> None:
+    """Says nothing if the concept is earned, and fails as a visible check does if not.
+
+    It takes `needs` and `docstring` from the visible check of the same concept.
+    """
     namespace = sys._getframe(1).f_globals
     chosen = named_part(PARTS, part, concept)
-    if not docstring:  # or else as the visible check has set it
-        require_docstrings(namespace, part, False)
-    if finding := hidden_finding(Session.of(namespace, PARTS), chosen, concept, seed_of(namespace)):
+    session, seed = Session.of(namespace, PARTS), seed_of(namespace)
+    if finding := hidden_finding(session, chosen, concept, seed):
+        note_failing(namespace, hidden_verdict(session, chosen, seed))
         report_failure(finding)
+
+
+def note_failing(namespace: dict[str, Any], verdict: Verdict) -> None:
+    namespace.setdefault(FAILING_NAME, {}).setdefault(verdict.part.name, verdict)
 
 
 def seed_of(namespace: dict[str, Any]) -> int:
@@ -33,7 +40,7 @@ def seed_of(namespace: dict[str, Any]) -> int:
 
 
 def hidden_finding(session: Session, part: Part, concept: str, seed: int) -> Finding | None:
-    return hidden_verdict(session, part, seed).finding(concept)
+    return session.finding(hidden_verdict(session, part, seed), concept)
 
 
 def hidden_verdict(session: Session, part: Part, seed: int) -> Verdict:

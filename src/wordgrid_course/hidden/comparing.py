@@ -21,7 +21,7 @@ from wordgrid.checking.wording import shorten
 from wordgrid.parts import PARTS
 
 from ..parts.key import AnswerKey, NoAnswer
-from .checking import seed_of
+from .checking import note_failing, seed_of
 from .shrinking import shrink
 from .solution import solution_runner
 
@@ -61,6 +61,7 @@ def compare(
     if not (verdict.attempted and all(trial.right for trial in verdict.trials)):
         finding = verdict.finding("")
         assert finding is not None
+        note_failing(namespace, verdict)
         report_failure(replace(finding, rank=LAST_RANK))
 
 

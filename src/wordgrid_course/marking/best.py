@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 from wordgrid.checking.causes import ENDLESS, NOT_ATTEMPTED
 from wordgrid.checking.finding import FINDING_MIME
+from wordgrid.checking.verdict import Verdict
 
 from ..notebooks.masters import Master, MasterCell, MasterPart
-from ..sandbox.loading import Loading
 from ..sandbox.program import Program
+from ..sandbox.runner import ConfinedRunner
 from ..tables import count
 from .marked import CellResult
 
@@ -20,8 +21,10 @@ class Run:
     """The tests' results on one version of the student's code."""
 
     program: Program
-    loading: Loading
+    runner: ConfinedRunner
     results: dict[MasterCell, CellResult]
+    # By the name of the function or class that was checked.
+    failing: dict[str, Verdict]
 
     def lost(self, part: MasterPart) -> float:
         return sum((test.points or 0) - self.results[test].points for test in self._failed(part))
@@ -40,11 +43,13 @@ class Best:
     results: dict[MasterCell, CellResult] = field(default_factory=dict)
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+    # For each part that was attempted and lost points, the run that its marks come from.
+    faulty: dict[str, Run] = field(default_factory=dict)
 
 
 def best_of(master: Master, runs: Sequence[Run]) -> Best:
     """`runs` has the notebook as written, and then any repaired version, which wins a tie."""
-    best, at_fault = Best(dict(runs[-1].results)), []
+    best = Best(dict(runs[-1].results))
     for part in master.parts:
         run = min(reversed(runs), key=lambda run: run.lost(part))
         best.results |= {test: run.results[test] for test in part.tests if test in run.results}
@@ -52,7 +57,7 @@ def best_of(master: Master, runs: Sequence[Run]) -> Best:
         causes = {finding["cause"] for finding in findings}
         if not lost or causes == {NOT_ATTEMPTED.id}:
             continue
-        at_fault.append(part.id)
+        best.faulty[part.id] = run
         loses = f"{part.id} loses {count(lost, 'point')}"
         if lost < runs[0].lost(part):
             best.flags.append(f"{loses} in code that ran only after repairs. See that they fit.")
@@ -62,11 +67,11 @@ def best_of(master: Master, runs: Sequence[Run]) -> Best:
             stop = stop or "The code was stopped."
             best.flags.append(f"{loses} to a limit, and is right otherwise. {stop} {_LIMIT_REMEDY}")
     last = runs[-1]
-    best.repairs += [*last.program.repairs, *last.loading.repairs]
+    best.repairs += [*last.program.repairs, *last.runner.loading.repairs]
     best.flags += last.program.flags
-    if at_fault:
-        may_be_why = f"That may be why points were lost in {', '.join(at_fault)}."
-        best.flags += [f"{doubt} {may_be_why}" for doubt in last.loading.doubts]
+    if best.faulty:
+        may_be_why = f"That may be why points were lost in {', '.join(best.faulty)}."
+        best.flags += [f"{doubt} {may_be_why}" for doubt in last.runner.loading.doubts]
     else:
-        best.repairs += last.loading.doubts
+        best.repairs += last.runner.loading.doubts
     return best

@@ -5,6 +5,7 @@ import io
 import os
 import random
 import sys
+from collections.abc import Collection
 from dataclasses import asdict
 from pathlib import Path
 from types import ModuleType
@@ -20,7 +21,8 @@ from wordgrid.checking.finding import FINDING_MIME
 from wordgrid.checking.guard import Guard, Overrun
 from wordgrid.checking.observe import message_of
 from wordgrid.checking.report import example_lines
-from wordgrid.checking.session import MASTER_NAME, SEED_NAME
+from wordgrid.checking.session import FAILING_NAME, MASTER_NAME, SEED_NAME
+from wordgrid.checking.verdict import Verdict
 
 from ..course.limits import Limits
 from ..errors import UserError
@@ -31,7 +33,7 @@ from ..sandbox.stand_ins import Forwarder
 from ..sandbox.supervisor import Stalled
 from ..sandbox.worker.messages import do_nothing
 from .failures import explain
-from .marked import CellResult, Output
+from .marked import CellResult, Output, score_output
 from .scripts import Script, scripts_of
 
 _SHOWN_CHARACTERS = 10_000
@@ -79,6 +81,8 @@ class CellRunner:
         self._limits = limits
         self._scripts = scripts_of(master, shell)
         self._parts = {test: part.id for part in master.parts for test in part.tests}
+        # What one test cell sets and another reads.
+        self._shared = {name for s in self._scripts for name in s.reads - s.binds}
         statements = [s for cell in master.solutions for s in read_code(cell.source).statements]
         self._definitions = {statement.defines for statement in statements}
 
@@ -98,7 +102,10 @@ class CellRunner:
                     f"{where} fails with {error!r}. Mend it, and build again."
                 ) from None
 
-    def run_tests(self, runner: ConfinedRunner, folder: Path) -> dict[MasterCell, CellResult]:
+    def run_tests(
+        self, runner: ConfinedRunner, folder: Path, only: Collection[str] = ()
+    ) -> tuple[dict[MasterCell, CellResult], dict[str, Verdict]]:
+        """The results, of `only` these parts if any are named, and the failing checks' verdicts."""
         # A module, so that a test can use `unittest.mock.patch("__main__.helper")`.
         sys.modules["__main__"] = main = ModuleType("__main__")
         namespace = vars(main)
@@ -111,6 +118,8 @@ class CellRunner:
         with Guard(2 * self._limits.seconds_per_part + 1) as guard:
             for script in self._scripts:
                 part = self._parts.get(script.cell, "")
+                if only and part and part not in only and not script.binds & self._shared:
+                    continue
                 if part != forwarder.part and self._has_passed(forwarder.part, results):
                     runner.release()
                 forwarder.part = part
@@ -124,7 +133,7 @@ class CellRunner:
                 else:
                     given = (script.functions & namespace.keys()) - self._master.answers
                     forwarder.definitions |= {name: namespace[name] for name in given}
-        return results
+        return results, namespace.get(FAILING_NAME, {})
 
     def _has_passed(self, part: str, results: dict[MasterCell, CellResult]) -> bool:
         own = (cell for cell in results if self._parts.get(cell) == part)
@@ -177,9 +186,7 @@ def _score(last: Any, maximum: float) -> tuple[float, list[Output]]:
     if last is None or last is True:
         return maximum, []
     if issubclass(type(last), int | float) and last is not False and 0 <= last <= maximum:
-        data = {"text/plain": repr(float(last))}
-        result: Output = {"output_type": "execute_result", "execution_count": None, "metadata": {}}
-        return float(last), [result | {"data": data}]
+        return float(last), [score_output(last)]
     ended = "False" if last is False else f"a value that is not a score from 0 to {maximum:g}"
     return 0.0, [_error("AssertionError", f"The test ended in {ended}.")]
 

@@ -49,6 +49,7 @@ def explain(
     if example:
         actual = stopped_text(problem) if problem else example.actual
         finding = replace(finding, call=example.call, expected=example.expected, actual=actual)
+        finding = replace(finding, values=problem.values if problem else "")
     return replace(finding, where=where_text(problem) if problem else "")
 
 

@@ -1,7 +1,7 @@
 """Writes the autograded notebook. Nothing of the student's in it can run in a browser."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -20,6 +20,20 @@ _SHOWN_CHARACTERS = 4_000
 class CellResult:
     points: float
     outputs: list[Output]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A faulty part's cell, as it is stored in the autograded notebook.
+
+    `suspects` are pairs of a line's number and a note. `mended` holds the lines that were taken
+    out and put in for marking, after `- ` and `+ `, and `charge` is what that cost.
+    """
+
+    code: str
+    suspects: Sequence[tuple[int, str]] = ()
+    mended: Sequence[str] = ()
+    charge: float = 0
 
 
 @dataclass(frozen=True)
@@ -52,15 +66,21 @@ def marked_notebook(
     outputs: Mapping[Slot, list[Output]],
     repairs: list[str],
     flags: list[str],
+    listings: Mapping[str, Listing],
     is_final: bool = True,
 ) -> MarkedNotebook:
     repairs, flags = _tidied(repairs), _tidied(flags)
     cells = [_cell(slot, n, outputs.get(slot, [])) for n, slot in enumerate(rebuilt.slots)]
-    if repairs or flags:
-        notes = [*(f"CHECK: {flag}" for flag in flags), *(f"Repaired: {r}" for r in repairs)]
+    notes = [*(f"CHECK: {flag}" for flag in flags), *(f"Repaired: {r}" for r in repairs)]
+    for part, each in ((part, each) for part, each in listings.items() if each.mended):
+        notes += [f"Mended: {part} was marked as follows, less {each.charge:g}.", *each.mended]
+    if notes:
         note = {"cell_type": "markdown", "id": "wordgrid-notes", "metadata": {}}
         cells.insert(0, note | {"source": _as_text("\n".join(notes))})
-    metadata = master.metadata | {"wordgrid": {"repairs": repairs, "flags": flags}}
+    stored = {part: vars(listing) for part, listing in listings.items()}
+    metadata = master.metadata | {
+        "wordgrid": {"repairs": repairs, "flags": flags, "listings": stored}
+    }
     # One cell to a line: json's indenting encoder is many times slower.
     text = '{"cells": [\n' + ",\n".join(map(_dump, cells))
     text += f'\n], "metadata": {_dump(metadata)}, "nbformat": 4, "nbformat_minor": 5}}\n'
@@ -84,12 +104,18 @@ def unmarked_notebook(master: Master, flags: list[str], is_final: bool = True) -
     error = {"output_type": "error", "ename": "NotMarked", "evalue": cause, "traceback": [cause]}
     outputs = {s: [error] for s in rebuilt.slots if s.master and s.master.role == "test"}
     zeros = dict.fromkeys(master.cells, 0.0)
-    return marked_notebook(master, rebuilt, zeros, outputs, [], flags, is_final)
+    return marked_notebook(master, rebuilt, zeros, outputs, [], flags, {}, is_final)
 
 
 def _dump(value: object) -> str:
     """Half of a surrogate pair, which a student's string can hold, would break every reader."""
     return json.dumps(value, ensure_ascii=False).encode("utf-8", "replace").decode("utf-8")
+
+
+def score_output(points: float) -> Output:
+    """How a test cell gives partial credit in nbgrader."""
+    result: Output = {"output_type": "execute_result", "execution_count": None, "metadata": {}}
+    return result | {"data": {"text/plain": repr(float(points))}}
 
 
 def printed_output(text: str) -> list[Output]:

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NoReturn
@@ -30,6 +31,7 @@ from ..submissions.folder import Choice, Submission
 from ..submissions.rebuild import Rebuilt, rebuild
 from .best import Run, best_of
 from .marked import MarkedNotebook, marked_notebook, printed_output, unmarked_notebook
+from .mends import examine
 
 _READING_SECONDS = 10
 _LEAVING_SECONDS = 2
@@ -45,6 +47,7 @@ class Setup:
     limits: Limits
     private: list[Path]
     forks: bool
+    mend_charge: float | None
 
 
 class Marker:
@@ -52,6 +55,7 @@ class Marker:
         from .cells import CellRunner, start_shell  # only a marker needs IPython
 
         self._limits = setup.limits
+        self._mend_charge = setup.mend_charge
         self._launcher = launcher
         self._folder = home / "tests"
         self._given = given_files(setup.masters)
@@ -105,28 +109,35 @@ class Marker:
         runs = [self._run(master, program, choice)]
         if any(runs[0].lost(part) for part in master.parts):
             other = repaired(master, rebuilt)
-            if runs[0].loading.could_be_repaired or not other.runs_the_same_as(program):
+            if runs[0].runner.loading.could_be_repaired or not other.runs_the_same_as(program):
                 runs.append(self._run(master, other, choice))
         best = best_of(master, runs)
+
+        def run_again(mended: Rebuilt, parts: Collection[str]) -> Run:
+            return self._run(master, repaired(master, mended), choice, parts)
+
+        listings = examine(master, rebuilt, best, self._mend_charge, run_again)
         outputs = {
             slot: best.results[slot.master].outputs
             if slot.master in best.results
-            else printed_output(runs[-1].loading.printed.get(slot.source, ""))
+            else printed_output(runs[-1].runner.loading.printed.get(slot.source, ""))
             for slot in rebuilt.slots
         }
         points = {cell: result.points for cell, result in best.results.items()}
         repairs = [*choice.repairs, *rebuilt.repairs, *best.repairs]
         flags = [*choice.flags, *best.flags]
-        return marked_notebook(master, rebuilt, points, outputs, repairs, flags)
+        return marked_notebook(master, rebuilt, points, outputs, repairs, flags, listings)
 
-    def _run(self, master: Master, program: Program, choice: Choice) -> Run:
+    def _run(
+        self, master: Master, program: Program, choice: Choice, only: Collection[str] = ()
+    ) -> Run:
         runner = ConfinedRunner(self._launcher, program, self._limits, choice.modules)
         try:
-            results = self._cell_runners[master].run_tests(runner, self._folder)
+            results, failing = self._cell_runners[master].run_tests(runner, self._folder, only)
         finally:
             runner.close()
             self._clear_folder()
-        return Run(program, runner.loading, results)
+        return Run(program, runner, results, failing)
 
     def _clear_folder(self) -> None:
         """Test cells work here, and find the files that are given with the notebooks."""

@@ -16,6 +16,7 @@ from typing import Any
 from wordgrid.checking.wording import first_few
 
 from ..course.limits import read_limits
+from ..course.mending import mend_charge
 from ..course.settings import Settings
 from ..errors import UserError
 from ..notebooks.masters import read_master
@@ -113,7 +114,7 @@ class Grader:
         around = {*private, *(folder for path in paths for folder in path.parents[:3])}
         private = sorted(folder for folder in around if folder != folder.parent)
         limits = read_limits(settings)
-        self._setup = Setup(paths, settings.seed, limits, private, CAN_FORK)
+        self._setup = Setup(paths, settings.seed, limits, private, CAN_FORK, mend_charge(settings))
         self._jobs = jobs or usable_cores()
         self._markers: list[_MarkerProcess] = []
         self._threads = ThreadPoolExecutor(self._jobs)

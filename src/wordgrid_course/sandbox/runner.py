@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from wordgrid.checking.calls import Call, Outcome, Problem
+from wordgrid.checking.calls import Call, Outcome, Problem, Tryout
 from wordgrid.checking.runner import ends_batch
 from wordgrid.checking.tracing import HELPERS_FILE
 
@@ -20,7 +20,7 @@ from .loading import Loading
 from .patience import Patience
 from .program import Program
 from .supervisor import Budget, Stopped, Supervisor, too_large
-from .worker.messages import Batch, Garbled, decode_outcome
+from .worker.messages import Batch, Garbled, decode_outcome, decode_tryout, fields
 from .worker.steps import counted
 
 # Of returned values, in one batch. What is printed has a limit of its own.
@@ -110,6 +110,22 @@ class ConfinedRunner:
             seconds = later
             if ends_batch(outcome):
                 break
+
+    def try_out(
+        self,
+        cells: Sequence[str],
+        calls: Sequence[Call],
+        *,
+        helpers: str = "",
+        record: bool = False,
+    ) -> list[Tryout]:
+        seconds, name = self._limits.seconds_per_call, f"a version of {calls[0].name}"
+        request = list(cells), list(calls), _counted(helpers), record, seconds
+        with contextlib.suppress(Overran), self.worker_for(name, name, helpers) as worker:
+            worker.send(pickle.dumps(("try_out", request)))
+            (tryouts,) = fields([worker.receive(seconds)], list)
+            return [*map(decode_tryout, tryouts[: len(cells)])]
+        return []
 
     def checked(self, outcome: Outcome, call: Call) -> Outcome:
         """Raises Stopped if the call passed a limit, and explains a name that is missing."""

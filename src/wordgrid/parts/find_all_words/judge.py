@@ -121,6 +121,10 @@ class FindAllWords(Part):
         words = [f"{word}: {path}" for word, path in trial.expected]
         return "\n".join([*hints.board_lines(trial.args[0]), "", *words]).rstrip()
 
+    def compared(self, trial: Trial) -> tuple[Any, Any] | None:
+        listed = hints.listed(trial)
+        return hints.words(trial.expected), [w for w in hints.words(trial.answer) if w in listed]
+
     def actual_text(self, trial: Trial, discreet: bool) -> str:
         board, lines = hints.board_lines(trial.args[0]), trial.outcome.printed.rstrip().split("\n")
         known = {*hints.listed(trial), *_NOT_THERE, "NO", "PATH"}

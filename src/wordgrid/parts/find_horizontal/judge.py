@@ -19,6 +19,7 @@ class FindHorizontal(Matches):
         *("forwards", "backwards", "edges", "everyMatch", "palindromes", "nearMisses"),
         *("order", "format", REPEATED),
     )
+    core = ("forwards", "backwards", "edges", "everyMatch", "nearMisses")
     confusing = frozenset(["palindrome", "one letter", "overlap"])
     shape = (int, int)
     not_tuples = Cause(

@@ -16,6 +16,7 @@ class FindWords(Matches):
     name = "findWords"
     title = "Part D"
     concepts = ("across", "down", "everyMatch", "duplicates", "absent", "order", "format", REPEATED)
+    core = ("across", "down", "everyMatch", "absent")
     helpers = ("getColumns", "findHorizontal")
     confusing = frozenset(["one letter", "shared corner", "listed twice", "reversed"])
     shape = (str, int, int)

@@ -26,10 +26,8 @@ class GameBoardPart(Part):
 
     name = "GameBoard"
     title = "Part E1"
-    concepts = (
-        *("oneLetter", "twoLetters", "edges", "longWords", "noReuse", "deadEnds"),
-        *(REPEATED, "anyCase", "format", "quiet"),
-    )
+    core = ("oneLetter", "twoLetters", "edges", "longWords", "noReuse", "deadEnds")
+    concepts = (*core, REPEATED, "anyCase", "format", "quiet")
     aspects = (REPEATED, "format", "quiet")
     apart = ("anyCase",)
     confusing = frozenset(["one square", "repeated letter", "small letters", "from a seed"])
@@ -101,6 +99,9 @@ class GameBoardPart(Part):
         if trial.answer != [UNSAID] and (found := fault(trial)):
             return f"{text}, but {found.reason}"
         return f"{text}, and it printed something" if trial.outcome.printed else text
+
+    def compared(self, trial: Trial) -> None:
+        """Any valid path is right, and the text above says why this one is not."""
 
     def picture(self, trial: Trial) -> dict[str, Any] | None:
         if trial.right or trial.answer == [UNSAID]:

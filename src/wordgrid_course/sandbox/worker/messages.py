@@ -9,7 +9,7 @@ import json
 from typing import Any, NamedTuple
 
 import wordgrid
-from wordgrid.checking.calls import Call, Opaque, Outcome, Problem, Trace
+from wordgrid.checking.calls import Call, Opaque, Outcome, Problem, Trace, Tryout
 from wordgrid.checking.plain import MAX_TEXT, is_plain
 
 MAX_REPLY = 4_000_000
@@ -129,10 +129,12 @@ def encode_problem(problem: Problem | None) -> Any:
 def decode_problem(body: Any) -> Problem | None:
     if body is None:
         return None
-    kind, message, exception, function, number, line = fields(body, str, str, str, str, int, str)
+    kinds = str, str, str, str, int, str, str
+    kind, message, exception, function, number, line, values = fields(body, *kinds)
     if kind not in _PROBLEM_KINDS or not 0 <= number < 10**7:
         raise Garbled
-    return Problem(kind, message[:500], exception[:100], function[:100], number, line[:200])
+    where = function[:100], number, line[:200]
+    return Problem(kind, message[:500], exception[:100], *where, values[:300])
 
 
 def encode_outcome(outcome: Outcome) -> Any:
@@ -161,6 +163,18 @@ def decode_outcome(body: Any) -> Outcome:
         shared,
         arguments,
     )
+
+
+def encode_tryout(tryout: Tryout) -> Any:
+    recorded = [*map(list, (tryout.lines, tryout.attributes, tryout.definitions))]
+    return [[*map(encode_outcome, tryout.outcomes)], tryout.steps, *recorded]
+
+
+def decode_tryout(body: Any) -> Tryout:
+    outcomes, steps, lines, *names = fields(body, list, int, list, list, list)
+    attributes, definitions = (tuple(filter(str.isidentifier, texts(n)[:500])) for n in names)
+    numbers = tuple(fields(lines, *[int] * len(lines)))
+    return Tryout([*map(decode_outcome, outcomes)], max(steps, 0), numbers, attributes, definitions)
 
 
 def _trace(body: Any) -> Trace | None:

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 from wordgrid.checking.calls import Call, Outcome
 from wordgrid.checking.observe import observe, problem_from
 from wordgrid.checking.runner import LocalRunner, ends_batch
+from wordgrid.checking.tryout import try_out
 
 from . import kernel, messages
 from .loader import Loader
@@ -82,6 +83,14 @@ class Worker:
                     self._flush()
                     due = time.monotonic() + _HELD_SECONDS
         self._flush()
+
+    def try_out(
+        self, cells: list[str], calls: list[Call], helpers: bytes, record: bool, seconds: float
+    ) -> None:
+        self._timer.seconds = seconds
+        with LocalRunner(self._namespace).prepared(marshal.loads(helpers) if helpers else ""):
+            tryouts = try_out(self._namespace, cells, calls, self._timer, record)
+            self._send("done", [*map(messages.encode_tryout, tryouts)])
 
     def _observe(self, call: Call, trace: bool) -> Outcome:
         try:

@@ -1,0 +1,215 @@
+"""A cell that Python can read, with what the rules for editing it need to know."""
+
+import ast
+import builtins
+import itertools
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from ..checking.calls import Problem, Tryout
+from .edits import Change, Edit, Kind, joined
+
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+LOOPS = (ast.For, ast.While)
+
+# The node's new text, or changes anywhere.
+Proposal = str | Change | list[Change]
+Propose = Callable[[Any, "Code"], Iterable[Proposal]]
+
+
+@dataclass(frozen=True)
+class EditRule:
+    """With a `crash`, it is tried only on a line that raises one of those exceptions."""
+
+    kind: Kind
+    nodes: Any
+    propose: Propose
+    crash: str = ""
+
+
+def rule(
+    nodes: Any, label: str, note: str, crash: str = "", **how: bool
+) -> Callable[..., EditRule]:
+    return lambda propose: EditRule(Kind(label, note, **how), nodes, propose, crash)
+
+
+def parse(text: str) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(text)
+
+
+class Code:
+    """`recording` shows the cell as it stands, and `wanted` has the names that the tests call."""
+
+    def __init__(self, text: str, recording: Tryout, wanted: Iterable[str]) -> None:
+        self.source, self.recording, self.wanted = text, recording, list(wanted)
+        self.lines = text.split("\n")
+        self._starts = [0, *(found.end() for found in re.finditer("\n", text)), len(text) + 1]
+        self.tree = parse(text)
+        self.parent: dict[Any, Any] = {}
+        for node in ast.walk(self.tree):
+            self.parent |= dict.fromkeys(ast.iter_child_nodes(node), node)
+        self.nodes: list[Any] = sorted(
+            (n for n in self.parent if hasattr(n, "lineno")), key=self.span
+        )
+        problems = (outcome.problem for outcome in recording.outcomes)
+        self.problems: list[Problem] = [problem for problem in problems if problem]
+        self.variables = cache(self._variables)
+
+    def span(self, node: Any) -> tuple[int, int]:
+        start = self._offset(node.lineno, node.col_offset)
+        return start, self._offset(node.end_lineno, node.end_col_offset)
+
+    def _offset(self, line: int, utf8_column: int) -> int:
+        return self._starts[line - 1] + len(self.lines[line - 1].encode()[:utf8_column].decode())
+
+    def text(self, node: Any) -> str:
+        return self.source[slice(*self.span(node))]
+
+    def put(self, node: Any, text: str) -> Change:
+        return Change(*self.span(node), text)
+
+    def between(self, left: Any, right: Any, old: str, new: str) -> Iterator[Change]:
+        """Replaces the operator that stands between two nodes."""
+        start = self.span(left)[1]
+        if found := re.search(re.escape(old), self.source[start : self.span(right)[0]]):
+            yield Change(start + found.start(), start + found.end(), new)
+
+    def lines_at(self, statement: Any, column: int) -> str:
+        """The statement's whole lines, at another depth."""
+        own = self.lines[statement.lineno - 1 : statement.end_lineno]
+        return "".join(f"{' ' * column}{line[statement.col_offset :]}\n" for line in own)
+
+    def shifted(self, statement: Any, column: int) -> Change:
+        start, end = self._starts[statement.lineno - 1], self._starts[statement.end_lineno]
+        return Change(start, end - 1, self.lines_at(statement, column)[:-1])
+
+    def before(self, statement: Any, lines: str) -> Change:
+        return Change(*[self._starts[statement.lineno - 1]] * 2, lines)  # type: ignore[call-arg]
+
+    def after(self, statement: Any, lines: str) -> Change:
+        end = self._starts[statement.end_lineno] - 1
+        return Change(end, end, "\n" + lines.rstrip("\n"))
+
+    def without(self, statement: Any) -> Change:
+        if len(self.block(statement)) == 1:
+            return self.put(statement, "pass")
+        return Change(
+            self._starts[statement.lineno - 1] - 1, self._starts[statement.end_lineno] - 1, ""
+        )
+
+    def block(self, statement: Any) -> list[Any]:
+        blocks = (getattr(self.parent[statement], n, []) for n in ("body", "orelse", "finalbody"))
+        return next((block for block in blocks if statement in block), [statement])
+
+    def around(self, node: Any, kinds: Any = object) -> Iterator[Any]:
+        """From the inside out."""
+        while node := self.parent.get(node):
+            if isinstance(node, kinds):
+                yield node
+
+    def function(self, node: Any) -> Any:
+        return next(self.around(node, ast.FunctionDef), None)
+
+    def _variables(self, function: Any) -> list[str]:
+        """Its parameters, and then the names that it sets."""
+        inside = list(ast.walk(function)) if function else []
+        names = [node.arg for node in inside if isinstance(node, ast.arg)]
+        names += [n.id for n in inside if isinstance(n, ast.Name) and type(n.ctx) is ast.Store]
+        return [name for name in dict.fromkeys(names) if name != "self"]
+
+    @cached_property
+    def functions(self) -> dict[str, ast.FunctionDef]:
+        return {node.name: node for node in self.nodes if isinstance(node, ast.FunctionDef)}
+
+    @cached_property
+    def methods(self) -> list[str]:
+        return [n for n, f in self.functions.items() if isinstance(self.parent[f], ast.ClassDef)]
+
+    @cached_property
+    def known(self) -> list[str]:
+        """The names that mean something outside any function."""
+        own = [node.name for node in self.tree.body if isinstance(node, DEFINITIONS)]
+        return [*own, *self.recording.definitions, *dir(builtins)]
+
+    @cached_property
+    def numbers(self) -> set[str]:
+        """The expressions that are used as whole numbers, by their text."""
+        found = []
+        for node in self.nodes:
+            match node:
+                case ast.Subscript(slice=ast.Slice(lower=first, upper=second)):
+                    found += [first, second]
+                case ast.Subscript(slice=index):
+                    found.append(index)
+                case ast.For(target=name, iter=ast.Call(func=ast.Name(id="range"))):
+                    found.append(name)
+                case ast.Call(func=ast.Name(id="range"), args=arguments):
+                    found += arguments
+                case ast.Call(func=ast.Name(id="len")):
+                    found.append(node)
+                case ast.Assign(targets=[name], value=value) if _is_count(value):
+                    found.append(name)
+                case ast.Compare(left=left, ops=[ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE(), *_]):
+                    found += [left, *node.comparators]
+        for node in found:
+            found += [node.left, node.right] if isinstance(node, ast.BinOp) else []
+        return {self.text(node) for node in found if node}
+
+    def own_callee(self, node: Any) -> ast.FunctionDef | None:
+        called = getattr(node, "func", None)
+        return self.functions.get(getattr(called, "id", "") or getattr(called, "attr", ""))
+
+    def edits(self, rules: Iterable[EditRule]) -> Iterator[Edit]:
+        """Where a slip is repeated, the edit that mends it everywhere comes first."""
+        for each in rules:
+            single = list(self._edits(each))
+            groups: dict[object, list[Edit]] = {}
+            for edit in single:
+                first = edit.changes[0]
+                same = self.source[first.start : first.end], first.text
+                groups.setdefault(each.kind.certain or same, []).append(edit)
+            alike = (group for group in groups.values() if len(group) > 1)
+            yield from itertools.chain(filter(None, map(joined, alike)), single)
+
+    def _edits(self, rule: EditRule) -> Iterator[Edit]:
+        crashes = {p.line_number for p in self.problems if (p.exception or "?") in rule.crash}
+        if rule.crash and not crashes:
+            return
+        for node in (node for node in self.nodes if isinstance(node, rule.nodes)):
+            if rule.crash and not any(node.lineno <= n <= node.end_lineno for n in crashes):
+                continue
+            for new in rule.propose(node, self):
+                changes = [self.put(node, new)] if isinstance(new, str) else new
+                changes = [changes] if isinstance(changes, Change) else changes
+                yield Edit(rule.kind, tuple(changes), (node.lineno,))
+
+
+def _is_count(node: ast.expr) -> bool:
+    match node:
+        case ast.Constant(value=value):
+            return type(value) is int
+        case ast.BinOp(left=left, right=right, op=ast.Add() | ast.Sub()):
+            return _is_count(left) or _is_count(right)
+        case ast.Call(func=ast.Name(id="len")):
+            return True
+    return False
+
+
+def without_trials(text: str) -> str:
+    """Blanks the top-level lines that only try the cell's own functions out."""
+    body, lines = parse(text).body, text.split("\n")
+    tried = {node.name for node in body if isinstance(node, DEFINITIONS)}
+    for node in (node for node in body if not isinstance(node, DEFINITIONS)):
+        inside = list(ast.walk(node))
+        names = [each for each in inside if isinstance(each, ast.Name)]
+        is_alias = isinstance(node, ast.Assign) and isinstance(node.value, ast.Name | ast.Lambda)
+        if isinstance(node, ast.Assert) or (not is_alias and any(n.id in tried for n in names)):
+            tried |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+            for number in range(node.lineno - 1, node.end_lineno or 0):
+                lines[number] = ""
+    return "\n".join(lines)

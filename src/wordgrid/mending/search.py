@@ -1,0 +1,280 @@
+"""Tries small edits to a cell against its cases, keeps the one that helps most, and goes on.
+
+The work is counted in steps, so the same cell always gets the same result.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice, pairwise, repeat
+from statistics import fmean
+
+from ..checking.calls import Outcome, Problem, Runner, Tryout
+from ..checking.part import Case, Part, Trial
+from . import expressions as e
+from . import names as n
+from . import statements as s
+from .code import Code, without_trials
+from .edits import Draft, Edit, applied
+from .syntax import refusal, syntax_edits
+
+MOST_EDITS = 3
+MOST_LINES = 150
+# In steps: a line that runs is one, and so is a character that is compiled.
+BUDGET = 700_000
+_BATCH, _FINALISTS, _CASES_OF_A_KIND = 16, 6, 2
+# An edit that closes less of the gap than this has probably helped by chance.
+_LEAST_GAIN = 0.25
+# Changed code must not run where it could touch files or other programs.
+_RISKY = re.compile(r"\b(os|shutil|subprocess|pathlib|socket|ctypes|sys\.modules|__import__)\b")
+
+# The likeliest and the fewest first: the search ends at the first edit that leaves nothing wrong.
+RULES = (
+    *(n.misnamed, n.lacks_self, n.extra_self, n.lacks_self_dot, s.leftover_raise, e.loose_items),
+    *(s.kept_none, n.unknown_name, n.unknown_attribute, n.other_class, e.loop_range, e.uncalled),
+    *(e.other_brackets, e.half_comparison, s.dropped_result, n.outside_name, s.no_return),
+    *(s.print_or_return, s.stuck, s.reindented, s.restarted, s.overwritten, e.nearly, e.one_off),
+    *(e.swapped, n.other_attribute, e.reshaped, e.converted, e.spacing, e.untrimmed),
+    *(s.other_keyword, s.gives_up, s.undone, s.removed, e.unwrapped, e.other_test, s.reordered),
+    *(e.other_size, e.dropped_test, e.other_sign, n.other_variable),
+)
+
+
+@dataclass(frozen=True)
+class Score:
+    """`right` is from 0 to 1. `near` also gives something for nearly right answers."""
+
+    right: float
+    near: float
+    trials: Sequence[Trial]
+
+
+@dataclass(frozen=True)
+class Step:
+    """An edit that helped, and the cell with it. `lines` are numbered as in the student's cell."""
+
+    edit: Edit
+    lines: tuple[int, ...]
+    draft: Draft
+    right: float
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A version of the cell, with its recording on the cases that it gets wrong."""
+
+    draft: Draft
+    code: Code
+    score: Score
+
+
+class Search:
+    """`trials` show how the cell does as it stands, on such of the `cases` as were run."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        part: Part,
+        cases: Sequence[Case],
+        trials: Sequence[Trial],
+        helpers: str = "",
+    ) -> None:
+        self._runner, self._part, self._helpers = runner, part, helpers
+        run = {trial.case: trial for trial in trials}
+        self._cases = _sample(part, [run.get(case) or Trial(case, Outcome()) for case in cases])
+        self._left = BUDGET
+        self.steps: list[Step] = []
+        self.stages: list[Stage] = []
+
+    def run(self, cell: str) -> "Search":
+        if cell.count("\n") > MOST_LINES or len(cell) > 100 * MOST_LINES or _RISKY.search(cell):
+            return self
+        draft, sure = self._readable(Draft.of(cell)), 0
+        while draft and (stage := self._stage(draft)):
+            self.stages.append(stage)
+            sure = len(self.steps) if self._is_sure(sure) else sure
+            if stage.score.right == 1 or len(self.steps) >= MOST_EDITS:
+                break
+            best = self._best(stage)
+            draft = self._take(draft, *best) if best else None
+        del self.steps[max(sure, self._syntax_steps) :]
+        del self.stages[len(self.steps) - self._syntax_steps + 1 :]
+        return self
+
+    @property
+    def is_solved(self) -> bool:
+        return bool(self.stages) and self.stages[-1].score.right == 1
+
+    def _is_sure(self, sure: int) -> bool:
+        """Whether the edits since the last sure one have shown themselves to be real."""
+        if len(self.stages) < 2:
+            return True
+        before, after = self.stages[sure - self._syntax_steps], self.stages[-1]
+        if sure == len(self.steps) - 1 and _cures(before.score, after.score, self.steps[-1].edit):
+            return True
+        return _helps(before.score, after.score)
+
+    def _take(self, draft: Draft, edit: Edit, score: Score | None) -> Draft:
+        lines, after = tuple(map(draft.origin, edit.lines)), draft.edited(edit.changes)
+        self.steps.append(Step(edit, lines, after, score.right if score else 0))
+        return after
+
+    def _readable(self, draft: Draft) -> Draft | None:
+        self._syntax_steps = 0
+        for _ in range(2 * MOST_EDITS):
+            if not (error := refusal(draft.text)):
+                return replace(draft, text=without_trials(draft.text))
+            if not (edits := syntax_edits(draft.text, error)[: 2 * _BATCH]):
+                break
+            texts = [applied(draft.text, edit.changes) for edit in edits]
+            is_whole = not refusal(texts[0])
+            scores = self._scores([*map(without_trials, texts)], self._cases) if is_whole else []
+            best = max(range(len(scores)), key=lambda place: scores[place].near, default=0)
+            draft = self._take(draft, edits[best], scores[best] if scores else None)
+            if self.steps[1:] and self.steps[-2].edit.kind is self.steps[-1].edit.kind:
+                again = self.steps.pop()  # the same slip, made twice, is one
+                self.steps[-1] = replace(again, lines=self.steps[-1].lines + again.lines)
+            self._syntax_steps = len(self.steps)
+        del self.steps[:]
+        self._syntax_steps = 0
+        return None
+
+    def _stage(self, draft: Draft) -> Stage | None:
+        if not (scores := self._scores([draft.text], self._cases)):
+            return None
+        wrong = [trial.case for trial in scores[0].trials if not trial.is_flawless]
+        recorded = self._try([draft.text], wrong or self._cases[:1], record=True)
+        call = self._cases[0].call
+        wanted = [call.name, *([call.on.kind] if call.on else [])]
+        return Stage(draft, Code(draft.text, recorded[0], wanted), scores[0]) if recorded else None
+
+    def _best(self, stage: Stage) -> tuple[Edit, Score] | None:
+        text, screen = stage.draft.text, _screen(stage.score.trials)
+        if not (bar := self._scores([text], screen)):
+            return None
+        best: tuple[Edit, Score] | None = None
+        candidates, floor = _candidates(stage.code), self._left * self._kept_back()
+        while self._left > floor and (batch := list(islice(candidates, _BATCH))):
+            screened = zip(batch, self._scores([new for _, new in batch], screen), strict=False)
+            hopeful = [
+                (score.near, edit, new)
+                for (edit, new), score in screened
+                if score.near > bar[0].near or _cures(bar[0], score, edit)
+            ]
+            finalists = sorted(hopeful, key=lambda each: -each[0])[:_FINALISTS]
+            scores = self._scores([new for *_, new in finalists], self._cases)
+            for (_, edit, _), score in zip(finalists, scores, strict=False):
+                if score.right == 1 or (edit.kind.certain and _cures(stage.score, score, edit)):
+                    return edit, score
+                if _worth(stage.score, score, edit) > (
+                    _worth(stage.score, *best[::-1]) if best else 0
+                ):
+                    best = edit, score
+            if (
+                best
+                and _cures(stage.score, *best[::-1])
+                and best[0].kind.label == "a misspelt name"
+            ):
+                break
+        return best
+
+    def _kept_back(self) -> float:
+        """The share of the budget that is left for later edits."""
+        return 0.35 if len(self.steps) < MOST_EDITS - 1 else 0
+
+    def _scores(self, texts: Sequence[str], cases: Sequence[Case]) -> list[Score]:
+        return [_score(self._part, cases, each.outcomes) for each in self._try(texts, cases)]
+
+    def _try(
+        self, texts: Sequence[str], cases: Sequence[Case], record: bool = False
+    ) -> list[Tryout]:
+        calls = [case.call for case in cases]
+        if not texts:
+            return []
+        tried = self._runner.try_out(texts, calls, helpers=self._helpers, record=record)
+        self._left -= sum(each.steps for each in tried) + sum(map(len, texts))
+        if len(tried) < len(texts):
+            self._left = 0
+        return tried
+
+
+def _candidates(code: Code) -> Iterator[tuple[Edit, str]]:
+    seen = {code.source}
+    for edit in code.edits(RULES):
+        if (text := applied(code.source, edit.changes)) not in seen:
+            seen.add(text)
+            yield edit, text
+
+
+def _sample(part: Part, trials: Sequence[Trial]) -> list[Case]:
+    """For each concept, the smallest cases that go well and badly, with and without a find."""
+    counts: Counter[object] = Counter()
+    kept: list[Trial] = []
+    for trial in sorted(trials, key=lambda t: (t.case.mixed, t.case.hidden, part.size(t))):
+        kind = trial.case.concept, trial.is_flawless, bool(trial.expected), trial.case.skills
+        counts.update([kind, kind[:3]])
+        most = _CASES_OF_A_KIND * (1 if part.core else 2) * (4 if len(part.concepts) == 1 else 1)
+        is_needed = not trial.case.mixed or (not trial.right and all(t.right for t in kept))
+        if is_needed and counts[kind[:3]] <= (most if trial.expected else most // 2):
+            kept.append(trial)
+    return [trial.case for trial in kept]
+
+
+def _screen(trials: Sequence[Trial]) -> list[Case]:
+    """Two cases that an edit has to put right, and one that it must not spoil."""
+    wrong = [trial for trial in trials if not trial.is_flawless]
+    wrong = [trial for trial in wrong if trial.expected] or wrong
+    working = [trial for trial in trials if trial.is_flawless and trial.expected]
+    picked = (wrong[len(wrong) // 4], wrong[-1], *working[-1:])
+    return list(dict.fromkeys(trial.case for trial in picked))
+
+
+def _score(part: Part, cases: Sequence[Case], outcomes: Sequence[Outcome]) -> Score:
+    """Finding nothing where there is nothing counts only as far as things are found too."""
+    given = chain(outcomes, repeat(Outcome(problem=Problem("limit", ""))))
+    trials = [part.judge(Trial(case, outcome)) for case, outcome in zip(cases, given, strict=False)]
+    rights = [t.right * (0.8 if t.slips else 1) for t in trials]
+    nears = [right or 0.5 * _likeness(part, t) for right, t in zip(rights, trials, strict=True)]
+
+    def total(values: list[float]) -> float:
+        pairs = list(zip(values, trials, strict=True))
+        present, absent = ([v for v, t in pairs if bool(t.expected) == x] or [1] for x in (1, 0))
+        return fmean(present) * (1 + fmean(absent)) / 2
+
+    return Score(total(rights), total(nears), trials)
+
+
+def _likeness(part: Part, trial: Trial) -> float:
+    if trial.outcome.problem or not trial.expected:
+        return 0
+    given = trial.outcome.printed if part.prints else trial.outcome.value
+    one, other = (set(pairwise(re.findall(r"\w", str(x)[:200]))) for x in (given, trial.expected))
+    return len(one & other) / (len(one | other) or 1)
+
+
+def _helps(before: Score, after: Score) -> bool:
+    pairs = zip(before.trials, after.trials, strict=True)
+    spoils = any(old.right and old.expected and not new.right for old, new in pairs)
+    return not spoils and after.right - before.right >= _LEAST_GAIN * (1 - before.right) > 0
+
+
+def _cures(before: Score, after: Score, edit: Edit) -> bool:
+    """Whether a crash that can only be a slip is gone, and nothing else is the worse for it."""
+
+    def crashes(score: Score) -> set[tuple[str, str]]:
+        problems = (trial.outcome.problem for trial in score.trials)
+        return {(p.exception, p.message) for p in problems if p and p.kind != "limit"}
+
+    gone = {exception for exception, _ in crashes(before) - crashes(after)}
+    is_direct = edit.kind.certain or edit.kind.label == "a misspelt name"
+    is_direct &= edit.kind.certain or bool(gone & {"NameError", "AttributeError"})
+    return is_direct and bool(gone) and after.near >= before.near
+
+
+def _worth(before: Score, after: Score, edit: Edit) -> float:
+    """A slip is preferred to an edit that only points, if it helps about as much."""
+    gain = after.near - before.near
+    if _cures(before, after, edit):
+        return 1 + gain
+    return (_helps(before, after) + gain) * (1 if edit.kind.is_slip else 0.95) if gain > 0.02 else 0
