@@ -1,7 +1,6 @@
 """The causes that any part can have: exceptions, limits, missing results and kept state."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -84,7 +83,34 @@ MISSING_SELF = Cause(
     "self, which Python then passes by itself. Compare the call with the method's def line.",
 )
 
-_ASK = " Paste the call into a new cell, and look at the values on that line."
+# What Python's commonest messages mean. {1} stands for the pattern's first group.
+_MESSAGES = {
+    r"'int' object is not iterable": "A number is used where a list or a string is needed. To "
+    "count up to a number, a loop goes over range of it.",
+    r"'NoneType' object|type 'NoneType'|\"NoneType\"": "Something on this line is None. That is "
+    "what a function gives back if it ends without a return, and what append and sort give.",
+    r"'(\w+)' object does not support item assignment": "A {1} cannot be changed once it is made. "
+    "Make a new one from the pieces that you want.",
+    r"'(\w+)' object cannot be interpreted as an integer": "A {1} is given where a whole number is "
+    "needed, as in range. Its length is a number.",
+    r"indices must be integers[^,]*, not '?(\w+)": "The index in square brackets is a {1}, and not "
+    "a whole number. A for loop over a list gives its items, not their positions.",
+    r"'(?:builtin_function_or_)?method' object": "A method is only named here, and not called: it "
+    "has no round brackets after it.",
+    r"'(\w+)' object is not callable": "Round brackets call a function, and this is a {1}. Has a "
+    "variable taken the function's name, or are square brackets meant?",
+    r"'(\w+)' object is not subscriptable": "Square brackets pick an item out of a list or a "
+    "string, and this is a {1}.",
+    r"can only concatenate (\w+) \(not \"(\w+)": "+ joins two things of one type, and here it gets "
+    "a {1} and a {2}.",
+    r"(\w+)\(\) takes exactly one argument": "{1} takes one item. Several values become one item "
+    "in brackets of their own.",
+    r"(\w+)\(\) (?:takes .* positional|missing \d+ required|got multiple values)": "The call does "
+    "not fit the def line of {1}: count the arguments in both. In a method, the first parameter is "
+    "self, which Python passes by itself.",
+    r"unpack": "The number of names on the left is not the number of items on the right.",
+    r"pop from empty": "More is taken off this list than was put on it.",
+}
 EXCEPTIONS = {
     "IndexError": "An index is outside its list or string: one of length n has indices 0 to n - 1.",
     "KeyError": "A dictionary or set is asked for something that is not in it.",
@@ -116,18 +142,21 @@ def cause_of(problem: Problem, part: Part) -> Cause:
         return Cause("stopped", "had to be stopped", hint, specific=False)
     if problem.exception == "RecursionError":
         return ENDLESS_RECURSION
-    if _lacks_self(problem, part.methods):
+    if problem.exception == "NameError" and any(
+        f"'{name}'" in problem.message for name in ("self", *part.methods)
+    ):
         return MISSING_SELF
     if problem.exception in EXCEPTIONS:
-        hint = EXCEPTIONS[problem.exception] + _ASK
-        return Cause(problem.exception, f"raises {problem.exception}", hint, specific=False)
-    return Cause("exception", "raises an exception", "The call stops with an error." + _ASK, False)
+        return Cause(problem.exception, f"raises {problem.exception}", _meaning(problem), False)
+    return Cause("exception", "raises an exception", "The call stops with an error.", False)
 
 
-def _lacks_self(problem: Problem, methods: Sequence[str]) -> bool:
-    if problem.exception == "NameError":
-        return any(f"'{name}'" in problem.message for name in ("self", *methods))
-    return bool(re.match(r"\w+\.\w+\(\) takes .* were given", problem.message))
+def _meaning(problem: Problem) -> str:
+    for pattern, meaning in _MESSAGES.items():
+        if found := re.search(pattern, problem.message):
+            words = ({"str": "string", "int": "number"}.get(x, x) for x in found.groups())
+            return meaning.format("", *words)
+    return EXCEPTIONS[problem.exception]
 
 
 def _gave_none(trial: Trial) -> bool:

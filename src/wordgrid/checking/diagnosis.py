@@ -4,15 +4,12 @@ import dataclasses
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from .causes import IGNORES_ARGUMENTS, KEEPS_RESULTS, cause_of
 from .charges import Charges, is_unsteady
 from .part import Cause, Part, Symptom, Trial, raised, varied
 from .runner import ends_batch
 
-# Among this many wrong answers, a symptom need fit only this share: tiny inputs blur it.
-MANY, MOST = 12, 0.8
 SEVERAL = 3
 
 
@@ -108,17 +105,12 @@ def _wrong_answers(
     vague = [symptom for symptom in part.symptoms if symptom.vague]
     unsure = [symptom.cause for symptom in vague]
     in_doubt = any(not each.cause.specific or each.cause in unsure for each in earlier)
-    known = [each for each in symptoms if any(each.cause == other.cause for other in earlier)]
     found = _by_symptom(part, symptoms, concept, own, everywhere)
     if not found and not in_doubt:
         found = _by_skill(part, charges, concept)
         # Among many wrong answers, one concept's few will fit some symptom by chance.
         if not found and 2 * len(right) >= len(charges.trials):
-            found = _by_symptom(part, known, concept, own, own, share=0.3)
-            found = found or _by_symptom(part, symptoms, concept, own, own)
-    if not found and not in_doubt and len(everywhere) >= MANY:
-        loose = [symptom for symptom in symptoms if not symptom.predicts]
-        found = _by_symptom(part, loose, concept, own, everywhere, share=MOST)
+            found = _by_symptom(part, symptoms, concept, own, own)
     if not found and len(everywhere) >= SEVERAL:
         vague = [symptom for symptom in vague if _mostly_fails(symptom, right, everywhere)]
         found = _by_symptom(part, vague, concept, own, everywhere)
@@ -154,12 +146,11 @@ def _by_symptom(
     concept: str,
     own: Sequence[Trial],
     evidence: Sequence[Trial],
-    share: float = 1,
 ) -> Diagnosis | None:
-    excused = int((1 - share) * len(evidence))
     for symptom in symptoms:
-        misfits = (t for t in evidence if not (symptom.fits(t) or symptom.allow(t)))
-        if not next(islice(misfits, excused, None), None) and any(map(symptom.fits, own)):
+        if all(symptom.fits(t) or symptom.allow(t) for t in evidence) and any(
+            map(symptom.fits, own)
+        ):
             return _diagnosis(
                 part, concept, symptom.cause, list(filter(symptom.fits, own)), symptom.fits
             )

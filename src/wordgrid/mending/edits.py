@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..checking.wording import shorten
+
 
 class Change(NamedTuple):
     """Replaces the characters from `start` up to `end`."""
@@ -16,16 +18,18 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Kind:
-    """`note` tells the student what was wrong with the line.
+    """`note` says what was wrong with the line; `{old}` and `{new}` stand for the changed text.
 
     Only a slip may be mended for marks: any other edit could supply an idea, and only points.
     What is `certain` is a fault wherever it stands, so it is mended everywhere at once.
+    A `long_shot` has so many forms that one may help by chance, so it has to help a great deal.
     """
 
     label: str
     note: str
     is_slip: bool = True
     certain: bool = False
+    long_shot: bool = False
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,10 @@ class Edit:
     kind: Kind
     changes: tuple[Change, ...]
     lines: tuple[int, ...]
+
+    def note(self, text: str) -> str:
+        start, end, new = self.changes[0]
+        return self.kind.note.format(old=shorten(text[start:end], 60), new=shorten(new, 60))
 
 
 @dataclass(frozen=True)

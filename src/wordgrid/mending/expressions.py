@@ -76,7 +76,11 @@ def loop_range(node: Any, code: Code) -> Iterator[Proposal]:
         yield from [code.text(last.args[0])] if _function(last) == "len" and last.args else []
 
 
-@rule(ast.Attribute, "a method that is not called", "Without brackets, a method is not called.")
+@rule(
+    ast.Attribute,
+    "a method that is not called",
+    "Without () after it, {old} is only named, not called.",
+)
 def uncalled(node: ast.Attribute, code: Code) -> Iterator[Proposal]:
     if _is_value(node, code) and (hasattr(str, node.attr) or hasattr(list, node.attr)):
         yield f"{code.text(node)}()"
@@ -98,7 +102,12 @@ def other_brackets(node: Any, code: Code) -> Iterator[Proposal]:
         yield code.text(node.func) + "".join(f"[{code.text(each)}]" for each in node.args)
 
 
-@rule(_ATOMS, "a value of the wrong type", "A value here has the wrong type.", crash="TypeError")
+@rule(
+    _ATOMS,
+    "a value of the wrong type",
+    "{old} has the wrong type here, and {new} the right one.",
+    crash="TypeError",
+)
 def converted(node: Any, code: Code) -> Iterator[Proposal]:
     if _is_value(node, code):
         wraps = ("str({})", "len({})", "tuple({})", "*{}", "[{}]", "{}[0]", '"".join({})')
@@ -108,8 +117,8 @@ def converted(node: Any, code: Code) -> Iterator[Proposal]:
 @rule(
     (ast.Call, ast.List, ast.Tuple, ast.Return),
     "a value of the wrong shape",
-    "A value here is the wrong kind of thing: a list, a tuple, a string and an iterator never "
-    "equal one another, whatever is in them.",
+    "This line has {old} where it needs {new}. A list, a tuple, a string and an iterator are "
+    "different things, whatever is in them.",
 )
 def reshaped(node: Any, code: Code) -> Iterator[Proposal]:
     text = code.text(node)
@@ -134,14 +143,14 @@ def reshaped(node: Any, code: Code) -> Iterator[Proposal]:
         yield from (f"return list({value})", f'return ["".join(each) for each in {value}]')
 
 
-@rule(ast.Compare, "off by one", "A comparison on this line is out by one.")
+@rule(ast.Compare, "off by one", "The comparison needs {new}, not {old}.")
 def nearly(node: ast.Compare, code: Code) -> Iterator[Proposal]:
     for operator, pair in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
         if (sign := _SIGNS[type(operator)]) in _NEARLY:
             yield from code.between(*pair, sign, _NEARLY[sign])
 
 
-@rule(ast.expr, "off by one", "A bound, an index or a number on this line is out by one.")
+@rule(ast.expr, "off by one", "{old} is out by one here: it needs to be {new}.")
 def one_off(node: Any, code: Code) -> Iterator[Proposal]:
     text, outer = code.text(node), code.parent[node]
     if text.removeprefix("-").isdecimal():
@@ -163,13 +172,14 @@ def _is_position(node: Any, code: Code) -> bool:
     is_number = code.text(node) in code.numbers or isinstance(node, ast.BinOp)
     if isinstance(outer, ast.Compare):
         return is_number and _SIGNS[type(outer.ops[0])] in ("==", "!=")
-    return is_number and (isinstance(outer, ast.Assign) or _method(outer) in ("find", "index"))
+    is_start = _method(outer) in ("find", "index") and node in outer.args[1:]
+    return is_start or (is_number and isinstance(outer, ast.Assign))
 
 
 @rule(
     (ast.Tuple, ast.Call, ast.Subscript, ast.BinOp),
     "two things the wrong way round",
-    "Two things on this line have changed places.",
+    "{old} and {new} need to change places.",
 )
 def swapped(node: Any, code: Code) -> Iterator[Proposal]:
     items = getattr(node, "elts", None) or getattr(node, "args", [])
@@ -184,7 +194,8 @@ def swapped(node: Any, code: Code) -> Iterator[Proposal]:
 @rule(
     (ast.Compare, ast.BoolOp, ast.UnaryOp, ast.Constant),
     "a test that says the wrong thing",
-    "A test or a truth value on this line does not say what is meant.",
+    "This line has {old} where it needs {new}.",
+    long_shot=True,
 )
 def other_test(node: Any, code: Code) -> Iterator[Proposal]:
     if isinstance(node, ast.Compare):
@@ -199,7 +210,7 @@ def other_test(node: Any, code: Code) -> Iterator[Proposal]:
         yield str(not node.value)
 
 
-@rule(ast.BinOp, "the wrong sign", "This line adds where it should subtract, or the reverse.")
+@rule(ast.BinOp, "the wrong sign", "This line has {old} where it needs {new}.")
 def other_sign(node: ast.BinOp, code: Code) -> Iterator[Proposal]:
     if {code.text(node), code.text(node.left)} & code.numbers:
         old, new = "+-" if isinstance(node.op, ast.Add) else "-+"
@@ -209,7 +220,7 @@ def other_sign(node: ast.BinOp, code: Code) -> Iterator[Proposal]:
 @rule(
     (ast.Call, ast.Constant),
     "the wrong spacing",
-    "This line puts out a space or a line end too many, or too few.",
+    "A space or a line end is missing, or too many: it needs {new}.",
 )
 def spacing(node: Any, code: Code) -> Iterator[Proposal]:
     if _function(node) == "print":
@@ -225,21 +236,48 @@ def spacing(node: Any, code: Code) -> Iterator[Proposal]:
 
 
 @rule(
-    (ast.For, ast.Call),
-    "text that is not made ready",
-    "Text is used here just as it came. A line of a file still has its line end, and small letters "
-    "are not capitals.",
+    ast.For,
+    "a line of the file is used as it comes",
+    "Each line still has its line end, and may be in small letters.",
 )
-def untrimmed(node: Any, code: Code) -> Iterator[Proposal]:
-    if isinstance(node, ast.For) and "open(" in code.source:
-        over, name, first = code.text(node.iter), code.text(node.target), node.body[0]
+def untrimmed(node: ast.For, code: Code) -> Iterator[Proposal]:
+    if "open(" in code.source:
+        name, first = code.text(node.target), node.body[0]
         for method in ("strip", "upper"):
             yield code.before(first, f"{' ' * first.col_offset}{name} = {name}.{method}()\n")
-        yield code.put(node.iter, f"{over}.splitlines()")
-    elif isinstance(node, ast.For) and code.text(node.iter) in code.variables(code.function(node)):
-        yield from [code.put(node.iter, f"open({code.text(node.iter)})")] * ("file" in code.source)
+
+
+@rule(ast.expr, "the file is not read line by line", "{old} does not give the file's lines.")
+def unread(node: Any, code: Code) -> Iterator[Proposal]:
+    is_looped_over = getattr(code.parent[node], "iter", None) is node
+    if is_looped_over and isinstance(node, ast.Name) and "file" in node.id.lower():
+        yield f"open({node.id})"
     elif _method(node) in ("read", "readline"):
-        yield f"{code.text(node.func.value)}.readlines()"
+        yield f"{code.text(node.func.value)}.read().splitlines()"
+
+
+@rule(ast.Call, "the wrong length", "This line has {old} where it needs {new}.")
+def other_length(node: ast.Call, code: Code) -> Iterator[Proposal]:
+    if _function(node) == "len" and node.args:
+        inner = node.args[0]
+        if isinstance(inner, ast.Subscript):
+            yield f"len({code.text(inner.value)})"
+        elif f"{code.text(inner)}[" in code.source:
+            yield f"len({code.text(inner)}[0])"
+
+
+@rule(ast.Slice, "a length where an end is meant", "A slice ends at a position: {new}, not {old}.")
+def slice_end(node: ast.Slice, code: Code) -> Iterator[Proposal]:
+    if node.lower and node.upper and code.text(node.lower) not in code.text(node.upper).split():
+        yield code.put(node.upper, f"{code.text(node.lower)} + {code.text(node.upper)}")
+
+
+@rule(ast.Call, "an argument too many", "This line has {old} where it needs {new}.")
+def extra_argument(node: ast.Call, code: Code) -> Iterator[Proposal]:
+    if _method(node) in ("pop", "strip", "split") and node.args:
+        yield f"{code.text(node.func)}()"
+    elif _method(node) == "remove":
+        yield f"{code.text(node.func).removesuffix('remove')}pop()"
 
 
 @rule(
@@ -247,6 +285,7 @@ def untrimmed(node: Any, code: Code) -> Iterator[Proposal]:
     "a test that does not fit",
     "The test on this line lets the wrong cases through, or keeps the right ones out.",
     is_slip=False,
+    long_shot=True,
 )
 def dropped_test(node: Any, code: Code) -> Iterator[Proposal]:
     if isinstance(node, ast.If):
@@ -256,7 +295,7 @@ def dropped_test(node: Any, code: Code) -> Iterator[Proposal]:
         yield from (code.put(each, always) for each in node.values)
 
 
-@rule(ast.Call, "a step too many", "This line changes a value that was right.", is_slip=False)
+@rule(ast.Call, "a step too many", "The result is better with plain {new}.", is_slip=False)
 def unwrapped(node: ast.Call, code: Code) -> Iterator[Proposal]:
     if _function(node) in ("sorted", "set", "reversed") and node.args:
         yield code.text(node.args[0])
@@ -267,7 +306,7 @@ def unwrapped(node: ast.Call, code: Code) -> Iterator[Proposal]:
 @rule(
     ast.expr,
     "the wrong size",
-    "This line uses a size that fits only some inputs.",
+    "{old} is the right size only for some inputs.",
     is_slip=False,
 )
 def other_size(node: Any, code: Code) -> Iterator[Proposal]:

@@ -20,10 +20,16 @@ def _similar(name: str, names: Iterable[str], most: int = 3, cutoff: float = 0.6
 
 
 def _is_blamed(name: str, code: Code) -> bool:
-    return any(f"'{name}'" in problem.message for problem in code.problems)
+    pattern = re.compile(rf"(name|variable|attribute) '{name}'")
+    return any(pattern.search(problem.message) for problem in code.problems)
 
 
-@rule(DEFINITIONS, "a misspelt name", "The name is not spelt as in the task.", certain=True)
+@rule(
+    DEFINITIONS,
+    "a misspelt name",
+    "This is called {old}, but the name that is asked for is {new}.",
+    certain=True,
+)
 def misnamed(node: Any, code: Code) -> Iterator[Proposal]:
     defined = {each.name for each in code.nodes if isinstance(each, DEFINITIONS)}
     called = {each.attr for each in code.nodes if isinstance(each, ast.Attribute)}
@@ -68,7 +74,7 @@ def extra_self(node: ast.Call, code: Code) -> Iterator[Proposal]:
 @rule(
     ast.Name,
     "a missing self.",
-    "This name belongs to the object, so it is reached through self.",
+    "{old} belongs to the object, so it is reached through self.",
     certain=True,
 )
 def lacks_self_dot(node: ast.Name, code: Code) -> Iterator[Proposal]:
@@ -82,7 +88,7 @@ def lacks_self_dot(node: ast.Name, code: Code) -> Iterator[Proposal]:
             yield f"self.{node.id}"
 
 
-@rule(ast.Name, "a misspelt name", "Nothing goes by this name here.", certain=False)
+@rule(ast.Name, "a misspelt name", "Nothing is called {old} here. You meant {new}.")
 def unknown_name(node: ast.Name, code: Code) -> Iterator[Proposal]:
     if _is_blamed(node.id, code):
         local = code.variables(code.function(node))
@@ -92,7 +98,7 @@ def unknown_name(node: ast.Name, code: Code) -> Iterator[Proposal]:
         yield from (name for name in dict.fromkeys(names) if name != node.id)
 
 
-@rule(ast.Attribute, "a misspelt name", "This value has nothing of that name.")
+@rule(ast.Attribute, "a misspelt name", "There is no {old}. You meant {new}.")
 def unknown_attribute(node: ast.Attribute, code: Code) -> Iterator[Proposal]:
     if _is_blamed(node.attr, code):
         owner, there = code.text(node.value), [*code.recording.attributes, *code.methods]
@@ -106,7 +112,7 @@ def unknown_attribute(node: ast.Attribute, code: Code) -> Iterator[Proposal]:
             yield code.put(call if isinstance(call, ast.Call) else node, f"len({owner})")
 
 
-@rule(ast.Call, "the wrong class", "This makes an object that cannot do what is asked of it.")
+@rule(ast.Call, "the wrong class", "A {old} cannot do what is asked of it; a {new} can.")
 def other_class(node: ast.Call, code: Code) -> Iterator[Proposal]:
     if any(problem.exception == "AttributeError" for problem in code.problems):
         name = code.text(node.func)
@@ -115,17 +121,22 @@ def other_class(node: ast.Call, code: Code) -> Iterator[Proposal]:
 
 
 @rule(
-    ast.Name,
+    (ast.Name, ast.Constant),
     "does not use its arguments",
-    "This line uses a value from outside the function, and not what the call passed in.",
+    "This line uses {old}, and not the {new} that the call passes in.",
 )
-def outside_name(node: ast.Name, code: Code) -> Iterator[Proposal]:
-    function = code.function(node)
-    if function and node.id not in (*code.variables(function), *code.known, "self"):
-        yield from (each.arg for each in function.args.args if each.arg != "self")
+def outside_name(node: Any, code: Code) -> Iterator[Proposal]:
+    if not (function := code.function(node)):
+        return
+    given = [each.arg for each in function.args.args if each.arg != "self"]
+    if isinstance(node, ast.Name):
+        yield from given * (node.id not in (*code.variables(function), *code.known, "self"))
+    elif isinstance(code.parent[node], ast.Call | ast.Assign):
+        read = {each.id for each in ast.walk(function) if isinstance(each, ast.Name)}
+        yield from (name for name in given if name not in read)
 
 
-@rule(ast.Attribute, "the wrong name", "One name is used on this line where another is meant.")
+@rule(ast.Attribute, "the wrong name", "This line has {old} where it needs {new}.")
 def other_attribute(node: ast.Attribute, code: Code) -> Iterator[Proposal]:
     names = [_OPPOSITES[node.attr]] if node.attr in _OPPOSITES else []
     if code.text(node.value) == "self":
@@ -133,7 +144,7 @@ def other_attribute(node: ast.Attribute, code: Code) -> Iterator[Proposal]:
     yield from (f"{code.text(node.value)}.{name}" for name in names)
 
 
-@rule(ast.Name, "the wrong name", "One name is used on this line where another is meant.")
+@rule(ast.Name, "the wrong name", "This line has {old} where it needs {new}.", long_shot=True)
 def other_variable(node: ast.Name, code: Code) -> Iterator[Proposal]:
     """Numbers stand in for numbers only, and the rest for the rest."""
     names = code.variables(code.function(node))

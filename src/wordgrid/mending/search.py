@@ -25,7 +25,7 @@ MOST_LINES = 150
 BUDGET = 700_000
 _BATCH, _FINALISTS, _CASES_OF_A_KIND = 16, 6, 2
 # An edit that closes less of the gap than this has probably helped by chance.
-_LEAST_GAIN = 0.25
+_LEAST_GAIN, _LEAST_GAIN_OF_A_LONG_SHOT = 0.25, 0.6
 # Changed code must not run where it could touch files or other programs.
 _RISKY = re.compile(r"\b(os|shutil|subprocess|pathlib|socket|ctypes|sys\.modules|__import__)\b")
 
@@ -33,11 +33,12 @@ _RISKY = re.compile(r"\b(os|shutil|subprocess|pathlib|socket|ctypes|sys\.modules
 RULES = (
     *(n.misnamed, n.lacks_self, n.extra_self, n.lacks_self_dot, s.leftover_raise, e.loose_items),
     *(s.kept_none, n.unknown_name, n.unknown_attribute, n.other_class, e.loop_range, e.uncalled),
-    *(e.other_brackets, e.half_comparison, s.dropped_result, n.outside_name, s.no_return),
-    *(s.print_or_return, s.stuck, s.reindented, s.restarted, s.overwritten, e.nearly, e.one_off),
-    *(e.swapped, n.other_attribute, e.reshaped, e.converted, e.spacing, e.untrimmed),
-    *(s.other_keyword, s.gives_up, s.undone, s.removed, e.unwrapped, e.other_test, s.reordered),
-    *(e.other_size, e.dropped_test, e.other_sign, n.other_variable),
+    *(e.other_brackets, e.half_comparison, s.dropped_result, n.outside_name, s.print_or_return),
+    *(s.no_return, s.stuck, s.needless_else, s.half_swap, e.slice_end, e.extra_argument, e.unread),
+    *(e.untrimmed, e.spacing, s.reindented, s.restarted, s.overwritten, e.nearly, e.other_length),
+    *(n.other_attribute, s.other_keyword, s.gives_up, s.undone, e.one_off, e.other_sign),
+    *(e.swapped, e.reshaped, e.converted, s.reordered, e.other_test, s.removed, e.unwrapped),
+    *(e.other_size, e.dropped_test, n.other_variable),
 )
 
 
@@ -55,6 +56,7 @@ class Step:
     """An edit that helped, and the cell with it. `lines` are numbered as in the student's cell."""
 
     edit: Edit
+    note: str
     lines: tuple[int, ...]
     draft: Draft
     right: float
@@ -83,6 +85,7 @@ class Search:
         self._runner, self._part, self._helpers = runner, part, helpers
         run = {trial.case: trial for trial in trials}
         self._cases = _sample(part, [run.get(case) or Trial(case, Outcome()) for case in cases])
+        self._others = [c for c in cases if not (c.hidden or c.mixed or c in self._cases)]
         self._left = BUDGET
         self.steps: list[Step] = []
         self.stages: list[Stage] = []
@@ -113,11 +116,13 @@ class Search:
         before, after = self.stages[sure - self._syntax_steps], self.stages[-1]
         if sure == len(self.steps) - 1 and _cures(before.score, after.score, self.steps[-1].edit):
             return True
-        return _helps(before.score, after.score)
+        return _helps(before.score, after.score, self.steps[-1].edit)
 
     def _take(self, draft: Draft, edit: Edit, score: Score | None) -> Draft:
         lines, after = tuple(map(draft.origin, edit.lines)), draft.edited(edit.changes)
-        self.steps.append(Step(edit, lines, after, score.right if score else 0))
+        self.steps.append(
+            Step(edit, edit.note(draft.text), lines, after, score.right if score else 0)
+        )
         return after
 
     def _readable(self, draft: Draft) -> Draft | None:
@@ -143,11 +148,20 @@ class Search:
     def _stage(self, draft: Draft) -> Stage | None:
         if not (scores := self._scores([draft.text], self._cases)):
             return None
+        if scores[0].right == 1 and (missed := self._missed(draft.text)):
+            self._cases += missed
+            return self._stage(draft)
         wrong = [trial.case for trial in scores[0].trials if not trial.is_flawless]
         recorded = self._try([draft.text], wrong or self._cases[:1], record=True)
         call = self._cases[0].call
         wanted = [call.name, *([call.on.kind] if call.on else [])]
         return Stage(draft, Code(draft.text, recorded[0], wanted), scores[0]) if recorded else None
+
+    def _missed(self, text: str) -> list[Case]:
+        """A fault that another was hiding may not show in the sample."""
+        others, self._others = self._others, []
+        trials = (trial for score in self._scores([text], others) for trial in score.trials)
+        return [trial.case for trial in trials if not trial.is_flawless][: 2 * _CASES_OF_A_KIND]
 
     def _best(self, stage: Stage) -> tuple[Edit, Score] | None:
         text, screen = stage.draft.text, _screen(stage.score.trials)
@@ -190,7 +204,7 @@ class Search:
         self, texts: Sequence[str], cases: Sequence[Case], record: bool = False
     ) -> list[Tryout]:
         calls = [case.call for case in cases]
-        if not texts:
+        if not texts or not calls:
             return []
         tried = self._runner.try_out(texts, calls, helpers=self._helpers, record=record)
         self._left -= sum(each.steps for each in tried) + sum(map(len, texts))
@@ -253,10 +267,11 @@ def _likeness(part: Part, trial: Trial) -> float:
     return len(one & other) / (len(one | other) or 1)
 
 
-def _helps(before: Score, after: Score) -> bool:
-    pairs = zip(before.trials, after.trials, strict=True)
+def _helps(before: Score, after: Score, edit: Edit) -> bool:
+    pairs = zip(before.trials, after.trials, strict=False)
     spoils = any(old.right and old.expected and not new.right for old, new in pairs)
-    return not spoils and after.right - before.right >= _LEAST_GAIN * (1 - before.right) > 0
+    least = _LEAST_GAIN_OF_A_LONG_SHOT if edit.kind.long_shot else _LEAST_GAIN
+    return not spoils and after.right - before.right >= least * (1 - before.right) > 0
 
 
 def _cures(before: Score, after: Score, edit: Edit) -> bool:
@@ -275,6 +290,12 @@ def _cures(before: Score, after: Score, edit: Edit) -> bool:
 def _worth(before: Score, after: Score, edit: Edit) -> float:
     """A slip is preferred to an edit that only points, if it helps about as much."""
     gain = after.near - before.near
+    if edit.kind.long_shot and not _helps(before, after, edit):
+        return 0
     if _cures(before, after, edit):
         return 1 + gain
-    return (_helps(before, after) + gain) * (1 if edit.kind.is_slip else 0.95) if gain > 0.02 else 0
+    return (
+        (_helps(before, after, edit) + gain) * (1 if edit.kind.is_slip else 0.95)
+        if gain > 0.02
+        else 0
+    )

@@ -44,7 +44,7 @@ def leftover_raise(node: ast.Raise, code: Code) -> Iterator[Proposal]:
 @rule(
     ast.Expr,
     "a result that is thrown away",
-    "This line works something out, and nothing keeps or uses the result.",
+    "Nothing keeps or uses what {old} gives.",
 )
 def dropped_result(node: ast.Expr, code: Code) -> Iterator[Proposal]:
     value: Any = node.value
@@ -132,7 +132,8 @@ def reindented(node: Any, code: Code) -> Iterator[Proposal]:
         inner = outer
     above = block[block.index(node) - 1] if node is not block[0] else None
     while inside := getattr(above, "orelse", None) or getattr(above, "body", None):
-        if isinstance(above, ast.ClassDef) == isinstance(node, ast.FunctionDef):
+        is_reached = not isinstance(inside[-1], _EXITS)
+        if is_reached and isinstance(above, ast.ClassDef) == isinstance(node, ast.FunctionDef):
             yield code.shifted(node, inside[0].col_offset)
         above = inside[-1]
 
@@ -176,7 +177,21 @@ def stuck(node: ast.While, code: Code) -> Iterator[Proposal]:
             yield code.after(node, _indented(node.body[0], f"{name} += 1"))
 
 
-@rule(ast.stmt, "lines in the wrong order", "This line runs too early, or too late.")
+@rule(_SIMPLE, "indented wrongly", "This line has to run either way, and not only under else.")
+def needless_else(node: Any, code: Code) -> Iterator[Proposal]:
+    if getattr(test := code.parent[node], "orelse", None) == [node]:
+        yield f"pass\n{_indented(test, code.text(node))[:-1]}"
+
+
+@rule(ast.Assign, "a swap that loses a value", "This line overwrites a value that the next needs.")
+def half_swap(node: ast.Assign, code: Code) -> Iterator[Proposal]:
+    one, other = code.text(node.targets[0]), code.text(node.value)
+    for after in code.block(node)[code.block(node).index(node) + 1 :][:1]:
+        if code.text(after).split() == [other, "=", one]:
+            yield [code.put(node, f"{one}, {other} = {other}, {one}"), code.without(after)]
+
+
+@rule(ast.stmt, "lines in the wrong order", "This line has to come after the next step.")
 def reordered(node: Any, code: Code) -> Iterator[Proposal]:
     block = code.block(node)
     if isinstance(node, DEFINITIONS) or _is_docstring(node) or not code.function(node):

@@ -23,7 +23,7 @@ class Suspect:
 def suspects(cell: str, search: Search, explain: bool) -> list[Suspect]:
     """Only with `explain` does a note say what kind of change helped, which is half of the fix."""
     found = [
-        Suspect(line, step.edit.kind.note if explain else _HELPS if step.right else _NEEDED)
+        Suspect(line, step.note if explain else _HELPS if step.right else _NEEDED)
         for lines in (slice(1), slice(1, None))
         for step in search.steps
         for line in step.lines[lines]
@@ -42,17 +42,32 @@ def _signs(stage: Stage) -> Iterator[tuple[int, str]]:
     code = stage.code
     for problem in code.problems[:1]:
         yield from _stopped(stage, problem)
-    if code.problems:
-        return
-    ran = set(code.recording.lines)
-    for node in code.nodes:
-        if node.lineno not in ran:
-            continue
-        if isinstance(node, LOOPS) and node.body[0].lineno not in ran:
-            yield node.lineno, "This loop never ran, in any of the failing calls that were watched."
-        callee = code.own_callee(node.value) if isinstance(node, ast.Expr) else None
-        if callee and any(isinstance(each, ast.Return) and each.value for each in ast.walk(callee)):
-            yield node.lineno, f"{callee.name} gives back a result, and this line drops it."
+    ran = set() if code.problems else set(code.recording.lines)
+    has_changed = any(outcome.changed for outcome in code.recording.outcomes)
+    for node in (node for node in code.nodes if node.lineno in ran and code.function(node)):
+        given = [each.arg for each in code.function(node).args.args]
+        in_loop = any(code.around(node, LOOPS))
+        match node:
+            case ast.For(body=[first, *_]) | ast.While(body=[first, *_]) if first.lineno not in ran:
+                yield node.lineno, "This loop never ran in the failing calls that were watched."
+            case ast.Expr(value=call) if _gives_a_result(code.own_callee(call)):
+                yield node.lineno, "This call gives back a result, and nothing uses it."
+            case ast.Return(value=call) if in_loop and code.own_callee(call) is code.function(node):
+                yield node.lineno, "This ends the loop at the first answer, whatever it is."
+            case ast.Assign(targets=[ast.Name(id=name)]) if name in given and in_loop:
+                yield node.lineno, f"From here on, {name} is no longer what the call passed in."
+            case (
+                ast.Assign(targets=[ast.Subscript(value=ast.Name(id=name))])
+                | ast.Call(
+                    func=ast.Attribute(value=ast.Name(id=name), attr="pop" | "remove" | "sort")
+                )
+            ) if has_changed and name in given and not code.methods:
+                yield node.lineno, f"This changes {name}, which belongs to the caller."
+
+
+def _gives_a_result(function: ast.FunctionDef | None) -> bool:
+    inside = ast.walk(function) if function else ()
+    return any(isinstance(node, ast.Return) and node.value for node in inside)
 
 
 def _stopped(stage: Stage, problem: Problem) -> Iterator[tuple[int, str]]:

@@ -114,7 +114,7 @@ def _within_line(line: str) -> Iterator[tuple[Kind, str]]:
         yield from ((BRACKET, put(*bracket.span(), new)) for new in ("", ")", "]"))
     for token in reversed(tokens):
         yield from ((BRACKET, put(token.end(), token.end(), new)) for new in ")]}\"'")
-        yield BRACKET, put(token.start(), token.start(), "(")
+        yield from ((BRACKET, put(token.start(), token.start(), new)) for new in "(\"'")
         yield from ((SPELLING, put(token.end(), token.end(), new)) for new in (",", " +"))
 
 

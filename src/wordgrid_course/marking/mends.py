@@ -135,8 +135,9 @@ def _mend_finding(
 ) -> dict[str, object]:
     """It keeps the example on which the code failed as it was handed in."""
     seen = [finding for finding in findings if finding["concept"] != RULES] or findings
+    steps = sorted(steps, key=lambda step: step.lines)
     label = ", and ".join(dict.fromkeys(step.edit.kind.label for step in steps))
-    hint = " ".join(f"Line {step.lines[0]}: {step.edit.kind.note}" for step in steps)
+    hint = " ".join(f"Line {step.lines[0]}: {step.note}" for step in steps)
     named = {"part": part.id, "concept": "", "cause": f"mended: {label}", "label": label}
     return {**(seen[0] if seen else {}), **named, "hint": hint, "rank": -1}
 
@@ -147,7 +148,7 @@ def _after(output: Output, steps: list[Step]) -> Output:
         return output
     origin = steps[-1].draft.origin
     where = re.sub(r"(?<=line )\d+", lambda n: str(origin(int(n[0]))), finding["where"], count=1)
-    hint = f"This is what happens after the mend. {finding['hint']}" if finding["call"] else ""
+    hint = f"Once the slip is mended: {finding['hint']}" if finding["call"] else ""
     changed = {"where": where, "hint": hint or finding["hint"]}
     return output | {"data": {FINDING_MIME: finding | changed}}
 

@@ -256,9 +256,9 @@ SYMPTOMS = (
     ),
     symptom(
         "partial-match",
-        "accepts a near miss",
-        "You report a place where only part of the word fits. Every letter must match, in "
-        "order and with no gaps, before the place is added.",
+        "reports a place where the word is not",
+        "Your result has a place where the word does not stand. Print the letters there, and "
+        "work out why your test lets them through.",
         lambda t: _all_extra(t, lambda window, word: window not in (word, word[::-1])),
     ),
     symptom(

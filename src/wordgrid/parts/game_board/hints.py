@@ -73,9 +73,9 @@ NO_SINGLE = Cause(
 )
 DIRECTION = Cause(
     "direction-missing",
-    "a neighbour is never tried",
-    "Your search never steps {}. List the neighbours that your code really tries: there are "
-    "eight, a range stops one short of its end, and a failed neighbour must not end the loop.",
+    "words are missed in some directions",
+    "A word is missed whenever its path goes {}. Replay this call, and see whether that "
+    "neighbour is tried, and what becomes of its answer.",
 )
 EDGE = Cause(
     "edge-missed",

@@ -37,9 +37,8 @@ SYMPTOMS = (
     symptom(
         "never-found",
         "never finds a word",
-        "No word is ever found, not even one letter. Does findPath return True when the last "
-        "letter matches, does isWord return the path then, and do you compare capitals with "
-        "capitals?",
+        "No word is found, not even one letter. Replay this call: does findPath answer True on "
+        "the last letter's square, and what does isWord do with that answer?",
         not_found,
         always=True,
     ),
