@@ -19,6 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+import tomlkit
 
 from wordgrid_course.build.run import build_assignment
 from wordgrid_course.catalogue import entries
@@ -66,10 +67,14 @@ def measure(command: list[str], courses: list[Assignment]) -> Cost:
     return Cost(time.perf_counter() - started, sum(os.times()[2:4]) - cpu, peak / 2**20)
 
 
-def class_of(built: Assignment, name: str, numbers: range, configured: bool = True) -> Assignment:
-    assignment = Assignment(
-        Course(shutil.copytree(built.root, built.root.with_name(name))), "wordgames"
-    )
+def class_of(
+    built: Assignment, name: str, numbers: range, configured: bool = True, mends: bool = True
+) -> Assignment:
+    root = shutil.copytree(built.root, built.root.with_name(name))
+    settings = tomlkit.parse((root / "wordgrid.toml").read_bytes())
+    settings["mending"] = {"enabled": mends}
+    (root / "wordgrid.toml").write_text(tomlkit.dumps(settings), encoding="utf-8")
+    assignment = Assignment(Course(root), "wordgames")
     if not configured:
         (assignment.root / "nbgrader_config.py").unlink()
     sources: dict[tuple[str, bool], list[str]] = {}
@@ -96,13 +101,15 @@ def marks(assignment: Assignment) -> dict[tuple[str, str], float]:
         }
 
 
-def beside_stock(built: Assignment, students: int, sampled: int) -> bool:
-    ours = class_of(built, "ours", range(students))
+def beside_stock(built: Assignment, students: int, sampled: int) -> dict[str, bool]:
+    ours = class_of(built, "ours", range(students), mends=False)
     cost = measure(GRADE, [ours])
     print(f"wordgrid grade, {students} submissions:       {cost}")
     print(f"the same again, with nothing changed: {measure(GRADE, [ours])}")
+    mending = measure(GRADE, [class_of(built, "mending", range(students))])
+    print(f"the same class, with mending on:      {mending}")
     if not sampled:
-        return True
+        return {}
     cores = min(usable_cores(), sampled)
     stock = class_of(built, "stock", range(sampled), configured=False)
     shares = [class_of(built, f"tuned-{n}", range(n, sampled, cores), False) for n in range(cores)]
@@ -113,13 +120,18 @@ def beside_stock(built: Assignment, students: int, sampled: int) -> bool:
     ):
         ratios.append(slow.seconds * students / sampled / cost.seconds)
         scaled = "" if sampled == students else f", scaled up to {students}"
-        print(f"{name}, {sampled} submissions: {slow}: {ratios[-1]:.1f} times as long{scaled}")
+        print(f"{name}, {sampled} submissions: {slow}: {ratios[-1]:.1f} times as long{scaled},")
+        print(f"  and {ratios[-1] * cost.seconds / mending.seconds:.1f} times with mending on")
     theirs, own = marks(stock), marks(ours)
     differing = sorted(cell for cell, points in theirs.items() if points != own[cell])
     print(f"marks that differ from unconfigured nbgrader's: {len(differing)} of {len(theirs)}")
     for student, cell in differing[:10]:
         print(f"  {student} {cell}: {own[student, cell]:g}, not {theirs[student, cell]:g}")
-    return ratios[0] >= 30
+    return {
+        "30 times faster": ratios[0] >= 30,
+        "15 times faster with mending on": ratios[0] * cost.seconds / mending.seconds >= 15,
+        "the same marks": not differing,
+    }
 
 
 def endless_loops(built: Assignment) -> bool:
@@ -158,9 +170,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         built = Assignment(new_course(Path(folder) / "built", seed=111), "wordgames")
         build_assignment(built)
-        met = {
-            "30 times faster": not options.students
-            or beside_stock(built, options.students, sampled),
+        met = beside_stock(built, options.students, sampled) if options.students else {}
+        met |= {
             "endless loops within 15 s": endless_loops(built),
             "linear, within 1 GB": not options.large or scaling(built, options.large),
         }

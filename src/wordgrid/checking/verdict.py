@@ -47,6 +47,8 @@ class Verdict:
         self.trials = results.trials(cases) if self.attempted else []
         self.charges = charge(self.part, self.trials, hidden=cases[-1].hidden)
         self.failed = self.charges.failed
+        if results.helpers and self.trials:
+            _ = self._broken_rules  # now, since the grader starts a process to put the helpers back
 
     def finding(self, concept: str, terms: Terms = Terms()) -> Finding | None:
         if not self.attempted or _kind(self.trials[0]) == "missing":

@@ -201,14 +201,22 @@ def _is_count(node: ast.expr) -> bool:
 
 
 def without_trials(text: str) -> str:
-    """Blanks the top-level lines that only try the cell's own functions out."""
+    """Blanks the top-level lines that only try the cell's functions out, and unused imports."""
     body, lines = parse(text).body, text.split("\n")
     tried = {node.name for node in body if isinstance(node, DEFINITIONS)}
     for node in (node for node in body if not isinstance(node, DEFINITIONS)):
         inside = list(ast.walk(node))
         names = [each for each in inside if isinstance(each, ast.Name)]
         is_alias = isinstance(node, ast.Assign) and isinstance(node.value, ast.Name | ast.Lambda)
-        if isinstance(node, ast.Assert) or (not is_alias and any(n.id in tried for n in names)):
+        imported = [(n.asname or n.name).split(".")[0] for n in inside if isinstance(n, ast.alias)]
+        is_idle = imported and all(
+            len(re.findall(rf"\b{re.escape(n)}\b", text)) == 1 for n in imported
+        )
+        if (
+            is_idle
+            or isinstance(node, ast.Assert)
+            or (not is_alias and any(n.id in tried for n in names))
+        ):
             tried |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
             for number in range(node.lineno - 1, node.end_lineno or 0):
                 lines[number] = ""

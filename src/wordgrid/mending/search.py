@@ -27,7 +27,7 @@ _BATCH, _FINALISTS, _CASES_OF_A_KIND = 16, 6, 2
 # An edit that closes less of the gap than this has probably helped by chance.
 _LEAST_GAIN, _LEAST_GAIN_OF_A_LONG_SHOT = 0.25, 0.6
 # Changed code must not run where it could touch files or other programs.
-_RISKY = re.compile(r"\b(os|shutil|subprocess|pathlib|socket|ctypes|sys\.modules|__import__)\b")
+_RISKY = re.compile(r"\b(os|shutil|subprocess|pathlib|socket|ctypes)(\.| +import| +as)|__import__")
 
 # The likeliest and the fewest first: the search ends at the first edit that leaves nothing wrong.
 RULES = (

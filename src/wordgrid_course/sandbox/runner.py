@@ -120,7 +120,7 @@ class ConfinedRunner:
         record: bool = False,
     ) -> list[Tryout]:
         seconds, name = self._limits.seconds_per_call, f"a version of {calls[0].name}"
-        request = list(cells), list(calls), _counted(helpers), record, seconds
+        request = list(cells), list(calls), _counted(helpers), record, self._limits.brief_seconds
         with contextlib.suppress(Overran), self.worker_for(name, name, helpers) as worker:
             worker.send(pickle.dumps(("try_out", request)))
             (tryouts,) = fields([worker.receive(seconds)], list)
