@@ -16,5 +16,4 @@ def finish_release(assignment: Assignment) -> None:
         lay_out(files_under(Path(wordgrid.__file__).parent), assignment.release / "wordgrid")
         write_atomically(assignment.trial_mark, "")
     write_zip(assignment.students_zip, files_under(assignment.release, f"{assignment.name}/"))
-    rubric = assignment.own_file(assignment.root / "docs" / "rubric.md")
-    write_atomically(rubric, rubric_markdown(assignment.parts()))
+    write_atomically(assignment.rubric, rubric_markdown(assignment.parts()))

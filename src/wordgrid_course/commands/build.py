@@ -35,8 +35,11 @@ def run(options: argparse.Namespace) -> None:
 def _build(assignment: Assignment, for_gradescope: bool) -> None:
     print("Checking and building the master notebooks …", flush=True)
     from ..build.run import build_assignment
+    from ..catalogue.typical import typical_section
 
     notes = build_assignment(assignment)
+    with open(assignment.rubric, "a", encoding="utf-8", newline="") as rubric:
+        rubric.write(typical_section(assignment))
     total = sum(part.points for part in assignment.parts())
     if assignment.uses_kit:
         tests = (t for part in assignment.parts() for t in part.tests if t.role == "test")

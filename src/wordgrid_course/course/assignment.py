@@ -37,6 +37,10 @@ class Assignment:
         return self.course.folder("release") / self.name
 
     @property
+    def rubric(self) -> Path:
+        return self.own_file(self.root / "docs" / "rubric.md")
+
+    @property
     def students_zip(self) -> Path:
         return self.root / f"{self.name}.zip"
 

@@ -19,7 +19,8 @@ def rubric_markdown(parts: list[MasterPart]) -> str:
         "# Rubric",
         "",
         "`wordgrid build` writes this page from the master notebooks; edit them, not this.",
-        f"Each test cell is all or nothing. The total is {sum(p.points for p in parts):g} points.",
+        f"A test cell is all or nothing, but for [mends](marking.md#mends). "
+        f"The total is {sum(p.points for p in parts):g} points.",
     ]
     for part in parts:
         lines += ["", f"## {part.title} ({part.points:g} points)", ""]

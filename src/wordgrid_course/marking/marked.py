@@ -72,8 +72,7 @@ def marked_notebook(
     repairs, flags = _tidied(repairs), _tidied(flags)
     cells = [_cell(slot, n, outputs.get(slot, [])) for n, slot in enumerate(rebuilt.slots)]
     notes = [*(f"CHECK: {flag}" for flag in flags), *(f"Repaired: {r}" for r in repairs)]
-    for part, each in ((part, each) for part, each in listings.items() if each.mended):
-        notes += [f"Mended: {part} was marked as follows, less {each.charge:g}.", *each.mended]
+    notes += [f"{part}: {line}" for part, each in listings.items() for line in each.mended]
     if notes:
         note = {"cell_type": "markdown", "id": "wordgrid-notes", "metadata": {}}
         cells.insert(0, note | {"source": _as_text("\n".join(notes))})

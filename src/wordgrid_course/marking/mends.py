@@ -54,6 +54,8 @@ def examine(
                 _credit(part, best, run, steps, cost)
                 mended = _changed_lines(_plain(slots[part.id]), steps)
                 listings[part.id] = replace(listings[part.id], mended=mended, charge=cost)
+    for name, each in ((name, each) for name, each in listings.items() if each.mended):
+        best.repairs.append(f"{name} was marked with a mend, less {count(each.charge, 'point')}.")
     return listings
 
 
