@@ -8,6 +8,7 @@ import zipfile
 import pytest
 from support import BOGGLE, REPOSITORY, WORD_SEARCH, editing, nbgrader, wordgrid
 
+from wordgrid_course.catalogue.typical import typical_section
 from wordgrid_course.demo.submissions import master_answers, submit
 from wordgrid_course.gradebook.marks import read_marks
 from wordgrid_course.notebooks.reading import open_notebook
@@ -43,12 +44,13 @@ def test_the_committed_release_is_fresh(built, name):
 
 
 def test_the_committed_rubric_is_fresh(built):
-    built = (built.root / "docs" / "rubric.md").read_bytes()
-    assert (REPOSITORY / "docs" / "rubric.md").read_bytes() == built, "run wordgrid build"
+    fresh = built.rubric.read_text(encoding="utf-8") + typical_section(built)
+    assert (REPOSITORY / "docs/rubric.md").read_text("utf-8") == fresh, "run wordgrid build"
 
 
 def test_the_zip_has_no_answers_and_imports_only_what_students_have(built):
     theirs = {"wordgrid", "IPython", "ipywidgets", "traitlets", "matplotlib", "numpy", "PIL"}
+    theirs |= {"pygments"}  # IPython needs it
     with zipfile.ZipFile(built.students_zip) as archive:
         texts = {name: archive.read(name).decode() for name in archive.namelist()}
     assert len(texts["wordgames/START_HERE.txt"].splitlines()) == 5

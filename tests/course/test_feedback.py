@@ -16,6 +16,7 @@ from wordgrid_course.report import ClassReport
 
 SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(1)>"
 CATALOGUE = {(entry.part, entry.name): entry.source for entry in entries()}
+SETTINGS = "seed = 111\n[mending]\nenabled = true"
 DEADLINE = '\n[deadline]\ndue = "2027-01-10 12:00"\ntimezone = "UTC"\npercent_per_day = 10\n'
 
 
@@ -51,7 +52,7 @@ def marked(built, tmp_path_factory):
         submit(assignment, student, answers)
     submit(assignment, "truncated", right, accidents.truncated_file)
     (assignment.submitted("swapped") / "timestamp.txt").write_text("2027-01-11T13:00:00+00:00")
-    (assignment.root / "wordgrid.toml").write_text("seed = 111" + DEADLINE)
+    (assignment.root / "wordgrid.toml").write_text(SETTINGS + DEADLINE)
     assert wordgrid(assignment.root, "grade")[0] == 0
     with open_gradebook(assignment.course) as gradebook:
         place = "1_word_search", "wordgames"
@@ -99,7 +100,7 @@ def test_a_fault_has_a_call_a_picture_and_the_instructors_comment(marked):
 
 def test_one_cause_is_reported_once_and_a_mark_given_by_hand_has_no_fault(marked):
     text = words(page(marked, "three-slips"))
-    assert re.findall(r"This cost (\d+)", text) == ["4", "4"]
+    assert re.findall(r"This cost (\d+)", text) == ["2", "4"]
     assert "(marked by your instructor) 1 / 1" in text
 
 
@@ -136,7 +137,9 @@ def test_no_page_holds_hidden_tests_solutions_or_prints(marked):
     pages = all_pages(marked)
     assert len(pages) == 14
     for path, markup in pages.items():
-        assert [line for line in secrets if line in html.unescape(markup)] == [], path
+        # Their own code is listed, and these students' is much like the master's.
+        said = html.unescape(re.sub(r'(?m)^<div class="tex2jax_ignore.*', "", markup))
+        assert [line for line in secrets if line in said] == [], path
 
 
 def test_nbgrader_writes_the_same_pages(marked, tmp_path):

@@ -27,7 +27,7 @@ WORK = {
     "last-row": RIGHT.replace("range(len(rows))", "range(len(rows) - 1)"),
     "swapped": RIGHT.replace("(r, c)", "(c, r)"),
     "crashes": RIGHT.replace("row[c + i : c + i + 1]", "row[c + i]"),
-    "endless": RIGHT.replace("    return [", "    while len(word) == 3: pass\n    return ["),
+    "endless": RIGHT.replace("    return [", "    while word[2:] or word[2:3]: pass\n    return ["),
     "undocumented": RIGHT.replace('"""Another way, in another order."""', ""),
     "misspelt": RIGHT.replace("findDiagonal", "finddiagonal"),
 }
@@ -66,12 +66,12 @@ def section(assignment, student):
 def test_the_marks(graded):
     assert marks(graded) == {
         "right": [3, 5, 2],
-        "last-row": [3, 0, 2],
-        "swapped": [0, 0, 2],
+        "last-row": [3, 3, 2],
+        "swapped": [2.25, 3.75, 2],
         "crashes": [0, 0, 2],
         "endless": [3, 0, 2],
         "undocumented": [3, 5, 0],
-        "misspelt": [0, 0, 0],
+        "misspelt": [2.4, 4, 1.6],
         "blank": [0, 0, 0],
     }
     assert (
@@ -107,7 +107,7 @@ def test_unconfigured_nbgrader_gives_the_same_marks(graded, tmp_path):
     (stock.root / "nbgrader_config.py").unlink()
     (stock.root / "gradebook.db").unlink()
     nbgrader(stock.root, "generate_assignment", "wordgames", "--force")
-    for student in ("right", "last-row", "undocumented"):
+    for student in ("right", "crashes", "undocumented"):
         nbgrader(stock.root, "autograde", "wordgames", "--force", "--student", student)
         assert marks(stock)[student] == marks(graded)[student]
 
@@ -127,8 +127,7 @@ def test_the_students_own_notebook_says_what_came_back(graded):
 def test_the_docstring_rule_can_go_while_the_recursion_rule_stays(assignment):
     (assignment.source / WORD_SEARCH).unlink()
     with editing(assignment.source / BOGGLE) as cells:
-        rules = cells["GameBoard_rules"]
-        rules["source"] = rules["source"].replace('"rules")', '"rules", docstring=False)', 1)
+        cells["GameBoard_docstring"]["metadata"]["nbgrader"]["points"] = 0
     run(assignment.root, "build")
     solutions = {entry.name: entry for entry in entries() if entry.part == "GameBoard"}
     loop = next(each for each in solutions.values() if each.causes == ("no-recursion",))
@@ -137,8 +136,9 @@ def test_the_docstring_rule_can_go_while_the_recursion_rule_stays(assignment):
     submit(assignment, "no-recursion", bare | {"GameBoard": loop.source})
     submit(assignment, "blank", {})
     run(assignment.root, "grade")
-    rules = {student: points[-1] for student, points in marks(assignment, "GameBoard").items()}
-    assert rules == {"bare": 4, "no-recursion": 0, "blank": 0}
+    rules = {student: points[-2] for student, points in marks(assignment, "GameBoard").items()}
+    assert sum(marks(assignment, "GameBoard")["bare"]) == 29
+    assert rules == {"bare": 2, "no-recursion": 0, "blank": 0}
     assert marks(assignment, "findAllWords")["bare"][-1] == 0
 
 

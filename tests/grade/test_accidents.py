@@ -340,7 +340,8 @@ def test_results_are_ordinary_notebooks_that_nbgrader_scores_alike(results):
             MetadataValidator().validate_nb(notebook)
             tests = filter(is_grade, notebook.cells)
             assert {cell.id: determine_grade(cell)[0] for cell in tests} == marked.points
-            assert notebook.metadata.wordgrid == {"repairs": marked.repairs, "flags": marked.flags}
+            stored = notebook.metadata.wordgrid
+            assert (stored.repairs, stored.flags) == (marked.repairs, marked.flags)
 
 
 def test_every_right_solution_in_the_catalogue_keeps_its_marks(built, tmp_path):

@@ -98,7 +98,8 @@ def results(request, built, tmp_path_factory):
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_costs_only_its_own_part_and_is_named(results, name):
     result = results[CHANGES[name]]
-    assert result.parts == FULL | {"findHorizontal": 0, "GameBoard": 0, "findAllWords": 0}
+    nested = int(name == "loop_that_catches_everything")  # its nested loop is plainly there
+    assert result.parts == FULL | {"findHorizontal": nested, "GameBoard": 0, "findAllWords": 0}
     told = result.outputs("findHorizontal_forwards")
     assert FAULTS[name][1] in told
     assert FAULTS[name][1][0].isupper() or "findHorizontal was stopped" in told
@@ -139,7 +140,7 @@ def test_waiting_for_a_processor_is_not_counted(tmp_path):
 def test_a_part_has_a_limit_in_all(built, tmp_path):
     limits = {"seconds_per_call": 1, "seconds_per_part": 1}
     result = mark_changed(built, tmp_path, [slow_on_every_call], **limits)
-    assert result[slow_on_every_call].parts == FULL | {"findHorizontal": 0}
+    assert result[slow_on_every_call].parts == FULL | {"findHorizontal": 2}  # how it is written
     assert "1 s for all of this part's tests" in result[slow_on_every_call].outputs()
 
 

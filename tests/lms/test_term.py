@@ -87,7 +87,7 @@ def test_from_the_download_to_the_sheet(assignment, work, system):
     assert "answers.pdf" in run("grade")
 
     # The deadline comes last, and needs no regrade.
-    with_settings(assignment, DEADLINE)
+    with_settings(assignment, f"[mending]\nenabled = true\n{DEADLINE}")
     run("feedback")
     text = run("export", "--sheet", "sheet.csv", "--to", "upload.csv")
     assert (assignment.root / "upload.csv").read_bytes() == sheet.format(100, 9, 0).encode()

@@ -34,13 +34,13 @@ def points(part):
     return {test.label.removeprefix(f"{part}_"): test.points for test in rubric.tests}
 
 
-def earned(entry):
-    return sum(n for concept, n in points(entry.part).items() if concept not in scored(entry).lost)
-
-
 @pytest.mark.parametrize("part", PARTS)
 def test_the_notebooks_have_one_cell_for_each_concept(part):
-    assert list(points(part)) == [*PARTS[part].concepts, "rules"]
+    # A part with no rule but the docstring's needs no second cell for it.
+    unused = [] if PARTS[part].rules else ["docstring"]
+    assert sorted([*points(part), *unused]) == sorted(PARTS[part].checks)
+    how_written = points(part)["rules"] + points(part).get("docstring", 0)
+    assert how_written <= sum(points(part).values()) / 5
 
 
 @each(RIGHT)
@@ -110,7 +110,7 @@ def test_a_constant_earns_no_behaviour_point(entry):
 @each(list(memorisers()))
 def test_memorising_the_visible_cases_earns_only_the_rules(entry):
     assert set(scored(entry).visible) <= {"repeatedCalls"}
-    assert earned(entry) == points(entry.part)["rules"] <= sum(points(entry.part).values()) / 4
+    assert scored(entry).lost == set(PARTS[entry.part].concepts)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_memorising_the_visible_cases_earns_only_the_rules(entry):
 )
 def test_the_costs_that_the_notebooks_state(part, name, lost):
     (entry,) = [each for each in entries() if (each.part, each.name) == (part, name)]
-    assert earned(entry) == sum(points(part).values()) - lost
+    assert sum(points(part)[concept] for concept in scored(entry).lost) == lost
 
 
 def test_every_surviving_mutant_is_explained():

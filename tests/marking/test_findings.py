@@ -93,7 +93,7 @@ def test_an_exception_quotes_the_students_line():
 
 
 def test_a_hint_names_the_missing_directions():
-    assert "never steps up." in first_finding("GameBoard", "no step up").hint
+    assert "whenever its path goes up." in first_finding("GameBoard", "no step up").hint
 
 
 def test_two_slips_are_reported_with_the_basic_one_first():
@@ -198,4 +198,4 @@ def test_a_loop_that_ends_except_on_palindromes_costs_only_those():
 
 def test_a_difference_beyond_what_is_shown_of_a_long_result_is_named():
     (capped,) = [each for each in held_out() if each.name == "100 hits"]
-    assert "(missing: [(8, 4)" in score(capped).findings["everyMatch"].actual
+    assert "Yours lacks (8, 4), " in score(capped).findings["everyMatch"].difference

@@ -23,6 +23,12 @@ class Charges:
     slips: dict[str, list[tuple[Cause, Trial]]] = field(default_factory=lambda: defaultdict(list))
     failed: set[str] = field(default_factory=set)
 
+    def is_only_slow(self, concept: str) -> bool:
+        """Whether it is seen to work, and its only failures are calls that passed a limit."""
+        problems = [trial.outcome.problem for trial in self.wrong.get(concept, ())]
+        works = varied(t for t in self.trials if t.right and t.case.concept == concept)
+        return works and bool(problems) and all(p and p.kind == "limit" for p in problems)
+
     def is_missing(self, concept: str) -> bool:
         """Whether it fails on most inputs with something to find, or on half of the others."""
         if concept not in self.failed:

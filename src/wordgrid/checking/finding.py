@@ -7,6 +7,8 @@ from typing import Any
 FINDING_MIME = "application/vnd.wordgrid.finding+json"
 # After every fault that the kit's own checks can name.
 LAST_RANK = 1000
+# Starts the cause of a slip that was mended for marking.
+MENDED = "mended: "
 
 
 @dataclass(frozen=True)

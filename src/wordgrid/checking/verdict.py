@@ -55,7 +55,8 @@ class Verdict:
             return self._plain(concept, self._absence())
         if concept in (RULES, DOCSTRING):
             return self._how_written(concept, terms.docstring)
-        behind = self.part.core if concept == TOGETHER else [concept]
+        core = [c for c in self.part.core if not self.charges.is_only_slow(c)]
+        behind = core if concept == TOGETHER else [concept]
         behind = [*(c for c in terms.needs if self.charges.is_missing(c)), *behind]
         failed = next((each for each in behind if each in self.failed), None)
         if failed is None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
-from ..checking.calls import Problem, Tryout
+from ..checking.calls import Call, Problem, Tryout
 from .edits import Change, Edit, Kind, joined
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -18,7 +18,7 @@ LOOPS = (ast.For, ast.While)
 
 # The node's new text, or changes anywhere.
 Proposal = str | Change | list[Change]
-Propose = Callable[[Any, "Code"], Iterable[Proposal]]
+Propose = Callable[[Any, "CellTree"], Iterable[Proposal]]
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,13 @@ def parse(text: str) -> ast.Module:
         return ast.parse(text)
 
 
-class Code:
-    """`recording` shows the cell as it stands, and `wanted` has the names that the tests call."""
+class CellTree:
+    """`recording` shows the cell as it stands, and `call` is one that the tests make."""
 
-    def __init__(self, text: str, recording: Tryout, wanted: Iterable[str]) -> None:
-        self.source, self.recording, self.wanted = text, recording, list(wanted)
+    def __init__(self, text: str, recording: Tryout, call: Call, should_print: bool) -> None:
+        self.source, self.recording, self.call = text, recording, call
+        self.wanted = [call.name, *([call.on.kind] if call.on else [])]
+        self.should_print = should_print
         self.lines = text.split("\n")
         self._starts = [0, *(found.end() for found in re.finditer("\n", text)), len(text) + 1]
         self.tree = parse(text)
@@ -159,6 +161,15 @@ class Code:
         for node in found:
             found += [node.left, node.right] if isinstance(node, ast.BinOp) else []
         return {self.text(node) for node in found if node}
+
+    @cached_property
+    def tables(self) -> set[str]:
+        """The expressions that are known to hold sequences, by their text."""
+        entry = self.functions.get(self.call.name)
+        given = zip(entry.args.args if entry else (), self.call.args, strict=False)
+        indexed = (node.value for node in self.nodes if isinstance(node, ast.Subscript))
+        twice = {self.text(node.value) for node in indexed if isinstance(node, ast.Subscript)}
+        return twice | {name.arg for name, value in given if isinstance(value, list)}
 
     def own_callee(self, node: Any) -> ast.FunctionDef | None:
         called = getattr(node, "func", None)

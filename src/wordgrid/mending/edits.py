@@ -64,7 +64,7 @@ class Draft:
         for start, end, new in sorted(changes, reverse=True):
             first, gone = text.count("\n", 0, start), text.count("\n", start, end)
             if (added := new.count("\n")) != gone:
-                origins[first : first + gone] = [origins[first]] * added
+                origins[first : first + gone + 1] = [origins[first]] * (added + 1)
             text = text[:start] + new + text[end:]
         return Draft(text, tuple(origins))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from .code import Code, Proposal, rule
+from .code import CellTree, Proposal, rule
 from .edits import Change
 
 _SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
@@ -25,7 +25,7 @@ def _function(node: Any) -> str:
     return getattr(getattr(node, "func", None), "id", "")
 
 
-def _is_value(node: Any, code: Code) -> bool:
+def _is_value(node: Any, code: CellTree) -> bool:
     is_called = getattr(code.parent[node], "func", None) is node
     return not is_called and not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
 
@@ -36,7 +36,7 @@ def _is_value(node: Any, code: Code) -> bool:
     "This method takes one item. Several values become one item in brackets of their own.",
     certain=True,
 )
-def loose_items(node: ast.Call, code: Code) -> Iterator[Proposal]:
+def loose_items(node: ast.Call, code: CellTree) -> Iterator[Proposal]:
     if _method(node) in _ADDERS and len(node.args) > 1 and not code.own_callee(node):
         start, end = code.span(node.args[0])[0], code.span(node.args[-1])[1]
         yield Change(start, end, f"({code.source[start:end]})")
@@ -48,7 +48,7 @@ def loose_items(node: ast.Call, code: Code) -> Iterator[Proposal]:
     "Each side of an or is a test of its own. A value that stands alone counts as true unless it "
     "is empty or 0.",
 )
-def half_comparison(node: ast.BoolOp, code: Code) -> Iterator[Proposal]:
+def half_comparison(node: ast.BoolOp, code: CellTree) -> Iterator[Proposal]:
     for pair in pairwise(node.values):
         for test, alone in (pair, pair[::-1]):
             if isinstance(test, ast.Compare) and not isinstance(alone, ast.Compare | ast.BoolOp):
@@ -63,7 +63,7 @@ def half_comparison(node: ast.BoolOp, code: Code) -> Iterator[Proposal]:
     "A for loop goes over items or over a range, and range takes a number. This line has one where "
     "the other is meant.",
 )
-def loop_range(node: Any, code: Code) -> Iterator[Proposal]:
+def loop_range(node: Any, code: CellTree) -> Iterator[Proposal]:
     if not any(problem.exception == "TypeError" for problem in code.problems):
         return
     if isinstance(node, ast.For) and _function(node.iter) != "range":
@@ -81,7 +81,7 @@ def loop_range(node: Any, code: Code) -> Iterator[Proposal]:
     "a method that is not called",
     "Without () after it, {old} is only named, not called.",
 )
-def uncalled(node: ast.Attribute, code: Code) -> Iterator[Proposal]:
+def uncalled(node: ast.Attribute, code: CellTree) -> Iterator[Proposal]:
     if _is_value(node, code) and (hasattr(str, node.attr) or hasattr(list, node.attr)):
         yield f"{code.text(node)}()"
 
@@ -92,7 +92,7 @@ def uncalled(node: ast.Attribute, code: Code) -> Iterator[Proposal]:
     "Round brackets call a function, and square ones pick out one item.",
     crash="TypeError",
 )
-def other_brackets(node: Any, code: Code) -> Iterator[Proposal]:
+def other_brackets(node: Any, code: CellTree) -> Iterator[Proposal]:
     if isinstance(node, ast.Subscript):
         owner, index = code.text(node.value), node.slice
         yield f"{owner}({code.text(index)})"
@@ -107,8 +107,9 @@ def other_brackets(node: Any, code: Code) -> Iterator[Proposal]:
     "a value of the wrong type",
     "{old} has the wrong type here, and {new} the right one.",
     crash="TypeError",
+    long_shot=True,
 )
-def converted(node: Any, code: Code) -> Iterator[Proposal]:
+def converted(node: Any, code: CellTree) -> Iterator[Proposal]:
     if _is_value(node, code):
         wraps = ("str({})", "len({})", "tuple({})", "*{}", "[{}]", "{}[0]", '"".join({})')
         yield from (each.format(code.text(node)) for each in wraps)
@@ -120,7 +121,7 @@ def converted(node: Any, code: Code) -> Iterator[Proposal]:
     "This line has {old} where it needs {new}. A list, a tuple, a string and an iterator are "
     "different things, whatever is in them.",
 )
-def reshaped(node: Any, code: Code) -> Iterator[Proposal]:
+def reshaped(node: Any, code: CellTree) -> Iterator[Proposal]:
     text = code.text(node)
     if isinstance(node, ast.List | ast.Tuple) and _is_value(node, code):
         items = [code.text(each) for each in node.elts]
@@ -143,18 +144,20 @@ def reshaped(node: Any, code: Code) -> Iterator[Proposal]:
         yield from (f"return list({value})", f'return ["".join(each) for each in {value}]')
 
 
-@rule(ast.Compare, "off by one", "The comparison needs {new}, not {old}.")
-def nearly(node: ast.Compare, code: Code) -> Iterator[Proposal]:
+@rule(ast.Compare, "the wrong comparison", "The comparison needs {new}, not {old}.")
+def nearly(node: ast.Compare, code: CellTree) -> Iterator[Proposal]:
     for operator, pair in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
         if (sign := _SIGNS[type(operator)]) in _NEARLY:
             yield from code.between(*pair, sign, _NEARLY[sign])
 
 
 @rule(ast.expr, "off by one", "{old} is out by one here: it needs to be {new}.")
-def one_off(node: Any, code: Code) -> Iterator[Proposal]:
+def one_off(node: Any, code: CellTree) -> Iterator[Proposal]:
     text, outer = code.text(node), code.parent[node]
     if text.removeprefix("-").isdecimal():
-        if not isinstance(outer, ast.UnaryOp):
+        # Any other number is a size that the student chose, and the next is no less wrong.
+        is_size = int(text) > 2 or getattr(outer, "upper", None) is node
+        if not isinstance(outer, ast.UnaryOp) and (not is_size or _function(outer) == "range"):
             yield from (str(int(text) + step) for step in (1, -1) if not _is_added_one(outer, step))
     elif _is_added_one(node, -1):
         yield code.text(node.left)
@@ -167,7 +170,7 @@ def _is_added_one(node: Any, step: int) -> bool:
     return is_sum and step < 0 and getattr(node.right, "value", None) == 1
 
 
-def _is_position(node: Any, code: Code) -> bool:
+def _is_position(node: Any, code: CellTree) -> bool:
     outer = code.parent[node]
     is_number = code.text(node) in code.numbers or isinstance(node, ast.BinOp)
     if isinstance(outer, ast.Compare):
@@ -181,7 +184,7 @@ def _is_position(node: Any, code: Code) -> bool:
     "two things the wrong way round",
     "{old} and {new} need to change places.",
 )
-def swapped(node: Any, code: Code) -> Iterator[Proposal]:
+def swapped(node: Any, code: CellTree) -> Iterator[Proposal]:
     items = getattr(node, "elts", None) or getattr(node, "args", [])
     if isinstance(node, ast.Subscript) and isinstance(node.value, ast.Subscript):
         items = [node.value.slice, node.slice]
@@ -197,7 +200,7 @@ def swapped(node: Any, code: Code) -> Iterator[Proposal]:
     "This line has {old} where it needs {new}.",
     long_shot=True,
 )
-def other_test(node: Any, code: Code) -> Iterator[Proposal]:
+def other_test(node: Any, code: CellTree) -> Iterator[Proposal]:
     if isinstance(node, ast.Compare):
         sign = _SIGNS[type(node.ops[0])]
         yield from code.between(node.left, node.comparators[0], sign, _OPPOSITE[sign])
@@ -210,8 +213,8 @@ def other_test(node: Any, code: Code) -> Iterator[Proposal]:
         yield str(not node.value)
 
 
-@rule(ast.BinOp, "the wrong sign", "This line has {old} where it needs {new}.")
-def other_sign(node: ast.BinOp, code: Code) -> Iterator[Proposal]:
+@rule(ast.BinOp, "the wrong sign", "This line has {old} where it needs {new}.", long_shot=True)
+def other_sign(node: ast.BinOp, code: CellTree) -> Iterator[Proposal]:
     if {code.text(node), code.text(node.left)} & code.numbers:
         old, new = "+-" if isinstance(node.op, ast.Add) else "-+"
         yield from code.between(node.left, node.right, old, new)
@@ -222,7 +225,7 @@ def other_sign(node: ast.BinOp, code: Code) -> Iterator[Proposal]:
     "the wrong spacing",
     "A space or a line end is missing, or too many: it needs {new}.",
 )
-def spacing(node: Any, code: Code) -> Iterator[Proposal]:
+def spacing(node: Any, code: CellTree) -> Iterator[Proposal]:
     if _function(node) == "print":
         shown = [code.text(each) for each in node.args]
         given = [code.text(each) for each in node.keywords]
@@ -240,7 +243,7 @@ def spacing(node: Any, code: Code) -> Iterator[Proposal]:
     "a line of the file is used as it comes",
     "Each line still has its line end, and may be in small letters.",
 )
-def untrimmed(node: ast.For, code: Code) -> Iterator[Proposal]:
+def untrimmed(node: ast.For, code: CellTree) -> Iterator[Proposal]:
     if "open(" in code.source:
         name, first = code.text(node.target), node.body[0]
         for method in ("strip", "upper"):
@@ -248,7 +251,7 @@ def untrimmed(node: ast.For, code: Code) -> Iterator[Proposal]:
 
 
 @rule(ast.expr, "the file is not read line by line", "{old} does not give the file's lines.")
-def unread(node: Any, code: Code) -> Iterator[Proposal]:
+def unread(node: Any, code: CellTree) -> Iterator[Proposal]:
     is_looped_over = getattr(code.parent[node], "iter", None) is node
     if is_looped_over and isinstance(node, ast.Name) and "file" in node.id.lower():
         yield f"open({node.id})"
@@ -257,23 +260,23 @@ def unread(node: Any, code: Code) -> Iterator[Proposal]:
 
 
 @rule(ast.Call, "the wrong length", "This line has {old} where it needs {new}.")
-def other_length(node: ast.Call, code: Code) -> Iterator[Proposal]:
+def other_length(node: ast.Call, code: CellTree) -> Iterator[Proposal]:
     if _function(node) == "len" and node.args:
         inner = node.args[0]
         if isinstance(inner, ast.Subscript):
             yield f"len({code.text(inner.value)})"
-        elif f"{code.text(inner)}[" in code.source:
+        elif code.text(inner) in code.tables:
             yield f"len({code.text(inner)}[0])"
 
 
 @rule(ast.Slice, "a length where an end is meant", "A slice ends at a position: {new}, not {old}.")
-def slice_end(node: ast.Slice, code: Code) -> Iterator[Proposal]:
+def slice_end(node: ast.Slice, code: CellTree) -> Iterator[Proposal]:
     if node.lower and node.upper and code.text(node.lower) not in code.text(node.upper).split():
         yield code.put(node.upper, f"{code.text(node.lower)} + {code.text(node.upper)}")
 
 
 @rule(ast.Call, "an argument too many", "This line has {old} where it needs {new}.")
-def extra_argument(node: ast.Call, code: Code) -> Iterator[Proposal]:
+def extra_argument(node: ast.Call, code: CellTree) -> Iterator[Proposal]:
     if _method(node) in ("pop", "strip", "split") and node.args:
         yield f"{code.text(node.func)}()"
     elif _method(node) == "remove":
@@ -287,7 +290,7 @@ def extra_argument(node: ast.Call, code: Code) -> Iterator[Proposal]:
     is_slip=False,
     long_shot=True,
 )
-def dropped_test(node: Any, code: Code) -> Iterator[Proposal]:
+def dropped_test(node: Any, code: CellTree) -> Iterator[Proposal]:
     if isinstance(node, ast.If):
         yield from (code.put(node.test, always) for always in ("True", "False"))
     else:
@@ -296,7 +299,7 @@ def dropped_test(node: Any, code: Code) -> Iterator[Proposal]:
 
 
 @rule(ast.Call, "a step too many", "The result is better with plain {new}.", is_slip=False)
-def unwrapped(node: ast.Call, code: Code) -> Iterator[Proposal]:
+def unwrapped(node: ast.Call, code: CellTree) -> Iterator[Proposal]:
     if _function(node) in ("sorted", "set", "reversed") and node.args:
         yield code.text(node.args[0])
     elif isinstance(node.func, ast.Attribute) and hasattr(str, node.func.attr) and not node.args:
@@ -309,7 +312,7 @@ def unwrapped(node: ast.Call, code: Code) -> Iterator[Proposal]:
     "{old} is the right size only for some inputs.",
     is_slip=False,
 )
-def other_size(node: Any, code: Code) -> Iterator[Proposal]:
+def other_size(node: Any, code: CellTree) -> Iterator[Proposal]:
     text, function = code.text(node), code.function(node)
     is_bound = isinstance(code.parent[node], ast.Compare) or _function(code.parent[node]) == "range"
     if function and is_bound and (_function(node) == "len" or (text.isdecimal() and int(text) > 2)):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .code import DEFINITIONS, Code, Proposal, rule
+from .code import DEFINITIONS, CellTree, Proposal, rule
 from .edits import Change
 
 _OTHER_LANGUAGES = {"add": "append", "push": "append", "append": "add", "index": "find"}
@@ -19,7 +19,7 @@ def _similar(name: str, names: Iterable[str], most: int = 3, cutoff: float = 0.6
     return [other for each in close for other in others if other.lower() == each]
 
 
-def _is_blamed(name: str, code: Code) -> bool:
+def _is_blamed(name: str, code: CellTree) -> bool:
     pattern = re.compile(rf"(name|variable|attribute) '{name}'")
     return any(pattern.search(problem.message) for problem in code.problems)
 
@@ -30,7 +30,7 @@ def _is_blamed(name: str, code: Code) -> bool:
     "This is called {old}, but the name that is asked for is {new}.",
     certain=True,
 )
-def misnamed(node: Any, code: Code) -> Iterator[Proposal]:
+def misnamed(node: Any, code: CellTree) -> Iterator[Proposal]:
     defined = {each.name for each in code.nodes if isinstance(each, DEFINITIONS)}
     called = {each.attr for each in code.nodes if isinstance(each, ast.Attribute)}
     absent = [name for name in (*code.wanted, *sorted(called)) if name not in defined]
@@ -46,7 +46,7 @@ def misnamed(node: Any, code: Code) -> Iterator[Proposal]:
     "A method's first parameter is self, and this one has none.",
     certain=True,
 )
-def lacks_self(node: ast.FunctionDef, code: Code) -> Iterator[Proposal]:
+def lacks_self(node: ast.FunctionDef, code: CellTree) -> Iterator[Proposal]:
     first = [each.arg for each in node.args.args[:1]]
     if (
         node.name in code.methods
@@ -64,7 +64,7 @@ def lacks_self(node: ast.FunctionDef, code: Code) -> Iterator[Proposal]:
     "Python passes self by itself, so it is not written among the arguments.",
     certain=True,
 )
-def extra_self(node: ast.Call, code: Code) -> Iterator[Proposal]:
+def extra_self(node: ast.Call, code: CellTree) -> Iterator[Proposal]:
     given = [code.text(each) for each in node.args]
     if given[:1] == ["self"] and re.fullmatch(r"(self|super\(\))\.\w+", code.text(node.func)):
         end = code.span(node.args[1])[0] if given[1:] else code.span(node.args[0])[1]
@@ -77,7 +77,7 @@ def extra_self(node: ast.Call, code: Code) -> Iterator[Proposal]:
     "{old} belongs to the object, so it is reached through self.",
     certain=True,
 )
-def lacks_self_dot(node: ast.Name, code: Code) -> Iterator[Proposal]:
+def lacks_self_dot(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
     own = (*code.methods, *code.recording.attributes)
     is_unknown = node.id not in code.variables(code.function(node)) and node.id not in code.known
     if node.id in own and is_unknown and code.problems:
@@ -89,7 +89,7 @@ def lacks_self_dot(node: ast.Name, code: Code) -> Iterator[Proposal]:
 
 
 @rule(ast.Name, "a misspelt name", "Nothing is called {old} here. You meant {new}.")
-def unknown_name(node: ast.Name, code: Code) -> Iterator[Proposal]:
+def unknown_name(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
     if _is_blamed(node.id, code):
         local = code.variables(code.function(node))
         names = [*_similar(node.id, local), *_similar(node.id, code.known, 2)]
@@ -99,10 +99,11 @@ def unknown_name(node: ast.Name, code: Code) -> Iterator[Proposal]:
 
 
 @rule(ast.Attribute, "a misspelt name", "There is no {old}. You meant {new}.")
-def unknown_attribute(node: ast.Attribute, code: Code) -> Iterator[Proposal]:
+def unknown_attribute(node: ast.Attribute, code: CellTree) -> Iterator[Proposal]:
     if _is_blamed(node.attr, code):
         owner, there = code.text(node.value), [*code.recording.attributes, *code.methods]
-        names = [*_similar(node.attr, there, cutoff=0.4), _OTHER_LANGUAGES.get(node.attr)]
+        cutoff = 0.1 if owner == "self" else 0.6
+        names = [*_similar(node.attr, there, 6, cutoff), _OTHER_LANGUAGES.get(node.attr)]
         yield from (f"{owner}.{name}" for name in names if name)
         yield from [node.attr] * (node.attr in code.known)
         call = code.parent[node]
@@ -113,7 +114,7 @@ def unknown_attribute(node: ast.Attribute, code: Code) -> Iterator[Proposal]:
 
 
 @rule(ast.Call, "the wrong class", "A {old} cannot do what is asked of it; a {new} can.")
-def other_class(node: ast.Call, code: Code) -> Iterator[Proposal]:
+def other_class(node: ast.Call, code: CellTree) -> Iterator[Proposal]:
     if any(problem.exception == "AttributeError" for problem in code.problems):
         name = code.text(node.func)
         others = _similar(name, code.recording.definitions) if name in code.known else []
@@ -125,7 +126,7 @@ def other_class(node: ast.Call, code: Code) -> Iterator[Proposal]:
     "does not use its arguments",
     "This line uses {old}, and not the {new} that the call passes in.",
 )
-def outside_name(node: Any, code: Code) -> Iterator[Proposal]:
+def outside_name(node: Any, code: CellTree) -> Iterator[Proposal]:
     if not (function := code.function(node)):
         return
     given = [each.arg for each in function.args.args if each.arg != "self"]
@@ -137,7 +138,7 @@ def outside_name(node: Any, code: Code) -> Iterator[Proposal]:
 
 
 @rule(ast.Attribute, "the wrong name", "This line has {old} where it needs {new}.")
-def other_attribute(node: ast.Attribute, code: Code) -> Iterator[Proposal]:
+def other_attribute(node: ast.Attribute, code: CellTree) -> Iterator[Proposal]:
     names = [_OPPOSITES[node.attr]] if node.attr in _OPPOSITES else []
     if code.text(node.value) == "self":
         names += _similar(node.attr, code.recording.attributes, 1, 0.55)
@@ -145,7 +146,7 @@ def other_attribute(node: ast.Attribute, code: Code) -> Iterator[Proposal]:
 
 
 @rule(ast.Name, "the wrong name", "This line has {old} where it needs {new}.", long_shot=True)
-def other_variable(node: ast.Name, code: Code) -> Iterator[Proposal]:
+def other_variable(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
     """Numbers stand in for numbers only, and the rest for the rest."""
     names = code.variables(code.function(node))
     if node.id in names and isinstance(node.ctx, ast.Load):

@@ -15,7 +15,7 @@ from ..checking.part import Case, Part, Trial
 from . import expressions as e
 from . import names as n
 from . import statements as s
-from .code import Code, without_trials
+from .code import CellTree, without_trials
 from .edits import Draft, Edit, applied
 from .syntax import refusal, syntax_edits
 
@@ -23,9 +23,10 @@ MOST_EDITS = 3
 MOST_LINES = 150
 # In steps: a line that runs is one, and so is a character that is compiled.
 BUDGET = 700_000
-_BATCH, _FINALISTS, _CASES_OF_A_KIND = 16, 6, 2
-# An edit that closes less of the gap than this has probably helped by chance.
-_LEAST_GAIN, _LEAST_GAIN_OF_A_LONG_SHOT = 0.25, 0.6
+_BATCH, _FINALISTS, _CASES_OF_A_KIND, _MOST_OTHERS = 16, 4, 2, 80
+# An edit that gains less than this, or a long shot that closes less of the gap, may be chance.
+_LEAST_GAIN, _LEAST_OF_THE_GAP = 0.15, 0.75
+_NAMING = (n.unknown_name.kind, n.unknown_attribute.kind)
 # Changed code must not run where it could touch files or other programs.
 _RISKY = re.compile(r"\b(os|shutil|subprocess|pathlib|socket|ctypes)(\.| +import| +as)|__import__")
 
@@ -52,7 +53,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Step:
+class Mend:
     """An edit that helped, and the cell with it. `lines` are numbered as in the student's cell."""
 
     edit: Edit
@@ -62,12 +63,12 @@ class Step:
     right: float
 
 
-@dataclass(frozen=True)
+@dataclass
 class Stage:
     """A version of the cell, with its recording on the cases that it gets wrong."""
 
     draft: Draft
-    code: Code
+    code: CellTree
     score: Score
 
 
@@ -85,9 +86,10 @@ class Search:
         self._runner, self._part, self._helpers = runner, part, helpers
         run = {trial.case: trial for trial in trials}
         self._cases = _sample(part, [run.get(case) or Trial(case, Outcome()) for case in cases])
-        self._others = [c for c in cases if not (c.hidden or c.mixed or c in self._cases)]
+        spread = cases[:: len(cases) // _MOST_OTHERS + 1]
+        self._others = [c for c in cases if not (c.hidden or c.mixed) or c in spread]
         self._left = BUDGET
-        self.steps: list[Step] = []
+        self.steps: list[Mend] = []
         self.stages: list[Stage] = []
 
     def run(self, cell: str) -> "Search":
@@ -95,6 +97,8 @@ class Search:
             return self
         draft, sure = self._readable(Draft.of(cell)), 0
         while draft and (stage := self._stage(draft)):
+            if not self.stages and stage.score.right == 1 and self._widen(draft.text):
+                continue
             self.stages.append(stage)
             sure = len(self.steps) if self._is_sure(sure) else sure
             if stage.score.right == 1 or len(self.steps) >= MOST_EDITS:
@@ -121,7 +125,7 @@ class Search:
     def _take(self, draft: Draft, edit: Edit, score: Score | None) -> Draft:
         lines, after = tuple(map(draft.origin, edit.lines)), draft.edited(edit.changes)
         self.steps.append(
-            Step(edit, edit.note(draft.text), lines, after, score.right if score else 0)
+            Mend(edit, edit.note(draft.text), lines, after, score.right if score else 0)
         )
         return after
 
@@ -148,50 +152,55 @@ class Search:
     def _stage(self, draft: Draft) -> Stage | None:
         if not (scores := self._scores([draft.text], self._cases)):
             return None
-        if scores[0].right == 1 and (missed := self._missed(draft.text)):
-            self._cases += missed
-            return self._stage(draft)
         wrong = [trial.case for trial in scores[0].trials if not trial.is_flawless]
-        recorded = self._try([draft.text], wrong or self._cases[:1], record=True)
-        call = self._cases[0].call
-        wanted = [call.name, *([call.on.kind] if call.on else [])]
-        return Stage(draft, Code(draft.text, recorded[0], wanted), scores[0]) if recorded else None
+        if not (recorded := self._try([draft.text], wrong or self._cases[:1], record=True)):
+            return None
+        code = CellTree(draft.text, recorded[0], self._cases[0].call, self._part.prints)
+        return Stage(draft, code, scores[0])
 
-    def _missed(self, text: str) -> list[Case]:
-        """A fault that another was hiding may not show in the sample."""
-        others, self._others = self._others, []
-        trials = (trial for score in self._scores([text], others) for trial in score.trials)
-        return [trial.case for trial in trials if not trial.is_flawless][: 2 * _CASES_OF_A_KIND]
+    def _widen(self, text: str) -> bool:
+        """Adds to the sample what this version still gets wrong, if it gets anything wrong."""
+        trials = (t for score in self._scores([text], self._others) for t in score.trials)
+        missed = [t.case for t in trials if _ended(t) and not t.is_flawless]
+        missed = [case for case in missed if case not in self._cases]
+        self._cases += missed[: 2 * _CASES_OF_A_KIND]
+        return bool(missed)
 
     def _best(self, stage: Stage) -> tuple[Edit, Score] | None:
-        text, screen = stage.draft.text, _screen(stage.score.trials)
-        if not (bar := self._scores([text], screen)):
-            return None
-        best: tuple[Edit, Score] | None = None
-        candidates, floor = _candidates(stage.code), self._left * self._kept_back()
-        while self._left > floor and (batch := list(islice(candidates, _BATCH))):
-            screened = zip(batch, self._scores([new for _, new in batch], screen), strict=False)
-            hopeful = [
-                (score.near, edit, new)
-                for (edit, new), score in screened
-                if score.near > bar[0].near or _cures(bar[0], score, edit)
-            ]
-            finalists = sorted(hopeful, key=lambda each: -each[0])[:_FINALISTS]
-            scores = self._scores([new for *_, new in finalists], self._cases)
-            for (_, edit, _), score in zip(finalists, scores, strict=False):
-                if score.right == 1 or (edit.kind.certain and _cures(stage.score, score, edit)):
-                    return edit, score
-                if _worth(stage.score, score, edit) > (
-                    _worth(stage.score, *best[::-1]) if best else 0
-                ):
-                    best = edit, score
-            if (
-                best
-                and _cures(stage.score, *best[::-1])
-                and best[0].kind.label == "a misspelt name"
-            ):
+        found: list[tuple[float, Edit, str, Score]] = []
+        for edit, new, score in self._hopeful(stage):
+            if score.right == 1 and self._widen(new):
+                if len(scores := self._scores([stage.draft.text, new], self._cases)) < 2:
+                    break
+                stage.score, score = scores
+            elif score.right == 1 or (edit.kind.certain and _cures(stage.score, score, edit)):
+                return edit, score
+            if worth := _worth(stage.score, score, edit):
+                found.append((worth, edit, new, score))
+            # Nothing can be learnt from other edits while a name is unknown.
+            if any(each[1].kind in _NAMING for each in found) and edit.kind not in _NAMING:
                 break
-        return best
+        ranked = sorted(found, key=lambda each: -each[0])[:_FINALISTS]
+        before = self._scores([stage.draft.text], self._others) if ranked else []
+        for _, edit, new, score in ranked:
+            if not any(map(_spoils, before, self._scores([new], self._others))):
+                return edit, score
+        return None
+
+    def _hopeful(self, stage: Stage) -> Iterator[tuple[Edit, str, Score]]:
+        """The edits that do well on a few cases, each with its text and its score on the sample."""
+        screen = _screen(stage.score.trials)
+        candidates, floor = _candidates(stage.code), self._left * self._kept_back()
+        for bar in self._scores([stage.draft.text], screen):
+            while self._left > floor and (batch := list(islice(candidates, _BATCH))):
+                scores = self._scores([new for _, new in batch], screen)
+                passed = [
+                    (score.near, edit, new)
+                    for (edit, new), score in zip(batch, scores, strict=False)
+                    if score.near > bar.near or _cures(bar, score, edit)
+                ]
+                for _, edit, new in sorted(passed, key=lambda each: -each[0])[:_FINALISTS]:
+                    yield from ((edit, new, x) for x in self._scores([new], self._cases))
 
     def _kept_back(self) -> float:
         """The share of the budget that is left for later edits."""
@@ -213,7 +222,7 @@ class Search:
         return tried
 
 
-def _candidates(code: Code) -> Iterator[tuple[Edit, str]]:
+def _candidates(code: CellTree) -> Iterator[tuple[Edit, str]]:
     seen = {code.source}
     for edit in code.edits(RULES):
         if (text := applied(code.source, edit.changes)) not in seen:
@@ -267,11 +276,20 @@ def _likeness(part: Part, trial: Trial) -> float:
     return len(one & other) / (len(one | other) or 1)
 
 
-def _helps(before: Score, after: Score, edit: Edit) -> bool:
+def _spoils(before: Score, after: Score) -> bool:
     pairs = zip(before.trials, after.trials, strict=False)
-    spoils = any(old.right and old.expected and not new.right for old, new in pairs)
-    least = _LEAST_GAIN_OF_A_LONG_SHOT if edit.kind.long_shot else _LEAST_GAIN
-    return not spoils and after.right - before.right >= least * (1 - before.right) > 0
+    return any(old.right and old.expected and not new.right and _ended(new) for old, new in pairs)
+
+
+def _ended(trial: Trial) -> bool:
+    """The allowance of steps is too small for some cases, whatever the code."""
+    return not trial.outcome.problem or trial.outcome.problem.kind != "limit"
+
+
+def _helps(before: Score, after: Score, edit: Edit) -> bool:
+    gain, gap = after.right - before.right, 1 - before.right
+    is_enough = gain >= (_LEAST_OF_THE_GAP * gap if edit.kind.long_shot else min(_LEAST_GAIN, gap))
+    return not _spoils(before, after) and gain > 0 and is_enough
 
 
 def _cures(before: Score, after: Score, edit: Edit) -> bool:
@@ -282,8 +300,7 @@ def _cures(before: Score, after: Score, edit: Edit) -> bool:
         return {(p.exception, p.message) for p in problems if p and p.kind != "limit"}
 
     gone = {exception for exception, _ in crashes(before) - crashes(after)}
-    is_direct = edit.kind.certain or edit.kind.label == "a misspelt name"
-    is_direct &= edit.kind.certain or bool(gone & {"NameError", "AttributeError"})
+    is_direct = edit.kind.certain or (edit.kind in _NAMING and bool(gone - {"TypeError"}))
     return is_direct and bool(gone) and after.near >= before.near
 
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from .code import DEFINITIONS, LOOPS, Code, Proposal, rule
+from .code import DEFINITIONS, LOOPS, CellTree, Proposal, rule
 from .edits import Change
 
 _IN_PLACE = ("append", "extend", "add", "sort", "reverse", "insert", "remove")
@@ -35,7 +35,7 @@ def _indented(statement: Any, text: str) -> str:
     "The starter's raise line is still here, and it stops the function.",
     certain=True,
 )
-def leftover_raise(node: ast.Raise, code: Code) -> Iterator[Proposal]:
+def leftover_raise(node: ast.Raise, code: CellTree) -> Iterator[Proposal]:
     has_work = any(not _is_docstring(each) and each is not node for each in code.block(node))
     if "NotImplementedError" in code.text(node) and has_work:
         yield code.without(node)
@@ -46,7 +46,7 @@ def leftover_raise(node: ast.Raise, code: Code) -> Iterator[Proposal]:
     "a result that is thrown away",
     "Nothing keeps or uses what {old} gives.",
 )
-def dropped_result(node: ast.Expr, code: Code) -> Iterator[Proposal]:
+def dropped_result(node: ast.Expr, code: CellTree) -> Iterator[Proposal]:
     value: Any = node.value
     text = code.text(value)
     if isinstance(value, ast.Compare):
@@ -69,7 +69,7 @@ def dropped_result(node: ast.Expr, code: Code) -> Iterator[Proposal]:
     "This method changes its list in place and gives back None, and this line keeps the None.",
     certain=True,
 )
-def kept_none(node: Any, code: Code) -> Iterator[Proposal]:
+def kept_none(node: Any, code: CellTree) -> Iterator[Proposal]:
     if _method(node.value) in _IN_PLACE and not code.own_callee(node.value):
         owner, call = code.text(node.value.func.value), code.text(node.value)
         is_same = isinstance(node, ast.Assign) and code.text(node.targets[0]) == owner
@@ -82,10 +82,15 @@ def kept_none(node: Any, code: Code) -> Iterator[Proposal]:
     "Printing shows a value, and returning hands it to the caller. This line does one where the "
     "task asks for the other.",
 )
-def print_or_return(node: Any, code: Code) -> Iterator[Proposal]:
-    if isinstance(node, ast.Return) and node.value:
+def print_or_return(node: Any, code: CellTree) -> Iterator[Proposal]:
+    if isinstance(node, ast.Return) and node.value and code.should_print and not _is_print(node):
         yield from (f"print({code.text(node.value)}{end})" for end in ("", ', end=""'))
-    elif _is_print(node) and code.function(node) and len(node.value.args) == 1:
+    elif (
+        _is_print(node)
+        and code.function(node)
+        and not code.should_print
+        and len(node.value.args) == 1
+    ):
         last: list[Any] = [each for each in ast.walk(code.function(node)) if _is_print(each)]
         if not any(code.around(node, LOOPS)):
             yield f"return {code.text(node.value.args[0])}"
@@ -94,7 +99,7 @@ def print_or_return(node: Any, code: Code) -> Iterator[Proposal]:
 
 
 @rule(ast.stmt, "a missing return", "The function ends here without returning what it has built.")
-def no_return(node: Any, code: Code) -> Iterator[Proposal]:
+def no_return(node: Any, code: CellTree) -> Iterator[Proposal]:
     function = code.parent[node]
     if isinstance(function, ast.FunctionDef) and node is function.body[-1]:
         built = [each for each in function.body if isinstance(each, ast.Assign)]
@@ -107,7 +112,7 @@ def no_return(node: Any, code: Code) -> Iterator[Proposal]:
     "an earlier value is overwritten",
     "Each time this line runs, it replaces what the time before had left.",
 )
-def overwritten(node: Any, code: Code) -> Iterator[Proposal]:
+def overwritten(node: Any, code: CellTree) -> Iterator[Proposal]:
     if isinstance(node, ast.AugAssign):
         if code.text(node.target) not in code.numbers:
             yield f"{code.text(node.target)}.append({code.text(node.value)})"
@@ -121,7 +126,7 @@ def overwritten(node: Any, code: Code) -> Iterator[Proposal]:
 
 
 @rule(ast.stmt, "indented wrongly", "This line is in the wrong block: see how far it is indented.")
-def reindented(node: Any, code: Code) -> Iterator[Proposal]:
+def reindented(node: Any, code: CellTree) -> Iterator[Proposal]:
     block = code.block(node)
     inner = node
     for outer in code.around(node, ast.stmt):
@@ -143,7 +148,7 @@ def reindented(node: Any, code: Code) -> Iterator[Proposal]:
     "started afresh in the wrong place",
     "This line gives a variable its starting value too seldom, or too often.",
 )
-def restarted(node: ast.Assign, code: Code) -> Iterator[Proposal]:
+def restarted(node: ast.Assign, code: CellTree) -> Iterator[Proposal]:
     if any(isinstance(each, ast.Name) for each in ast.walk(node.value)) and "[" not in code.text(
         node
     ):
@@ -170,7 +175,7 @@ def _is_prelude(node: ast.stmt) -> bool:
     "a loop that does not move on",
     "Nothing in this loop brings its test any closer to failing.",
 )
-def stuck(node: ast.While, code: Code) -> Iterator[Proposal]:
+def stuck(node: ast.While, code: CellTree) -> Iterator[Proposal]:
     if any(problem.kind == "limit" for problem in code.problems):
         names = dict.fromkeys(code.text(n) for n in ast.walk(node.test) if isinstance(n, ast.Name))
         for name in (name for name in names if name in code.numbers):
@@ -178,13 +183,13 @@ def stuck(node: ast.While, code: Code) -> Iterator[Proposal]:
 
 
 @rule(_SIMPLE, "indented wrongly", "This line has to run either way, and not only under else.")
-def needless_else(node: Any, code: Code) -> Iterator[Proposal]:
+def needless_else(node: Any, code: CellTree) -> Iterator[Proposal]:
     if getattr(test := code.parent[node], "orelse", None) == [node]:
         yield f"pass\n{_indented(test, code.text(node))[:-1]}"
 
 
 @rule(ast.Assign, "a swap that loses a value", "This line overwrites a value that the next needs.")
-def half_swap(node: ast.Assign, code: Code) -> Iterator[Proposal]:
+def half_swap(node: ast.Assign, code: CellTree) -> Iterator[Proposal]:
     one, other = code.text(node.targets[0]), code.text(node.value)
     for after in code.block(node)[code.block(node).index(node) + 1 :][:1]:
         if code.text(after).split() == [other, "=", one]:
@@ -192,7 +197,7 @@ def half_swap(node: ast.Assign, code: Code) -> Iterator[Proposal]:
 
 
 @rule(ast.stmt, "lines in the wrong order", "This line has to come after the next step.")
-def reordered(node: Any, code: Code) -> Iterator[Proposal]:
+def reordered(node: Any, code: CellTree) -> Iterator[Proposal]:
     block = code.block(node)
     if isinstance(node, DEFINITIONS) or _is_docstring(node) or not code.function(node):
         return
@@ -201,16 +206,10 @@ def reordered(node: Any, code: Code) -> Iterator[Proposal]:
         yield [code.without(node), code.after(other, own)]
 
 
-@rule(
-    (ast.If, ast.Break, ast.Continue),
-    "the wrong keyword",
-    "With this keyword, the code goes on in another place than is meant.",
-)
-def other_keyword(node: Any, code: Code) -> Iterator[Proposal]:
+@rule(ast.If, "if mixed up with elif", "An elif is tested only when the if above it has failed.")
+def other_keyword(node: ast.If, code: CellTree) -> Iterator[Proposal]:
     start, block = code.span(node)[0], code.block(node)
-    if not isinstance(node, ast.If):
-        yield "continue" if isinstance(node, ast.Break) else "break"
-    elif code.source.startswith("elif", start):
+    if code.source.startswith("elif", start):
         yield Change(start, start + 2, "")
     elif isinstance(above := block[block.index(node) - 1], ast.If) and above.lineno < node.lineno:
         yield Change(start, start, "el")
@@ -222,7 +221,7 @@ def other_keyword(node: Any, code: Code) -> Iterator[Proposal]:
     "This line ends the function while there are still other things to try.",
     is_slip=False,
 )
-def gives_up(node: ast.Return, code: Code) -> Iterator[Proposal]:
+def gives_up(node: ast.Return, code: CellTree) -> Iterator[Proposal]:
     if node.value and code.own_callee(node.value):
         yield f"if {code.text(node.value)}: return True"
 
@@ -233,9 +232,12 @@ def gives_up(node: ast.Return, code: Code) -> Iterator[Proposal]:
     "This line undoes or cuts short what the rest of the code gets right.",
     is_slip=False,
 )
-def removed(node: Any, code: Code) -> Iterator[Proposal]:
+def removed(node: Any, code: CellTree) -> Iterator[Proposal]:
     if code.function(node) and not _is_docstring(node):
-        yield "pass"
+        yield from (
+            "pass",
+            *["continue"] * (isinstance(node, _EXITS) and any(code.around(node, LOOPS))),
+        )
 
 
 @rule(
@@ -244,7 +246,7 @@ def removed(node: Any, code: Code) -> Iterator[Proposal]:
     "What this line does stays done when the call goes on to fail.",
     is_slip=False,
 )
-def undone(node: Any, code: Code) -> Iterator[Proposal]:
+def undone(node: Any, code: CellTree) -> Iterator[Proposal]:
     function, value = code.function(node), node.value
     if _method(value) in _UNDONE and value.args:
         undo = _UNDONE[_method(value)].format(code.text(value.args[0]))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from wordgrid.checking.causes import NOT_ATTEMPTED
-from wordgrid.checking.finding import LAST_RANK, Finding
+from wordgrid.checking.finding import LAST_RANK, MENDED, Finding
 
 from ..course.assignment import Assignment
 from ..gradebook.marks import CellMarks, PartMarks, StudentMarks
@@ -83,10 +83,12 @@ def _discreet(assignment: Assignment, findings: dict[str, Finding]) -> dict[str,
 
 
 def _cards(part: PartMarks, findings: dict[str, Finding]) -> list[Card]:
-    """The most basic first. A cell that the instructor gave full marks by hand has none."""
+    """A mend first, then the most basic. A cell with full marks given by hand has none."""
     cards: dict[str, Card] = {}
     failed = [test for test in part.tests if not test.passed and test.id in findings]
     for test in failed:
         finding = findings[test.id]
         cards.setdefault(finding.cause, Card(finding)).tests.append(test)
-    return sorted(cards.values(), key=lambda card: card.finding.rank)
+    return sorted(
+        cards.values(), key=lambda card: (MENDED not in card.finding.cause, card.finding.rank)
+    )

@@ -4,10 +4,11 @@ import difflib
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import astuple, replace
+from typing import Any
 
-from wordgrid.checking.finding import FINDING_MIME
+from wordgrid.checking.finding import FINDING_MIME, LAST_RANK, MENDED
 from wordgrid.checking.part import RULES
-from wordgrid.mending.search import Search, Step
+from wordgrid.mending.search import Mend, Search
 from wordgrid.mending.suspects import suspects
 
 from ..notebooks.masters import Master, MasterCell, MasterPart
@@ -90,7 +91,7 @@ def _stopping_lines(cell: str, findings: Sequence[dict[str, str]]) -> list[tuple
     return []
 
 
-def _offers(steps: list[Step]) -> list[list[Step]]:
+def _offers(steps: list[Mend]) -> list[list[Mend]]:
     """The first slip alone, and the first two, where that puts anything right."""
     starts = (steps[:size] for size in range(1, min(len(steps), MOST_MENDS) + 1))
     return [s for s in starts if s[-1].right and all(step.edit.kind.is_slip for step in s)]
@@ -100,13 +101,13 @@ def _earned(part: MasterPart, results: dict[MasterCell, CellResult]) -> float:
     return sum(results[test].points for test in part.tests if test in results)
 
 
-def _with_cells(rebuilt: Rebuilt, last_steps: dict[Slot, Step]) -> Rebuilt:
+def _with_cells(rebuilt: Rebuilt, last_steps: dict[Slot, Mend]) -> Rebuilt:
     new = {slot: replace(slot, source=step.draft.text) for slot, step in last_steps.items()}
     slots, own = ([new.get(s, s) for s in each] for each in (rebuilt.slots, rebuilt.own_code))
     return Rebuilt(slots, own)
 
 
-def _credit(part: MasterPart, best: Best, mended: Run, steps: list[Step], cost: float) -> None:
+def _credit(part: MasterPart, best: Best, mended: Run, steps: list[Mend], cost: float) -> None:
     """The tests that gain share the cost. Those that still fail report the next fault."""
     first = best.faulty[part.id]
     tests = [test for test in part.tests if test in mended.results]
@@ -133,18 +134,21 @@ def _credit(part: MasterPart, best: Best, mended: Run, steps: list[Step], cost: 
 
 
 def _mend_finding(
-    findings: Sequence[dict[str, str]], part: MasterPart, steps: list[Step]
+    findings: Sequence[dict[str, Any]], part: MasterPart, steps: list[Mend]
 ) -> dict[str, object]:
     """It keeps the example on which the code failed as it was handed in."""
     seen = [finding for finding in findings if finding["concept"] != RULES] or findings
     steps = sorted(steps, key=lambda step: step.lines)
     label = ", and ".join(dict.fromkeys(step.edit.kind.label for step in steps))
     hint = " ".join(f"Line {step.lines[0]}: {step.note}" for step in steps)
-    named = {"part": part.id, "concept": "", "cause": f"mended: {label}", "label": label}
-    return {**(seen[0] if seen else {}), **named, "hint": hint, "rank": -1}
+    named = {"part": part.id, "concept": "", "cause": f"{MENDED}{label}", "label": label}
+    first: dict[str, Any] = seen[0] if seen else {"rank": 0}
+    if first["rank"] == LAST_RANK and not first["where"]:  # the instructor's own words
+        hint += f" {first['hint']}"
+    return first | named | {"hint": hint}
 
 
-def _after(output: Output, steps: list[Step]) -> Output:
+def _after(output: Output, steps: list[Mend]) -> Output:
     """Says that a finding is about the mended code, and numbers its line as the student would."""
     if not (finding := output.get("data", {}).get(FINDING_MIME)):
         return output
@@ -155,7 +159,7 @@ def _after(output: Output, steps: list[Step]) -> Output:
     return output | {"data": {FINDING_MIME: finding | changed}}
 
 
-def _changed_lines(cell: str, steps: list[Step]) -> list[str]:
+def _changed_lines(cell: str, steps: list[Mend]) -> list[str]:
     before, after = cell.split("\n"), steps[-1].draft.text.split("\n")
     lines = []
     for _, start, end, first, last in difflib.SequenceMatcher(

@@ -1,0 +1,167 @@
+"""The search for faulty lines, in this process, as in a student's own notebook."""
+
+import contextlib
+import re
+
+import nbformat
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from nbclient import NotebookClient
+from support import WORD_SEARCH
+
+from wordgrid.checking.calls import Call
+from wordgrid.checking.contrast import difference
+from wordgrid.checking.visible import visible_verdict
+from wordgrid.mending.edits import Change, Draft
+from wordgrid.mending.listing import listing
+from wordgrid.mending.search import Search
+from wordgrid.mending.suspects import suspects
+from wordgrid.mending.syntax import refusal
+from wordgrid.parts import PARTS
+from wordgrid_course.catalogue.scoring import plain_solution, runner_from_cells, session_for
+
+
+def searched(part, cell):
+    chosen = PARTS[part]
+    session = session_for(*map(plain_solution, chosen.helpers))
+    with contextlib.suppress(Exception):
+        session = session_for(*map(plain_solution, chosen.helpers), cell)
+    verdict = visible_verdict(session, chosen)
+    return Search(session.runner, chosen, verdict.cases, verdict.trials).run(cell)
+
+
+@pytest.mark.parametrize(
+    ("part", "right", "slip"),
+    [
+        ("printGrid", 'end=" "', "end=“ ”"),
+        ("printGrid", 'end=" ")', 'end=" )'),
+        ("printGrid", "        for letter", "\tfor letter"),
+        ("printGrid", "for row in", "For row in"),
+        ("getColumns", "rows[r][c]", "rows[c][r]"),
+        ("getColumns", "rows[r][c]", "rows[r, c]"),
+        ("getColumns", "range(len(rows))", "len(rows)"),
+        ("getColumns", "len(rows[0])", "len(rows)"),
+        ("getColumns", "column +=", "column ="),
+        ("getColumns", "columns.append", "columns = columns.append"),
+        ("getColumns", "return columns", "print(columns)"),
+        ("getColumns", "return columns", "retrun columns"),
+        ("findHorizontal", "if window == word", "if window = word"),
+        ("findHorizontal", "append((r, c))", "append((r, c)"),
+        ("findHorizontal", "c + len(word)]", "len(word)]"),
+        ("findHorizontal", "word[::-1]", "reversed(word)"),
+        ("findWords", "getColumns(rows)", "getColumns(TEST_PUZZLE)"),
+        ("GameBoard", "def findPath(self, ", "def findPath("),
+        ("GameBoard", "def isWord", "def isword"),
+        ("GameBoard", "col < self.numCols", "col < self.width"),
+        ("GameBoard", "0 <= row <", "0 < row <"),
+        ("GameBoard", "path.pop()", "path.pop"),
+        ("findAllWords", "line.strip()", "line.strip"),
+    ],
+)
+def test_one_slip_is_found_on_its_line(part, right, slip):
+    source = plain_solution(part)
+    cell = source.replace(right, slip, 1)
+    search = searched(part, cell)
+    assert search.is_solved
+    line = source[: source.index(right)].count("\n") + 1
+    assert [(step.lines, step.edit.kind.is_slip) for step in search.steps] == [((line,), True)]
+
+
+@given(st.sampled_from(["getColumns", "findHorizontal"]), st.data())
+def test_any_damage_gives_at_most_three_lines_of_the_cell(part, data):
+    source = plain_solution(part)
+    start = data.draw(st.integers(0, len(source)))
+    new = data.draw(st.text(' \n\t():=é\u00a0"x1', max_size=2))
+    cell = source[:start] + new + source[start + data.draw(st.integers(0, 4)) :]
+    search = searched(part, cell)
+    lines = [suspect.line for suspect in suspects(cell, search, explain=True)]
+    assert len(lines) <= 3
+    assert all(1 <= line <= cell.count("\n") + 1 for line in lines)
+    assert not (search.is_solved and search.steps and refusal(search.steps[-1].draft.text))
+
+
+def test_lines_keep_their_numbers_through_edits():
+    draft = Draft.of("a\nb\nc\nd").edited([Change(1, 3, ""), Change(5, 5, "\nnew")])
+    assert dict(zip(draft.text.split("\n"), draft.origins, strict=True)) == {
+        "a": 1,
+        "c": 3,
+        "new": 3,
+        "d": 4,
+    }
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "while True:\n        x += x",
+        "while True:\n        try:\n            x += 'a'\n        except:\n            x = ''",
+        "f(x)",
+    ],
+)
+def test_a_version_that_never_ends_is_stopped_by_its_steps(body):
+    cell, calls = f"def f(x):\n    {body}", [Call("f", ("a",))]
+    first, second = runner_from_cells([]).try_out([cell, cell], calls)
+    assert first.outcomes[0].problem.message == "f was stopped because it took too many steps."
+    assert first.steps == second.steps
+
+
+def test_a_version_changes_neither_the_notebooks_names_nor_a_file(tmp_path):
+    kept = tmp_path / "kept.txt"
+    kept.write_text("mine")
+    runner = runner_from_cells(["seen = [[]]\ndef f(name): return 'own'"])
+    cell = "def f(name):\n    seen[0].append(1)\n    open(name, 'w')"
+    (tried,) = runner.try_out([cell], [Call("f", (str(kept),))])
+    assert tried.outcomes[0].problem.exception == "PermissionError"
+    assert (kept.read_text(), runner.namespace["seen"], runner.namespace["f"]("")) == (
+        "mine",
+        [[]],
+        "own",
+    )
+
+
+def test_code_that_could_touch_files_is_not_edited():
+    cell = plain_solution("getColumns").replace("[r][c]", "[c][r]")
+    assert searched("getColumns", f"import os\n{cell}").steps
+    assert not searched("getColumns", f"import os\nhome = os.getcwd()\n{cell}").steps
+
+
+@given(st.text("ab '\"#<&\n\\"))
+def test_a_listing_has_a_row_for_each_line_and_no_markup_of_the_students(cell):
+    html = listing(cell, [])
+    assert html.count("user-select") == cell.rstrip().count("\n") + 1
+    assert set(re.findall(r"</?(\w*)", html)) == {"div", "span"}
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "said"),
+    [
+        ([1, 2], [2, 1], "Yours has the right items in another order."),
+        (
+            [1, 2],
+            [1, 1, 3],
+            "Yours lacks 2; it has 3, which should not be there; it has 1 too often.",
+        ),
+        ([(0, 1)], [[0, 1]], "Your first item is a list, not a tuple."),
+        ([1], "1", "Yours is a string, not a list."),
+        ("a \nb \n", "a \nb\n", "They first differ at character 2 of line 2."),
+        (3, 4, ""),
+    ],
+)
+def test_how_results_differ(expected, actual, said):
+    assert difference((expected, actual)) == said
+
+
+def test_the_notebook_points_at_the_line_once_and_does_not_give_the_fix(built):
+    notebook = nbformat.read(built.release / WORD_SEARCH, 4)
+    tests = [
+        c for c in notebook.cells if c.id.startswith("findHorizontal_") and "check(" in c.source
+    ]
+    cell = plain_solution("findHorizontal").replace("len(word) + 1", "len(word)")
+    notebook.cells = [notebook.cells[2], nbformat.v4.new_code_cell(cell), *tests]
+    NotebookClient(notebook, resources={"metadata": {"path": built.release}}).execute()
+    shown = [o.get("data", {}).get("text/html", "") for c in tests for o in c.outputs]
+    (fold,) = [html for html in shown if "Show me where" in html]
+    assert fold.startswith("<details>")
+    assert re.findall(r'data-suspect-line="(\d+)"', fold) == ["5"]
+    assert "+ 1" not in re.sub("<[^>]*>", "", fold)
