@@ -27,7 +27,9 @@ WORK = {
     "last-row": RIGHT.replace("range(len(rows))", "range(len(rows) - 1)"),
     "swapped": RIGHT.replace("(r, c)", "(c, r)"),
     "crashes": RIGHT.replace("row[c + i : c + i + 1]", "row[c + i]"),
-    "endless": RIGHT.replace("    return [", "    while word[2:] or word[2:3]: pass\n    return ["),
+    "endless": RIGHT.replace(
+        "    return [", "    while word.partition(word[:2])[2]: pass\n    return ["
+    ),
     "undocumented": RIGHT.replace('"""Another way, in another order."""', ""),
     "misspelt": RIGHT.replace("findDiagonal", "finddiagonal"),
 }

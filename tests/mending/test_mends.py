@@ -126,7 +126,7 @@ def test_the_points_and_the_marked_lines(graded, student):
         ("flag", "it replaces what the time before had left"),
         ("self-twice", "Python passes self by itself"),
         ("slip-and-idea", "Once the slip is mended: The word is never found when it reads from"),
-        ("no-idea", 'findHorizontal(["og"], "go") Expected [(0, 0)] Your code gave [] Yours lacks'),
+        ("no-idea", 'findHorizontal(["ta"], "at") Expected [(0, 0)] Your code gave [] Yours lacks'),
         ("no-idea", "This similar call works"),
         ("crash", "There, cols was [] (length 0) and count was 0."),
     ],

@@ -102,8 +102,8 @@ def unknown_name(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
 def unknown_attribute(node: ast.Attribute, code: CellTree) -> Iterator[Proposal]:
     if _is_blamed(node.attr, code):
         owner, there = code.text(node.value), [*code.recording.attributes, *code.methods]
-        cutoff = 0.1 if owner == "self" else 0.6
-        names = [*_similar(node.attr, there, 6, cutoff), _OTHER_LANGUAGES.get(node.attr)]
+        cutoff = 0 if owner == "self" else 0.6
+        names = [*_similar(node.attr, there, 8, cutoff), _OTHER_LANGUAGES.get(node.attr)]
         yield from (f"{owner}.{name}" for name in names if name)
         yield from [node.attr] * (node.attr in code.known)
         call = code.parent[node]

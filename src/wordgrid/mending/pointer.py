@@ -6,7 +6,7 @@ import sys
 from ..checking.part import Part
 from ..checking.session import Session
 from ..checking.visible import visible_verdict
-from .search import Search
+from .search import UNFORESEEN, Search
 from .suspects import suspects
 
 
@@ -18,7 +18,10 @@ def offer_pointer(session: Session, part: Part) -> None:
     verdict = visible_verdict(session, part)
     if not verdict.attempted or not verdict.failed:
         return
-    search = Search(session.runner, part, verdict.cases, verdict.trials).run(cell)
+    try:
+        search = Search(session.runner, part, verdict.cases, verdict.trials).run(cell)
+    except UNFORESEEN:
+        return
     if found := suspects(cell, search, explain=False):
         from IPython.display import display
 

@@ -21,6 +21,8 @@ from .syntax import refusal, syntax_edits
 
 MOST_EDITS = 3
 MOST_LINES = 150
+# What a rule may raise on code that it was not written for. The search is then given up.
+UNFORESEEN = (RecursionError, LookupError, AttributeError, TypeError, ValueError, SyntaxError)
 # In steps: a line that runs is one, and so is a character that is compiled.
 BUDGET = 700_000
 _BATCH, _FINALISTS, _CASES_OF_A_KIND, _MOST_OTHERS = 16, 4, 2, 80
@@ -91,6 +93,8 @@ class Search:
         self._left = BUDGET
         self.steps: list[Mend] = []
         self.stages: list[Stage] = []
+        self.lines_of_failures: list[int] = []
+        self._syntax_steps = 0
 
     def run(self, cell: str) -> "Search":
         if cell.count("\n") > MOST_LINES or len(cell) > 100 * MOST_LINES or _RISKY.search(cell):
@@ -107,11 +111,20 @@ class Search:
             draft = self._take(draft, *best) if best else None
         del self.steps[max(sure, self._syntax_steps) :]
         del self.stages[len(self.steps) - self._syntax_steps + 1 :]
+        if self.stages and not self.is_solved:
+            self.lines_of_failures = self._lines_of_failures(self.stages[-1])
         return self
 
     @property
     def is_solved(self) -> bool:
         return bool(self.stages) and self.stages[-1].score.right == 1
+
+    def _lines_of_failures(self, stage: Stage) -> list[int]:
+        """Those that ran in its failing calls, and in no call that went well."""
+        working = [trial.case for trial in stage.score.trials if trial.is_flawless]
+        has_found = any(case.expected for case in working)
+        recorded = self._try([stage.draft.text], working, record=True) if has_found else []
+        return [n for each in recorded for n in stage.code.recording.lines if n not in each.lines]
 
     def _is_sure(self, sure: int) -> bool:
         """Whether the edits since the last sure one have shown themselves to be real."""
@@ -130,7 +143,6 @@ class Search:
         return after
 
     def _readable(self, draft: Draft) -> Draft | None:
-        self._syntax_steps = 0
         for _ in range(2 * MOST_EDITS):
             if not (error := refusal(draft.text)):
                 return replace(draft, text=without_trials(draft.text))
@@ -288,7 +300,9 @@ def _ended(trial: Trial) -> bool:
 
 def _helps(before: Score, after: Score, edit: Edit) -> bool:
     gain, gap = after.right - before.right, 1 - before.right
-    is_enough = gain >= (_LEAST_OF_THE_GAP * gap if edit.kind.long_shot else min(_LEAST_GAIN, gap))
+    is_enough = gain >= (
+        _LEAST_OF_THE_GAP * gap if edit.kind.long_shot else min(_LEAST_GAIN, gap / 3)
+    )
     return not _spoils(before, after) and gain > 0 and is_enough
 
 

@@ -203,6 +203,8 @@ def reordered(node: Any, code: CellTree) -> Iterator[Proposal]:
         return
     place, own = block.index(node), code.lines_at(node, node.col_offset)
     for other in block[place + 1 : place + (3 if isinstance(node, _SIMPLE) else 2)]:
+        if isinstance(other, _EXITS):  # the line would never run
+            return
         yield [code.without(node), code.after(other, own)]
 
 

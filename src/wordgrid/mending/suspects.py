@@ -32,7 +32,10 @@ def suspects(cell: str, search: Search, explain: bool) -> list[Suspect]:
         found.append(Suspect(error.lineno, f"Python could not read this line: {error.msg}."))
     if search.stages and not search.is_solved:
         last = search.stages[-1]
-        found += [Suspect(last.draft.origin(line), note) for line, note in _signs(last)]
+        signs = list(_signs(last))
+        if not signs and len(lines := search.lines_of_failures) <= MOST_SUSPECTS:
+            signs = [(line, "This line ran only in calls that went wrong.") for line in lines[:1]]
+        found += [Suspect(last.draft.origin(line), note) for line, note in signs]
     first = {suspect.line: suspect for suspect in reversed(found)}
     lines = list(dict.fromkeys(suspect.line for suspect in found))[:MOST_SUSPECTS]
     return [first[line] for line in sorted(lines)]

@@ -8,7 +8,7 @@ from typing import Any
 
 from wordgrid.checking.finding import FINDING_MIME, LAST_RANK, MENDED
 from wordgrid.checking.part import RULES
-from wordgrid.mending.search import Mend, Search
+from wordgrid.mending.search import UNFORESEEN, Mend, Search
 from wordgrid.mending.suspects import suspects
 
 from ..notebooks.masters import Master, MasterCell, MasterPart
@@ -34,7 +34,13 @@ def examine(
     listings, offers = {}, {}
     for part in parts:
         slot, run = slots[part.id], best.faulty[part.id]
-        search = _search(part, slot, run) if charge else None
+        try:
+            search = _search(part, slot, run) if charge else None
+        except UNFORESEEN:
+            search = None
+            best.flags.append(f"{part.id} could not be searched for slips, so none was mended.")
+        finally:
+            run.runner.close()
         found = suspects(_plain(slot), search, explain=True) if search else []
         pairs = [*map(astuple, found)] or _stopping_lines(slot.source, run.findings(part))
         listings[part.id] = Listing(slot.source[:_LONGEST_LISTING], pairs)
@@ -69,16 +75,11 @@ def _plain(slot: Slot) -> str:
 def _search(part: MasterPart, slot: Slot, run: Run) -> Search | None:
     assert slot.master is not None
     verdict = next((v for name, v in run.failing.items() if name in slot.master.answers), None)
-    try:
-        if verdict and verdict.failed:
-            given = verdict.part, verdict.cases, verdict.trials, verdict.results.helpers
-            return Search(run.runner, *given).run(_plain(slot))
-        if not verdict and (asserted := asserted_cases(part, slot.master.answers)):
-            return Search(run.runner, *asserted, ()).run(_plain(slot))
-    except RecursionError:  # the cell is nested too deeply to be edited
-        pass
-    finally:
-        run.runner.close()
+    if verdict and verdict.failed:
+        given = verdict.part, verdict.cases, verdict.trials, verdict.results.helpers
+        return Search(run.runner, *given).run(_plain(slot))
+    if not verdict and (asserted := asserted_cases(part, slot.master.answers)):
+        return Search(run.runner, *asserted, ()).run(_plain(slot))
     return None
 
 
