@@ -57,6 +57,7 @@ def graded(labels: list[dict[str, Any]], folder: Path) -> Iterator[Graded]:
         part = next(part for part in parts if part.marks.id == label["part"])
         lines = [int(line) for line in re.findall(r'data-suspect-line="(\d+)"', page)]
         hints = [f"{card.finding.label}: {card.finding.hint}" for card in part.cards]
+        hints += [f"(at line {n}) {note}" for n, note in getattr(part.listing, "suspects", ())]
         yield Graded(label, part.marks.points / part.marks.maximum, lines, hints)
 
 

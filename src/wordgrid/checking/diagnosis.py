@@ -104,7 +104,8 @@ def _wrong_answers(
     # A fault that nothing explains could be behind later failures too.
     vague = [symptom for symptom in part.symptoms if symptom.vague]
     unsure = [symptom.cause for symptom in vague]
-    in_doubt = any(not each.cause.specific or each.cause in unsure for each in earlier)
+    answered = (each.cause for each in earlier if not each.trial.outcome.problem)
+    in_doubt = any(not cause.specific or cause in unsure for cause in answered)
     found = _by_symptom(part, symptoms, concept, own, everywhere)
     if not found and not in_doubt:
         found = _by_skill(part, charges, concept)

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import textwrap
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import astuple, replace
 from typing import Any
@@ -162,12 +163,12 @@ def _after(output: Output, steps: list[Mend]) -> Output:
 
 def _changed_lines(cell: str, steps: list[Mend]) -> list[str]:
     before, after = cell.split("\n"), steps[-1].draft.text.split("\n")
-    lines = []
-    for _, start, end, first, last in difflib.SequenceMatcher(
-        None, before, after, False
-    ).get_opcodes():
+    matcher = difflib.SequenceMatcher(None, before, after, autojunk=False)
+    rows: list[tuple[str, str]] = []
+    for tag, start, end, first, last in matcher.get_opcodes():
         # Trial calls at the top level are blanked for the search, which mends nothing.
-        if before[start:end] != after[first:last] and (first == last or any(after[first:last])):
-            lines += [f"- {n + 1:3}  {before[n]}" for n in range(start, end)]
-            lines += [f"+      {line}" for line in after[first:last] if line]
-    return lines
+        if tag != "equal" and (first == last or any(after[first:last])):
+            rows += [(f"- {n + 1:3}  ", before[n]) for n in range(start, end)]
+            rows += [("+      ", line) for line in after[first:last] if line]
+    lines = textwrap.dedent("\n".join(line for _, line in rows)).split("\n")
+    return [margin + line for (margin, _), line in zip(rows, lines, strict=False)]
