@@ -238,3 +238,14 @@ def test_grade_says_once_what_the_fallback_leaves_open(assignment, monkeypatch):
     summary = grade_assignment(assignment)
     assert summary.scores == {"sample-01": 100, "sample-02": 100}
     assert summary.text().count("cannot fully keep it from your files, or from the network") == 1
+
+
+def test_a_worker_keeps_what_windows_needs_to_find_its_fonts(tmp_path, monkeypatch):
+    monkeypatch.setenv("WINDIR", "C:\\Windows")
+    answer = "import os\ndef folder():\n    return os.environ['WINDIR']"
+    cells = [
+        nbgrader_cell("own", answer, solution=True),
+        nbgrader_cell("own_test", "assert folder() == r'C:\\Windows'", points=1),
+    ]
+    master = write_notebook(tmp_path / "source/extra/extra.ipynb", cells)
+    assert mark_all([master], {"any": master.parent})["any"].points == {"own_test": 1}
