@@ -31,7 +31,7 @@ def seconds_for(name: str, cell: str) -> tuple[float, float]:
     verdict = visible_verdict(session, part)
     checked = time.perf_counter()
     search = Search(session.runner, part, verdict.cases, verdict.trials).run(cell)
-    listing(cell, suspects(cell, search, explain=False))
+    listing(cell, suspects(cell, search))
     return checked - started, time.perf_counter() - checked
 
 

@@ -218,5 +218,5 @@ def test_a_part_that_is_tested_by_plain_asserts_is_mended_too(tmp_path):
     (result,) = marked([master], [tmp_path / "work"])
     assert result.points == {"total_some": 3.2, "total_more": 4.8}
     listing = result.marked[0].notebook["metadata"]["wordgrid"]["listings"]["total"]
-    assert listing["suspects"] == [[4, "Nothing is called m here. You meant n."]]
+    assert listing["suspects"] == [[4, "There is no m. The code works with n."]]
     assert "4711" not in result.outputs()

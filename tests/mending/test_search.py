@@ -57,6 +57,9 @@ def searched(part, cell):
         ("GameBoard", "0 <= row <", "0 < row <"),
         ("GameBoard", "path.pop()", "path.pop"),
         ("findAllWords", "line.strip()", "line.strip"),
+        ("findAllWords", 'word + ": " + path', '"{word}: {path}"'),
+        ("printGrid", 'end=" "', 'end " "'),
+        ("getColumns", "columns.append(column)", "columns += column"),
     ],
 )
 def test_one_slip_is_found_on_its_line(part, right, slip):
@@ -65,7 +68,7 @@ def test_one_slip_is_found_on_its_line(part, right, slip):
     search = searched(part, cell)
     assert search.is_solved
     line = source[: source.index(right)].count("\n") + 1
-    assert [(step.lines, step.edit.kind.is_slip) for step in search.steps] == [((line,), True)]
+    assert [(step.lines, step.edit.kind.is_slip) for step in search.mends] == [((line,), True)]
 
 
 @given(st.sampled_from(["getColumns", "findHorizontal"]), st.data())
@@ -75,10 +78,10 @@ def test_any_damage_gives_at_most_three_lines_of_the_cell(part, data):
     new = data.draw(st.text(' \n\t():=é\u00a0"x1', max_size=2))
     cell = source[:start] + new + source[start + data.draw(st.integers(0, 4)) :]
     search = searched(part, cell)
-    lines = [suspect.line for suspect in suspects(cell, search, explain=True)]
+    lines = [suspect.line for suspect in suspects(cell, search, paid=0)]
     assert len(lines) <= 3
     assert all(1 <= line <= cell.count("\n") + 1 for line in lines)
-    assert not (search.is_solved and search.steps and refusal(search.steps[-1].draft.text))
+    assert not (search.is_solved and search.mends and refusal(search.mends[-1].draft.text))
 
 
 def test_lines_keep_their_numbers_through_edits():
@@ -122,8 +125,8 @@ def test_a_version_changes_neither_the_notebooks_names_nor_a_file(tmp_path):
 
 def test_code_that_could_touch_files_is_not_edited():
     cell = plain_solution("getColumns").replace("[r][c]", "[c][r]")
-    assert searched("getColumns", f"import os\n{cell}").steps
-    assert not searched("getColumns", f"import os\nhome = os.getcwd()\n{cell}").steps
+    assert searched("getColumns", f"import os\n{cell}").mends
+    assert not searched("getColumns", f"import os\nhome = os.getcwd()\n{cell}").mends
 
 
 @given(st.text("ab '\"#<&\n\\"))
@@ -165,3 +168,10 @@ def test_the_notebook_points_at_the_line_once_and_does_not_give_the_fix(built):
     assert fold.startswith("<details>")
     assert re.findall(r'data-suspect-line="(\d+)"', fold) == ["5"]
     assert "+ 1" not in re.sub("<[^>]*>", "", fold)
+
+
+def test_a_long_loop_that_ends_is_not_marked_as_endless():
+    busy = "    n = 0\n    while n < 5000:\n        n += 1\n    columns = []"
+    cell = plain_solution("getColumns").replace("    columns = []", busy)
+    cell = cell.replace("return columns", "return columns[1:]")
+    assert suspects(cell, searched("getColumns", cell), paid=0) == []

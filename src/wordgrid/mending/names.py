@@ -92,9 +92,9 @@ def lacks_self_dot(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
 def unknown_name(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
     if _is_blamed(node.id, code):
         local = code.variables(code.function(node))
-        names = [*_similar(node.id, local), *_similar(node.id, code.known, 2)]
+        names = [*_similar(node.id, local), *_similar(node.id, code.known, 2, 0.75)]
         names += [f"self.{name}" for name in _similar(node.id, code.recording.attributes, 2)]
-        names += ["None"] * (node.id == "null") + local
+        names += ["None"] * (node.id == "null")
         yield from (name for name in dict.fromkeys(names) if name != node.id)
 
 
@@ -102,8 +102,7 @@ def unknown_name(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
 def unknown_attribute(node: ast.Attribute, code: CellTree) -> Iterator[Proposal]:
     if _is_blamed(node.attr, code):
         owner, there = code.text(node.value), [*code.recording.attributes, *code.methods]
-        cutoff = 0 if owner == "self" else 0.6
-        names = [*_similar(node.attr, there, 8, cutoff), _OTHER_LANGUAGES.get(node.attr)]
+        names = [*_similar(node.attr, there), _OTHER_LANGUAGES.get(node.attr)]
         yield from (f"{owner}.{name}" for name in names if name)
         yield from [node.attr] * (node.attr in code.known)
         call = code.parent[node]
@@ -111,6 +110,28 @@ def unknown_attribute(node: ast.Attribute, code: CellTree) -> Iterator[Proposal]
             yield code.put(call, f"{owner} += {code.text(call.args[0])}")
         if node.attr in ("length", "size", "len"):
             yield code.put(call if isinstance(call, ast.Call) else node, f"len({owner})")
+
+
+@rule(
+    (ast.Name, ast.Attribute),
+    "an unknown name",
+    "There is no {old}. The code works with {new}.",
+    long_shot=True,
+)
+def unlike_name(node: Any, code: CellTree) -> Iterator[Proposal]:
+    if isinstance(node, ast.Name) and _is_blamed(node.id, code):
+        yield from code.variables(code.function(node))
+    elif isinstance(node, ast.Attribute) and _is_blamed(node.attr, code):
+        own = [name for name in code.recording.attributes if not name.startswith("_")]
+        yield from (f"self.{name}" for name in own if code.text(node.value) == "self")
+
+
+@rule(
+    ast.Constant, "a missing f", "Names in braces are filled in only if f stands before the text."
+)
+def unformatted(node: ast.Constant, code: CellTree) -> Iterator[Proposal]:
+    if isinstance(node.value, str) and re.search(r"\{[A-Za-z_].*\}", node.value):
+        yield f"f{code.text(node)}"
 
 
 @rule(ast.Call, "the wrong class", "A {old} cannot do what is asked of it; a {new} can.")

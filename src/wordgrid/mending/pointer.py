@@ -22,7 +22,7 @@ def offer_pointer(session: Session, part: Part) -> None:
         search = Search(session.runner, part, verdict.cases, verdict.trials).run(cell)
     except UNFORESEEN:
         return
-    if found := suspects(cell, search, explain=False):
+    if found := suspects(cell, search):
         from IPython.display import display
 
         from .listing import listing

@@ -4,19 +4,29 @@ The work is counted in steps, so the same cell always gets the same result.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice, pairwise, repeat
-from statistics import fmean
+from itertools import islice
 
-from ..checking.calls import Outcome, Problem, Runner, Tryout
+from ..checking.calls import Outcome, Runner, Tryout
 from ..checking.part import Case, Part, Trial
 from . import expressions as e
 from . import names as n
 from . import statements as s
 from .code import CellTree, without_trials
 from .edits import Draft, Edit, applied
+from .scores import (
+    NAMING,
+    Score,
+    cures,
+    has_ended,
+    helps,
+    sample_of,
+    score_of,
+    screen_of,
+    spoils,
+    worth_of,
+)
 from .syntax import refusal, syntax_edits
 
 MOST_EDITS = 3
@@ -25,10 +35,7 @@ MOST_LINES = 150
 UNFORESEEN = (RecursionError, LookupError, AttributeError, TypeError, ValueError, SyntaxError)
 # In steps: a line that runs is one, and so is a character that is compiled.
 BUDGET = 700_000
-_BATCH, _FINALISTS, _CASES_OF_A_KIND, _MOST_OTHERS = 16, 4, 2, 80
-# An edit that gains less than this, or a long shot that closes less of the gap, may be chance.
-_LEAST_GAIN, _LEAST_OF_THE_GAP = 0.15, 0.75
-_NAMING = (n.unknown_name.kind, n.unknown_attribute.kind)
+_BATCH, _FINALISTS, _MOST_ADDED, _MOST_OTHERS = 16, 4, 4, 80
 # Changed code must not run where it could touch files or other programs.
 _RISKY = re.compile(r"\b(os|shutil|subprocess|pathlib|socket|ctypes)(\.| +import| +as)|__import__")
 
@@ -36,6 +43,7 @@ _RISKY = re.compile(r"\b(os|shutil|subprocess|pathlib|socket|ctypes)(\.| +import
 RULES = (
     *(n.misnamed, n.lacks_self, n.extra_self, n.lacks_self_dot, s.leftover_raise, e.loose_items),
     *(s.kept_none, n.unknown_name, n.unknown_attribute, n.other_class, e.loop_range, e.uncalled),
+    *(n.unlike_name, n.unformatted, s.spread_out),
     *(e.other_brackets, e.half_comparison, s.dropped_result, n.outside_name, s.print_or_return),
     *(s.no_return, s.stuck, s.needless_else, s.half_swap, e.slice_end, e.extra_argument, e.unread),
     *(e.untrimmed, e.spacing, s.reindented, s.restarted, s.overwritten, e.nearly, e.other_length),
@@ -43,15 +51,6 @@ RULES = (
     *(e.swapped, e.reshaped, e.converted, s.reordered, e.other_test, s.removed, e.unwrapped),
     *(e.other_size, e.dropped_test, n.other_variable),
 )
-
-
-@dataclass(frozen=True)
-class Score:
-    """`right` is from 0 to 1. `near` also gives something for nearly right answers."""
-
-    right: float
-    near: float
-    trials: Sequence[Trial]
 
 
 @dataclass(frozen=True)
@@ -87,14 +86,15 @@ class Search:
     ) -> None:
         self._runner, self._part, self._helpers = runner, part, helpers
         run = {trial.case: trial for trial in trials}
-        self._cases = _sample(part, [run.get(case) or Trial(case, Outcome()) for case in cases])
+        self._cases = sample_of(part, [run.get(case) or Trial(case, Outcome()) for case in cases])
         spread = cases[:: len(cases) // _MOST_OTHERS + 1]
         self._others = [c for c in cases if not (c.hidden or c.mixed) or c in spread]
+        self._returned = {trial.case for trial in trials if not trial.outcome.problem}
         self._left = BUDGET
-        self.steps: list[Mend] = []
+        self.mends: list[Mend] = []
         self.stages: list[Stage] = []
         self.lines_of_failures: list[int] = []
-        self._syntax_steps = 0
+        self._syntax_mends = 0
 
     def run(self, cell: str) -> "Search":
         if cell.count("\n") > MOST_LINES or len(cell) > 100 * MOST_LINES or _RISKY.search(cell):
@@ -104,13 +104,13 @@ class Search:
             if not self.stages and stage.score.right == 1 and self._widen(draft.text):
                 continue
             self.stages.append(stage)
-            sure = len(self.steps) if self._is_sure(sure) else sure
-            if stage.score.right == 1 or len(self.steps) >= MOST_EDITS:
+            sure = len(self.mends) if self._is_sure(sure) else sure
+            if stage.score.right == 1 or len(self.mends) >= MOST_EDITS:
                 break
             best = self._best(stage)
             draft = self._take(draft, *best) if best else None
-        del self.steps[max(sure, self._syntax_steps) :]
-        del self.stages[len(self.steps) - self._syntax_steps + 1 :]
+        del self.mends[max(sure, self._syntax_mends) :]
+        del self.stages[len(self.mends) - self._syntax_mends + 1 :]
         if self.stages and not self.is_solved:
             self.lines_of_failures = self._lines_of_failures(self.stages[-1])
         return self
@@ -130,14 +130,14 @@ class Search:
         """Whether the edits since the last sure one have shown themselves to be real."""
         if len(self.stages) < 2:
             return True
-        before, after = self.stages[sure - self._syntax_steps], self.stages[-1]
-        if sure == len(self.steps) - 1 and _cures(before.score, after.score, self.steps[-1].edit):
+        before, after = self.stages[sure - self._syntax_mends], self.stages[-1]
+        if sure == len(self.mends) - 1 and cures(before.score, after.score, self.mends[-1].edit):
             return True
-        return _helps(before.score, after.score, self.steps[-1].edit)
+        return helps(before.score, after.score, self.mends[-1].edit)
 
     def _take(self, draft: Draft, edit: Edit, score: Score | None) -> Draft:
         lines, after = tuple(map(draft.origin, edit.lines)), draft.edited(edit.changes)
-        self.steps.append(
+        self.mends.append(
             Mend(edit, edit.note(draft.text), lines, after, score.right if score else 0)
         )
         return after
@@ -153,17 +153,22 @@ class Search:
             scores = self._scores([*map(without_trials, texts)], self._cases) if is_whole else []
             best = max(range(len(scores)), key=lambda place: scores[place].near, default=0)
             draft = self._take(draft, edits[best], scores[best] if scores else None)
-            if self.steps[1:] and self.steps[-2].edit.kind is self.steps[-1].edit.kind:
-                again = self.steps.pop()  # the same slip, made twice, is one
-                self.steps[-1] = replace(again, lines=self.steps[-1].lines + again.lines)
-            self._syntax_steps = len(self.steps)
-        del self.steps[:]
-        self._syntax_steps = 0
+            if self.mends[1:] and self.mends[-2].edit.kind is self.mends[-1].edit.kind:
+                again = self.mends.pop()  # the same slip, made twice, is one
+                self.mends[-1] = replace(again, lines=self.mends[-1].lines + again.lines)
+            self._syntax_mends = len(self.mends)
+        del self.mends[:]
+        self._syntax_mends = 0
         return None
 
     def _stage(self, draft: Draft) -> Stage | None:
         if not (scores := self._scores([draft.text], self._cases)):
             return None
+        stopped = {trial.case for trial in scores[0].trials if not has_ended(trial)}
+        if not self.stages and (too_long := stopped & self._returned):
+            # These do end, so being stopped here shows nothing.
+            self._cases = [case for case in self._cases if case not in too_long]
+            return self._stage(draft)
         wrong = [trial.case for trial in scores[0].trials if not trial.is_flawless]
         if not (recorded := self._try([draft.text], wrong or self._cases[:1], record=True)):
             return None
@@ -173,9 +178,9 @@ class Search:
     def _widen(self, text: str) -> bool:
         """Adds to the sample what this version still gets wrong, if it gets anything wrong."""
         trials = (t for score in self._scores([text], self._others) for t in score.trials)
-        missed = [t.case for t in trials if _ended(t) and not t.is_flawless]
+        missed = [t.case for t in trials if has_ended(t) and not t.is_flawless]
         missed = [case for case in missed if case not in self._cases]
-        self._cases += missed[: 2 * _CASES_OF_A_KIND]
+        self._cases += missed[:_MOST_ADDED]
         return bool(missed)
 
     def _best(self, stage: Stage) -> tuple[Edit, Score] | None:
@@ -185,23 +190,23 @@ class Search:
                 if len(scores := self._scores([stage.draft.text, new], self._cases)) < 2:
                     break
                 stage.score, score = scores
-            elif score.right == 1 or (edit.kind.certain and _cures(stage.score, score, edit)):
+            elif score.right == 1 or (edit.kind.certain and cures(stage.score, score, edit)):
                 return edit, score
-            if worth := _worth(stage.score, score, edit):
+            if worth := worth_of(stage.score, score, edit):
                 found.append((worth, edit, new, score))
             # Nothing can be learnt from other edits while a name is unknown.
-            if any(each[1].kind in _NAMING for each in found) and edit.kind not in _NAMING:
+            if any(each[1].kind in NAMING for each in found) and edit.kind not in NAMING:
                 break
         ranked = sorted(found, key=lambda each: -each[0])[:_FINALISTS]
         before = self._scores([stage.draft.text], self._others) if ranked else []
         for _, edit, new, score in ranked:
-            if not any(map(_spoils, before, self._scores([new], self._others))):
+            if not any(map(spoils, before, self._scores([new], self._others))):
                 return edit, score
         return None
 
     def _hopeful(self, stage: Stage) -> Iterator[tuple[Edit, str, Score]]:
         """The edits that do well on a few cases, each with its text and its score on the sample."""
-        screen = _screen(stage.score.trials)
+        screen = screen_of(stage.score.trials)
         candidates, floor = _candidates(stage.code), self._left * self._kept_back()
         for bar in self._scores([stage.draft.text], screen):
             while self._left > floor and (batch := list(islice(candidates, _BATCH))):
@@ -209,17 +214,17 @@ class Search:
                 passed = [
                     (score.near, edit, new)
                     for (edit, new), score in zip(batch, scores, strict=False)
-                    if score.near > bar.near or _cures(bar, score, edit)
+                    if score.near > bar.near or cures(bar, score, edit)
                 ]
                 for _, edit, new in sorted(passed, key=lambda each: -each[0])[:_FINALISTS]:
                     yield from ((edit, new, x) for x in self._scores([new], self._cases))
 
     def _kept_back(self) -> float:
         """The share of the budget that is left for later edits."""
-        return 0.35 if len(self.steps) < MOST_EDITS - 1 else 0
+        return 0.35 if len(self.mends) < MOST_EDITS - 1 else 0
 
     def _scores(self, texts: Sequence[str], cases: Sequence[Case]) -> list[Score]:
-        return [_score(self._part, cases, each.outcomes) for each in self._try(texts, cases)]
+        return [score_of(self._part, cases, each.outcomes) for each in self._try(texts, cases)]
 
     def _try(
         self, texts: Sequence[str], cases: Sequence[Case], record: bool = False
@@ -240,93 +245,3 @@ def _candidates(code: CellTree) -> Iterator[tuple[Edit, str]]:
         if (text := applied(code.source, edit.changes)) not in seen:
             seen.add(text)
             yield edit, text
-
-
-def _sample(part: Part, trials: Sequence[Trial]) -> list[Case]:
-    """For each concept, the smallest cases that go well and badly, with and without a find."""
-    counts: Counter[object] = Counter()
-    kept: list[Trial] = []
-    for trial in sorted(trials, key=lambda t: (t.case.mixed, t.case.hidden, part.size(t))):
-        kind = trial.case.concept, trial.is_flawless, bool(trial.expected), trial.case.skills
-        counts.update([kind, kind[:3]])
-        most = _CASES_OF_A_KIND * (1 if part.core else 2) * (4 if len(part.concepts) == 1 else 1)
-        is_needed = not trial.case.mixed or (not trial.right and all(t.right for t in kept))
-        if is_needed and counts[kind[:3]] <= (most if trial.expected else most // 2):
-            kept.append(trial)
-    return [trial.case for trial in kept]
-
-
-def _screen(trials: Sequence[Trial]) -> list[Case]:
-    """Two cases that an edit has to put right, and one that it must not spoil."""
-    wrong = [trial for trial in trials if not trial.is_flawless]
-    wrong = [trial for trial in wrong if trial.expected] or wrong
-    working = [trial for trial in trials if trial.is_flawless and trial.expected]
-    picked = (wrong[len(wrong) // 4], wrong[-1], *working[-1:])
-    return list(dict.fromkeys(trial.case for trial in picked))
-
-
-def _score(part: Part, cases: Sequence[Case], outcomes: Sequence[Outcome]) -> Score:
-    """Finding nothing where there is nothing counts only as far as things are found too."""
-    given = chain(outcomes, repeat(Outcome(problem=Problem("limit", ""))))
-    trials = [part.judge(Trial(case, outcome)) for case, outcome in zip(cases, given, strict=False)]
-    rights = [t.right * (0.8 if t.slips else 1) for t in trials]
-    nears = [right or 0.5 * _likeness(part, t) for right, t in zip(rights, trials, strict=True)]
-
-    def total(values: list[float]) -> float:
-        pairs = list(zip(values, trials, strict=True))
-        present, absent = ([v for v, t in pairs if bool(t.expected) == x] or [1] for x in (1, 0))
-        return fmean(present) * (1 + fmean(absent)) / 2
-
-    return Score(total(rights), total(nears), trials)
-
-
-def _likeness(part: Part, trial: Trial) -> float:
-    if trial.outcome.problem or not trial.expected:
-        return 0
-    given = trial.outcome.printed if part.prints else trial.outcome.value
-    one, other = (set(pairwise(re.findall(r"\w", str(x)[:200]))) for x in (given, trial.expected))
-    return len(one & other) / (len(one | other) or 1)
-
-
-def _spoils(before: Score, after: Score) -> bool:
-    pairs = zip(before.trials, after.trials, strict=False)
-    return any(old.right and old.expected and not new.right and _ended(new) for old, new in pairs)
-
-
-def _ended(trial: Trial) -> bool:
-    """The allowance of steps is too small for some cases, whatever the code."""
-    return not trial.outcome.problem or trial.outcome.problem.kind != "limit"
-
-
-def _helps(before: Score, after: Score, edit: Edit) -> bool:
-    gain, gap = after.right - before.right, 1 - before.right
-    is_enough = gain >= (
-        _LEAST_OF_THE_GAP * gap if edit.kind.long_shot else min(_LEAST_GAIN, gap / 3)
-    )
-    return not _spoils(before, after) and gain > 0 and is_enough
-
-
-def _cures(before: Score, after: Score, edit: Edit) -> bool:
-    """Whether a crash that can only be a slip is gone, and nothing else is the worse for it."""
-
-    def crashes(score: Score) -> set[tuple[str, str]]:
-        problems = (trial.outcome.problem for trial in score.trials)
-        return {(p.exception, p.message) for p in problems if p and p.kind != "limit"}
-
-    gone = {exception for exception, _ in crashes(before) - crashes(after)}
-    is_direct = edit.kind.certain or (edit.kind in _NAMING and bool(gone - {"TypeError"}))
-    return is_direct and bool(gone) and after.near >= before.near
-
-
-def _worth(before: Score, after: Score, edit: Edit) -> float:
-    """A slip is preferred to an edit that only points, if it helps about as much."""
-    gain = after.near - before.near
-    if edit.kind.long_shot and not _helps(before, after, edit):
-        return 0
-    if _cures(before, after, edit):
-        return 1 + gain
-    return (
-        (_helps(before, after, edit) + gain) * (1 if edit.kind.is_slip else 0.95)
-        if gain > 0.02
-        else 0
-    )

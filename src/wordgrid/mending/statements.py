@@ -107,16 +107,18 @@ def no_return(node: Any, code: CellTree) -> Iterator[Proposal]:
             yield code.after(node, _indented(node, f"return {code.text(each.targets[0])}"))
 
 
+@rule(ast.AugAssign, "+= where append is meant", "+= adds what is inside a value, piece by piece.")
+def spread_out(node: ast.AugAssign, code: CellTree) -> Iterator[Proposal]:
+    if code.text(node.target) not in code.numbers:
+        yield f"{code.text(node.target)}.append({code.text(node.value)})"
+
+
 @rule(
-    (ast.Assign, ast.AugAssign),
+    ast.Assign,
     "an earlier value is overwritten",
     "Each time this line runs, it replaces what the time before had left.",
 )
-def overwritten(node: Any, code: CellTree) -> Iterator[Proposal]:
-    if isinstance(node, ast.AugAssign):
-        if code.text(node.target) not in code.numbers:
-            yield f"{code.text(node.target)}.append({code.text(node.value)})"
-        return
+def overwritten(node: ast.Assign, code: CellTree) -> Iterator[Proposal]:
     name, value = code.text(node.targets[0]), code.text(node.value)
     if any(code.around(node, LOOPS)) or code.own_callee(node.value):
         if code.own_callee(node.value) or isinstance(node.value, ast.Compare | ast.BoolOp):
@@ -208,7 +210,7 @@ def reordered(node: Any, code: CellTree) -> Iterator[Proposal]:
         yield [code.without(node), code.after(other, own)]
 
 
-@rule(ast.If, "if mixed up with elif", "An elif is tested only when the if above it has failed.")
+@rule(ast.If, "if mixed up with elif", "Two ifs can both run; of an if and its elif, only one.")
 def other_keyword(node: ast.If, code: CellTree) -> Iterator[Proposal]:
     start, block = code.span(node)[0], code.block(node)
     if code.source.startswith("elif", start):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..checking.calls import Problem
 from .code import LOOPS
-from .search import Search, Stage
+from .search import Mend, Search, Stage
 from .syntax import refusal
 
 MOST_SUSPECTS = 3
@@ -20,22 +20,33 @@ class Suspect:
     note: str
 
 
-def suspects(cell: str, search: Search, explain: bool) -> list[Suspect]:
-    """Only with `explain` does a note say what kind of change helped, which is half of the fix."""
+def suspects(cell: str, search: Search, paid: int | None = None) -> list[Suspect]:
+    """The first `paid` mends have passed the whole part's tests, and their notes say what is wrong.
+
+    Any other may have helped by chance, so its note says only what was seen. So does every note
+    while the student can still hand in, when `paid` is None: more would be half of the fix.
+    """
+
+    def note(place: int, mend: Mend) -> str:
+        kind = mend.edit.kind
+        if paid is not None and (place < paid or kind.certain or not kind.is_slip):
+            return mend.note
+        return _HELPS if mend.right else _NEEDED
+
     found = [
-        Suspect(line, step.note if explain else _HELPS if step.right else _NEEDED)
+        Suspect(line, note(place, mend))
         for lines in (slice(1), slice(1, None))
-        for step in search.steps
-        for line in step.lines[lines]
+        for place, mend in enumerate(search.mends)
+        for line in mend.lines[lines]
     ]
-    if (error := refusal(cell)) and error.lineno and not search.steps:
+    if (error := refusal(cell)) and error.lineno and not search.mends:
         found.append(Suspect(error.lineno, f"Python could not read this line: {error.msg}."))
     if search.stages and not search.is_solved:
         last = search.stages[-1]
         signs = list(_signs(last))
         if not signs and len(lines := search.lines_of_failures) <= MOST_SUSPECTS:
             signs = [(line, "This line ran only in calls that went wrong.") for line in lines[:1]]
-        found += [Suspect(last.draft.origin(line), note) for line, note in signs]
+        found += [Suspect(last.draft.origin(line), seen) for line, seen in signs]
     first = {suspect.line: suspect for suspect in reversed(found)}
     lines = list(dict.fromkeys(suspect.line for suspect in found))[:MOST_SUSPECTS]
     return [first[line] for line in sorted(lines)]

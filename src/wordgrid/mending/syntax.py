@@ -12,11 +12,16 @@ from .edits import Change, Edit, Kind, applied
 CHARACTER = Kind(
     "a character that Python does not accept",
     "This line holds a character that only looks like one of Python's, as pasted text often does.",
+    certain=True,
 )
-COLON = Kind("a missing colon", "A line that opens a block has to end in a colon.")
-BRACKET = Kind("unmatched brackets", "The brackets or quotes on this line do not pair up.")
-SPELLING = Kind("a syntax slip", "Python cannot read a word or a sign on this line.")
-INDENT = Kind("uneven indentation", "This line does not line up with the block that it is in.")
+COLON = Kind("a missing colon", "A line that opens a block has to end in a colon.", certain=True)
+BRACKET = Kind(
+    "unmatched brackets", "The brackets or quotes on this line do not pair up.", certain=True
+)
+SPELLING = Kind("a syntax slip", "Python cannot read a word or a sign on this line.", certain=True)
+INDENT = Kind(
+    "uneven indentation", "This line does not line up with the block that it is in.", certain=True
+)
 
 _LOOK_ALIKES = str.maketrans("“”„‘’–—−", '"""\'\'---', "\u200b\u200c\u200d\u2060\ufeff")
 _TOKEN = re.compile(r"""#.*|"[^"]*"|'[^']*'|\w+|[<>=!+\-*/&|]+|\S""")
@@ -115,7 +120,7 @@ def _within_line(line: str) -> Iterator[tuple[Kind, str]]:
     for token in reversed(tokens):
         yield from ((BRACKET, put(token.end(), token.end(), new)) for new in ")]}\"'")
         yield from ((BRACKET, put(token.start(), token.start(), new)) for new in "(\"'")
-        yield from ((SPELLING, put(token.end(), token.end(), new)) for new in (",", " +"))
+        yield from ((SPELLING, put(token.end(), token.end(), new)) for new in ("=", ",", " +"))
 
 
 def _reindented(lines: list[str], n: int) -> Iterator[dict[int, str]]:

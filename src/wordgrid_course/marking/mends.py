@@ -13,6 +13,7 @@ from wordgrid.mending.search import UNFORESEEN, Mend, Search
 from wordgrid.mending.suspects import suspects
 
 from ..notebooks.masters import Master, MasterCell, MasterPart
+from ..notebooks.newer_syntax import python_needed
 from ..notebooks.statements import read_code
 from ..submissions.rebuild import Rebuilt, Slot
 from ..tables import count
@@ -32,39 +33,48 @@ def examine(
     """Raises the results in `best` where mends earn more. With no `charge`, nothing is tried."""
     slots = {s.master.label: s for s in rebuilt.own_code if s.master and s.master.answers}
     parts = [part for part in master.parts if part.id in best.faulty and part.id in slots]
-    listings, offers = {}, {}
-    for part in parts:
-        slot, run = slots[part.id], best.faulty[part.id]
+    searches = {}
+    for part in parts if charge else ():
         try:
-            search = _search(part, slot, run) if charge else None
+            if search := _search(part, slots[part.id], best.faulty[part.id]):
+                searches[part.id] = search
         except UNFORESEEN:
-            search = None
             best.flags.append(f"{part.id} could not be searched for slips, so none was mended.")
         finally:
-            run.runner.close()
-        found = suspects(_plain(slot), search, explain=True) if search else []
-        pairs = [*map(astuple, found)] or _stopping_lines(slot.source, run.findings(part))
-        listings[part.id] = Listing(slot.source[:_LONGEST_LISTING], pairs)
-        offers[part.id] = _offers(search.steps if search else [])
-    for turn in range(MOST_MENDS):
-        tried = {
-            part.id: steps
+            best.faulty[part.id].runner.close()
+    paid: dict[str, list[Mend]] = {}
+    for size in range(1, MOST_MENDS + 1):
+        costs = {part.id: round(part.points * (charge or 0) * size, 2) for part in parts}
+        offers = {name: each.mends[:size] for name, each in searches.items() if _has(each, size)}
+        tried = [
+            part
             for part in parts
-            for steps in offers[part.id][turn : turn + 1]
-            if part.points * (1 - len(steps) * (charge or 0)) > _earned(part, best.results)
-        }
-        if not tried or not charge:
+            if part.id in offers and part.points - costs[part.id] > _earned(part, best.results)
+        ]
+        if not tried:
             continue
-        run = run_again(_with_cells(rebuilt, {slots[p]: tried[p][-1] for p in tried}), tried)
-        for part in (part for part in parts if part.id in tried):
-            steps, cost = tried[part.id], round(part.points * charge * len(tried[part.id]), 2)
-            if _earned(part, run.results) - cost > _earned(part, best.results):
-                _credit(part, best, run, steps, cost)
-                mended = _changed_lines(_plain(slots[part.id]), steps)
-                listings[part.id] = replace(listings[part.id], mended=mended, charge=cost)
-    for name, each in ((name, each) for name, each in listings.items() if each.mended):
-        best.repairs.append(f"{name} was marked with a mend, less {count(each.charge, 'point')}.")
+        cells = {slots[part.id]: offers[part.id][-1] for part in tried}
+        run = run_again(_with_cells(rebuilt, cells), [part.id for part in tried])
+        for part in tried:
+            if _earned(part, run.results) - costs[part.id] > _earned(part, best.results):
+                paid[part.id] = offers[part.id]
+                _credit(part, best, run, offers[part.id], costs[part.id])
+    listings = {}
+    for part in parts:
+        slot, mends, search = slots[part.id], paid.get(part.id, []), searches.get(part.id)
+        found = [*map(astuple, suspects(_plain(slot), search, len(mends)))] if search else []
+        found = found or _stopping_lines(slot.source, best.faulty[part.id].findings(part))
+        cost = round(part.points * (charge or 0) * len(mends), 2)
+        changed = _changed_lines(_plain(slot), mends) if mends else []
+        listings[part.id] = Listing(slot.source[:_LONGEST_LISTING], found, changed, cost)
+        if mends:
+            _tell_instructor(best, part.id, cost)
     return listings
+
+
+def _tell_instructor(best: Best, part: str, cost: float) -> None:
+    best.flags = [flag.replace(f"{part} loses", f"Unmended, {part} loses") for flag in best.flags]
+    best.repairs.append(f"{part} was marked with a mend, less {count(cost, 'point')}.")
 
 
 def _plain(slot: Slot) -> str:
@@ -75,6 +85,8 @@ def _plain(slot: Slot) -> str:
 
 def _search(part: MasterPart, slot: Slot, run: Run) -> Search | None:
     assert slot.master is not None
+    if any(python_needed(broken.block) for broken in read_code(slot.source).broken[:1]):
+        return None  # it may be no slip at all, and is flagged
     verdict = next((v for name, v in run.failing.items() if name in slot.master.answers), None)
     if verdict and verdict.failed:
         given = verdict.part, verdict.cases, verdict.trials, verdict.results.helpers
@@ -93,33 +105,33 @@ def _stopping_lines(cell: str, findings: Sequence[dict[str, str]]) -> list[tuple
     return []
 
 
-def _offers(steps: list[Mend]) -> list[list[Mend]]:
-    """The first slip alone, and the first two, where that puts anything right."""
-    starts = (steps[:size] for size in range(1, min(len(steps), MOST_MENDS) + 1))
-    return [s for s in starts if s[-1].right and all(step.edit.kind.is_slip for step in s)]
+def _has(search: Search, size: int) -> bool:
+    """Whether it starts with so many slips, and mending those puts anything right."""
+    slips = [mend for mend in search.mends[:size] if mend.edit.kind.is_slip]
+    return len(slips) == size and slips[-1].right > 0
 
 
 def _earned(part: MasterPart, results: dict[MasterCell, CellResult]) -> float:
     return sum(results[test].points for test in part.tests if test in results)
 
 
-def _with_cells(rebuilt: Rebuilt, last_steps: dict[Slot, Mend]) -> Rebuilt:
-    new = {slot: replace(slot, source=step.draft.text) for slot, step in last_steps.items()}
+def _with_cells(rebuilt: Rebuilt, last_mends: dict[Slot, Mend]) -> Rebuilt:
+    new = {slot: replace(slot, source=mend.draft.text) for slot, mend in last_mends.items()}
     slots, own = ([new.get(s, s) for s in each] for each in (rebuilt.slots, rebuilt.own_code))
     return Rebuilt(slots, own)
 
 
-def _credit(part: MasterPart, best: Best, mended: Run, steps: list[Mend], cost: float) -> None:
+def _credit(part: MasterPart, best: Best, mended: Run, mends: list[Mend], cost: float) -> None:
     """The tests that gain share the cost. Those that still fail report the next fault."""
     first = best.faulty[part.id]
     tests = [test for test in part.tests if test in mended.results]
     gains = {t: max(mended.results[t].points - first.results[t].points, 0) for t in tests}
-    finding = _mend_finding(first.findings(part), part, steps)
+    finding = _mend_finding(first.findings(part), part, mends)
     owed, gained = cost, sum(gains.values())
     for test in tests:
         result = mended.results[test]
         if not gains[test]:
-            best.results[test] = replace(result, outputs=[_after(o, steps) for o in result.outputs])
+            best.results[test] = replace(result, outputs=[_after(o, mends) for o in result.outputs])
             continue
         share = round(owed * gains[test] / gained, 2)
         owed, gained = owed - share, gained - gains[test]
@@ -136,13 +148,13 @@ def _credit(part: MasterPart, best: Best, mended: Run, steps: list[Mend], cost: 
 
 
 def _mend_finding(
-    findings: Sequence[dict[str, Any]], part: MasterPart, steps: list[Mend]
+    findings: Sequence[dict[str, Any]], part: MasterPart, mends: list[Mend]
 ) -> dict[str, object]:
     """It keeps the example on which the code failed as it was handed in."""
     seen = [finding for finding in findings if finding["concept"] != RULES] or findings
-    steps = sorted(steps, key=lambda step: step.lines)
-    label = ", and ".join(dict.fromkeys(step.edit.kind.label for step in steps))
-    hint = " ".join(f"Line {step.lines[0]}: {step.note}" for step in steps)
+    mends = sorted(mends, key=lambda mend: mend.lines)
+    label = ", and ".join(dict.fromkeys(mend.edit.kind.label for mend in mends))
+    hint = " ".join(f"Line {mend.lines[0]}: {mend.note}" for mend in mends)
     named = {"part": part.id, "concept": "", "cause": f"{MENDED}{label}", "label": label}
     first: dict[str, Any] = seen[0] if seen else {"rank": 0}
     if first["rank"] == LAST_RANK and not first["where"]:  # the instructor's own words
@@ -150,19 +162,19 @@ def _mend_finding(
     return first | named | {"hint": hint}
 
 
-def _after(output: Output, steps: list[Mend]) -> Output:
+def _after(output: Output, mends: list[Mend]) -> Output:
     """Says that a finding is about the mended code, and numbers its line as the student would."""
     if not (finding := output.get("data", {}).get(FINDING_MIME)):
         return output
-    origin = steps[-1].draft.origin
+    origin = mends[-1].draft.origin
     where = re.sub(r"(?<=line )\d+", lambda n: str(origin(int(n[0]))), finding["where"], count=1)
     hint = f"Once the slip is mended: {finding['hint']}" if finding["call"] else ""
     changed = {"where": where, "hint": hint or finding["hint"]}
     return output | {"data": {FINDING_MIME: finding | changed}}
 
 
-def _changed_lines(cell: str, steps: list[Mend]) -> list[str]:
-    before, after = cell.split("\n"), steps[-1].draft.text.split("\n")
+def _changed_lines(cell: str, mends: list[Mend]) -> list[str]:
+    before, after = cell.split("\n"), mends[-1].draft.text.split("\n")
     matcher = difflib.SequenceMatcher(None, before, after, autojunk=False)
     rows: list[tuple[str, str]] = []
     for tag, start, end, first, last in matcher.get_opcodes():
