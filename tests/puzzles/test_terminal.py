@@ -1,3 +1,4 @@
+import contextlib
 import io
 import signal
 import subprocess
@@ -121,5 +122,10 @@ class TestLeavingEarly:
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as process:
             assert process.stdout.read(13) == b"Random seed? "
-            process.send_signal(signal.SIGINT)
+            # A signal that comes between the prompt and the read does not end the read.
+            for _ in range(10):
+                process.send_signal(signal.SIGINT)
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(2)
+                    break
             assert (process.communicate()[1].strip(), process.returncode) == (b"", 130)

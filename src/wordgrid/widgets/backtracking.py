@@ -34,7 +34,7 @@ class BacktrackingReplay(Player):
         self.word = text_box("Word", as_typed(word), 170)
         self.again = button(
             "Run my code again" if code.using is None else "Run again",
-            "StudentRecord the search afresh",
+            "Record the search afresh",
         )
         self.brief = widgets.Checkbox(
             description="Skip squares turned down at once", indent=False, layout={"width": "auto"}

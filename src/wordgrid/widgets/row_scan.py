@@ -24,7 +24,7 @@ class ScanReplay(Player):
         self._code, self._given_rows, self._given_word = code, rows, word
         self.rows = text_box("Rows", as_typed(rows), 250, "rows like abc/def")
         self.word = text_box("Word", as_typed(word), 170)
-        self.again = button("Run my code again", "StudentRecord the scan afresh")
+        self.again = button("Run my code again", "Record the scan afresh")
         self.watch = widgets.Dropdown(
             options=["my code", "every window"],
             description="Watch",
