@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from wordgrid_course.cli import main
@@ -80,3 +81,10 @@ def refused(folder, *arguments):
 def words(markup):
     bare = re.sub(r"<style.*?</style>|<[^>]*>", " ", markup, flags=re.DOTALL)
     return " ".join(html.unescape(bare).split())
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

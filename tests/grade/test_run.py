@@ -5,13 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
 from grade_support import Work, processes_working_in
-from support import BOGGLE, WORD_SEARCH, copy_of, editing, wordgames, wordgrid
+from support import BOGGLE, WORD_SEARCH, copy_of, editing, wait_until, wordgames, wordgrid
 
 from wordgrid_course.build.run import build_assignment
 from wordgrid_course.course.lock import locked
@@ -188,13 +187,6 @@ def test_a_run_that_fails_while_saving_is_finished_by_the_next(graded, monkeypat
     assert scores(graded)["right"] == 100
     assert stale(graded) == ["right"]
     assert grade_assignment(graded).moved == {"right": (100, 0)}
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a process's working folder")

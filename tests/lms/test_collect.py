@@ -10,6 +10,7 @@ from lms_support import download, with_settings, zipped
 from support import BOGGLE, WORD_SEARCH, wordgrid
 
 from wordgrid_course.collect import archives, attempts, contents
+from wordgrid_course.course.lock import locked
 from wordgrid_course.gradebook.marks import read_marks
 
 
@@ -183,10 +184,11 @@ def test_archives_write_nothing_outside_the_students_folders(assignment, work, t
     path = download(
         assignment, {"a/w.zip": zipped(inner), "../up/x": "", "b/../../x": "", "C:/\x1b:x": ""}
     )
-    before = set(tmp_path.rglob("*"))
-    code, text = wordgrid(assignment.root, "collect", path)
+    with locked(assignment.course, "collected"):  # so the lock's own files are there already
+        before = set(tmp_path.rglob("*"))
+        code, text = wordgrid(assignment.root, "collect", path)
     written = {p.relative_to(assignment.root).parts[0] for p in set(tmp_path.rglob("*")) - before}
-    assert (code, written - {"__pycache__", ".wordgrid"}) == (0, {"collected", "submitted"})
+    assert (code, written - {"__pycache__"}) == (0, {"collected", "submitted"})
     assert placed(assignment, "a") == {WORD_SEARCH: work.search, BOGGLE: work.boggle}
     assert text.count("leads out of the download") == 2
     assert "it is a link" in text

@@ -1,12 +1,12 @@
-import contextlib
 import io
 import signal
 import subprocess
 import sys
 from subprocess import PIPE
 
+import psutil
 import pytest
-from support import wordgrid
+from support import wait_until, wordgrid
 
 from wordgrid import Board
 
@@ -123,9 +123,7 @@ class TestLeavingEarly:
         ) as process:
             assert process.stdout.read(13) == b"Random seed? "
             # A signal that comes between the prompt and the read does not end the read.
-            for _ in range(10):
-                process.send_signal(signal.SIGINT)
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    process.wait(2)
-                    break
+            wait_until(lambda: psutil.Process(process.pid).status() == psutil.STATUS_SLEEPING)
+            process.send_signal(signal.SIGINT)
+            process.wait(120)  # before its input is closed, which would end it too
             assert (process.communicate()[1].strip(), process.returncode) == (b"", 130)
