@@ -144,4 +144,6 @@ def test_playing_skips_frames_that_it_has_no_time_for(session):
     expect(replay).to_contain_text("step 41 of 41")
     page.locator(".jp-CodeCell .cm-content").last.click()
     command(page, "notebook:run-cell")
-    assert int(page.locator(".jp-OutputArea-output").last.inner_text()) < 30
+    frames = page.locator(".jp-CodeCell").last.locator(".jp-OutputArea-output")
+    expect(frames).to_contain_text(re.compile(r"\d"))
+    assert int(frames.inner_text()) < 30
