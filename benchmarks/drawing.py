@@ -2,11 +2,14 @@
 
     python benchmarks/drawing.py
 
-A frame is timed from the slider's move to the encoded image, sentence and call stack. The baseline
-is the usual way to animate: clear the axes, add a patch and a text for each square, and save a
-PNG, here with as many pixels as the frame. Times are medians of CPU time.
+A frame is timed from the slider's move to the encoded image, sentence, code and variables.
+The baseline is the usual way to animate: clear the axes, add a patch and a text for each square,
+and save a PNG, here with as many pixels as the frame. Times are medians of CPU time.
+
+It then records and reads each wrong catalogue solution's failing call, as "Watch this call" does.
 """
 
+import gc
 import io
 import random
 import statistics
@@ -20,15 +23,20 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from PIL import Image
 
+from wordgrid import TEST_PUZZLE, TEST_WORDS
+from wordgrid.checking.calls import Call, Watch
+from wordgrid.checking.visible import visible_verdict
+from wordgrid.parts import PARTS
 from wordgrid.pictures.show import board_rows
 from wordgrid.replay.running import Code
-from wordgrid.widgets.backtracking import BacktrackingReplay
+from wordgrid.replay.story import story_of, watch_for
 from wordgrid.widgets.parts import Screen
 from wordgrid.widgets.player import Player
-from wordgrid.widgets.row_scan import ScanReplay
+from wordgrid.widgets.replays import BacktrackingReplay, CallReplay, ScanReplay
 from wordgrid.widgets.word_search import WordSearchControls
 from wordgrid_course import reference
-from wordgrid_course.catalogue.scoring import runner_from_cells
+from wordgrid_course.catalogue.reading import Solution, entries
+from wordgrid_course.catalogue.scoring import plain_solution, runner_from_cells, session_for
 from wordgrid_course.course.assignment import Assignment
 from wordgrid_course.course.course import Course
 from wordgrid_course.demo.submissions import master_answers
@@ -36,6 +44,7 @@ from wordgrid_course.demo.submissions import master_answers
 ROUNDS = 7
 # Several runs make one sample, because Windows counts CPU time in steps of 16 ms.
 BATCH = 10
+MOST_SECONDS_TO_RECORD = 0.2
 
 
 def redraw(rows: Sequence[str], screen: Screen) -> Callable[[], None]:
@@ -79,6 +88,21 @@ def milliseconds(run: Callable[[], None], times: int) -> float:
     return (time.process_time() - start) * 1000 / times
 
 
+def seconds_to_record(entry: Solution) -> float | None:
+    """For the slowest of the calls that its visible checks show."""
+    part = PARTS[entry.part]
+    session = session_for(*map(plain_solution, part.helpers), entry.source)
+    verdict, times = visible_verdict(session, part), []
+    for finding in filter(None, map(verdict.finding, part.concepts)):
+        if trial := verdict.examples.pop(finding.call, None):
+            gc.collect()  # of the solutions before it
+            start = time.process_time()
+            recording = session.runner.record(watch_for(part, trial))
+            assert story_of(part, trial.case.call, trial.case, recording).problems is not None
+            times.append(time.process_time() - start)
+    return max(times, default=None)
+
+
 def main() -> int:
     chance = random.Random(1)
     small = board_rows(4005)
@@ -92,7 +116,21 @@ def main() -> int:
     wide_search = BacktrackingReplay(game, large, large[9][10:16])
     scan = ScanReplay(Code("findHorizontal", {}, reference.findHorizontal), large, large[0][:4])
     puzzle = WordSearchControls(Code("findWords", {}))
+    columns, words = (
+        CallReplay(Code(name, {}, function), PARTS[name], Watch(Call(name, given), helpers))
+        for name, function, given, helpers in (
+            ("getColumns", reference.getColumns, (small,), ()),
+            (
+                "findWords",
+                reference.findWords,
+                (TEST_PUZZLE, TEST_WORDS),
+                PARTS["findWords"].helpers,
+            ),
+        )
+    )
     cases = [
+        ("columns frame, 4x4", next_frame(columns), redraw(small, columns.screen), 10),
+        ("word list frame, 10x12", next_frame(words), redraw(TEST_PUZZLE, words.screen), 10),
         ("backtracking frame, 4x4", next_frame(search), redraw(small, search.screen), 10),
         (
             "backtracking frame, 10x20",
@@ -112,7 +150,10 @@ def main() -> int:
         fast, slow = map(statistics.median, zip(*pairs, strict=True))
         missed |= slow / fast < target
         print(f"{name:27}{fast:6.1f} ms{slow:7.0f} ms{slow / fast:7.1f}x{target:7}x")
-    return int(missed)
+    times = sorted(filter(None, map(seconds_to_record, entries())))
+    median, longest = statistics.median(times), times[-1]
+    print(f"{len(times)} failed checks' calls: median {median:.3f} s, longest {longest:.3f} s")
+    return int(missed or longest > MOST_SECONDS_TO_RECORD)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import nbformat
 import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -56,6 +57,7 @@ class Lab:
     address: str
     token: str
     log: Path
+    root: Path
 
     def url(self, path):
         """The signed-in address of a page, such as `formgrader` or `lab/tree/x.ipynb`."""
@@ -110,7 +112,7 @@ def jupyterlab(root, *, env=None, dark=False):
                 stderr=subprocess.STDOUT,
             )
         try:
-            yield Lab(_address(server, home / "runtime", log), token, log)
+            yield Lab(_address(server, home / "runtime", log), token, log, Path(root))
         finally:
             _stop(server)
 
@@ -132,3 +134,53 @@ def _stop(server):
                 kernel.kill()
         server.kill()
     server.wait()
+
+
+def fill_in(page, first_line, answer):
+    starter = page.locator(".jp-CodeCell .cm-content").filter(has_text=first_line).first
+    page.evaluate(
+        """text => {
+            const notebook = window.jupyterapp.shell.currentWidget.content;
+            return notebook.scrollToCell(
+                notebook.widgets.find(cell => cell.model.sharedModel.source.startsWith(text)));
+        }""",
+        first_line,
+    )
+    starter.click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(answer)
+
+
+def panel_with(page, text):
+    return page.locator(".wg-panel").filter(has_text=text).last
+
+
+def press(panel, name):
+    panel.get_by_role("button", name=name).first.click()
+
+
+def says(panel, text):
+    expect(panel.get_by_role("status")).to_contain_text(text)
+
+
+def shows_a_picture(image):
+    expect(image).to_have_js_property("complete", True)
+    expect(image).not_to_have_js_property("naturalWidth", 0)
+
+
+def open_cells(page, lab, name, *sources, run=True):
+    """Writes a notebook of these code cells, and opens it. Returns a locator of its cells."""
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), lab.root / name)
+    lab.open_notebook(page, name)
+    if run:
+        command(page, "notebook:run-all-cells")
+    return page.locator(".jp-CodeCell")
+
+
+def run_cell(page, number):
+    page.evaluate(
+        "n => { window.jupyterapp.shell.currentWidget.content.activeCellIndex = n }", number
+    )
+    command(page, "notebook:run-cell")

@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -11,6 +12,13 @@ sys.modules.setdefault("rfc3987_syntax", None)  # as the command does, to start 
 
 settings.register_profile("quick", max_examples=60, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def small_heap():
+    """Collecting over all that earlier tests have kept can take longer than a call's time limit."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,13 @@
 """Model-written GameBoards for the replay: many right ways, and one-line breakages of the first."""
 
+from wordgrid.checking.calls import Call, Watch
+from wordgrid.checking.exact import ExactPart
+from wordgrid.parts import PARTS
+from wordgrid.parts.game_board.cases import is_word
+from wordgrid.pictures.film import Film
 from wordgrid.replay.running import Code
-from wordgrid_course.catalogue.scoring import runner_from_cells
+from wordgrid.replay.story import story_of, visible_case
+from wordgrid_course.catalogue.scoring import plain_solution, runner_from_cells
 
 PLAIN = """
 class GameBoard(Board):
@@ -158,6 +164,17 @@ RIGHT = {
     def tryAround(self, word, path, row, col):
         return any(self.findPath(word, path, *square) for square in self.around(row, col))""",
     ),
+    "a set of visited squares": edited(
+        *("path = []", "path = []; self.seen = set()", "in path:", "in self.seen:"),
+        *("path.append((row, col))", "path.append((row, col)); self.seen.add((row, col))"),
+        *("path.pop()", "path.pop()\n        self.seen.remove((row, col))"),
+    ),
+    "a grid of flags": edited(
+        *("path = []", "path = []; self.used = [[False] * len(row) for row in self.board]"),
+        *("(row, col) in path:", "self.used[row][col]:"),
+        *("path.append((row, col))", "path.append((row, col)); self.used[row][col] = True"),
+        *("path.pop()", "path.pop()\n        self.used[row][col] = False"),
+    ),
     "off-board squares raise, and the caller catches": edited(
         *("not (0 <= row < self.numRows and 0 <= col < self.numCols)", "row < 0 or col < 0"),
         f"if {RECURSE}:\n                    return True",
@@ -169,3 +186,33 @@ RIGHT = {
 
 def code_of(source, name="GameBoard"):
     return Code(name, runner_from_cells([source]).namespace)
+
+
+def told(source, name, *inputs, **limits):
+    """The story of one call, in a notebook whose earlier parts are right."""
+    part = PARTS.get(name) or ExactPart(name)
+    call = is_word(*inputs) if name == "GameBoard" else Call(name, inputs)
+    runner = runner_from_cells([*map(plain_solution, part.helpers), source])
+    recording = Code(name, runner.namespace).record(Watch(call, part.helpers, **limits))
+    return story_of(part, call, visible_case(part, call), recording)
+
+
+def sentences(story, by="line"):
+    return [story.moment(number).sentence for number in story.stops[by]]
+
+
+def first_problem(story):
+    """Its line and its sentence."""
+    number = next(iter(story.problems))
+    return story.line_at(number), story.moment(number).sentence
+
+
+def strokes(story, number, method):
+    """Each stroke of this kind, as its panel, its tone and its arguments."""
+    return [(s[0], *s[2:]) for s in story.moment(number).picture["strokes"] if s[1] == method]
+
+
+def paint_some(story):
+    film, stops = Film(story.setting, 470), story.stops["call"]
+    chosen = [*stops[:: len(stops) // 12 + 1], *stops[-2:], *list(story.problems)[:3]]
+    return [film.paint(story.moment(number).picture).jpeg() for number in chosen]

@@ -21,6 +21,7 @@ _LAZY = {
     "showGrid": ".pictures",
     "showBoard": ".pictures",
     "showColumns": ".pictures",
+    "replayCall": ".widgets",
     "replayScan": ".widgets",
     "replayBacktracking": ".widgets",
     "wordSearchControls": ".widgets",
@@ -34,7 +35,7 @@ __all__ = ["LONG_WORDS", "TEST_PUZZLE", "TEST_WORDS", "Board", "formatPath"]
 __all__ += [*_MODULES, *_LAZY]
 
 if "IPython" in sys.modules:
-    import_module(".checking.asserts", __name__).explain_asserts_in_notebook()
+    import_module(".notebook", __name__).join_notebook()
 
 
 def __getattr__(name: str) -> Any:

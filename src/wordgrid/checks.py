@@ -2,21 +2,27 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 from .checking.calls import literal
 from .checking.causes import NOT_ATTEMPTED, NOT_DEFINED
-from .checking.exact import calls_of
+from .checking.exact import ExactPart, calls_of
+from .checking.finding import Finding
 from .checking.own_rules import rules_finding
 from .checking.part import DOCSTRING, RULES, Part, Rule, Trial
 from .checking.report import WIDTH, report_failure, report_pass
 from .checking.rules import NESTED_LOOP, must_call, must_recurse
+from .checking.runs import failed_run
 from .checking.session import Session, named_part
 from .checking.verdict import Terms, Verdict
 from .checking.visible import EARLIER_PART, visible_finding, visible_verdict
 from .checking.wording import shorten
 from .mending.pointer import offer_pointer
+from .notebook import offer_watch
 from .parts import PARTS
+
+_LAST_RUN_FAILED = "last-run-failed"
 
 
 def check(part: str, concept: str, *, needs: Iterable[str] = (), docstring: bool = True) -> None:
@@ -34,12 +40,17 @@ def check(part: str, concept: str, *, needs: Iterable[str] = (), docstring: bool
         session = Session.of(namespace, PARTS, fresh=True)
     session.checked.add((part, concept))
     session.terms[part, concept] = Terms(needs, docstring)
-    if finding := visible_finding(session, chosen, concept):
+    if failure := _last_run_failed(session, namespace, chosen):
+        under = session.explained.setdefault((part, _LAST_RUN_FAILED), concept)
+        report_failure(_stale(part, concept, failure), "" if under == concept else under)
+    elif finding := visible_finding(session, chosen, concept):
         is_first = all(name != part for name, _ in session.explained)
         under = session.explained.setdefault((part, finding.cause), concept)
         report_failure(finding, "" if under == concept else under)
         if is_first and finding.cause != EARLIER_PART:
             offer_pointer(session, chosen)
+        if trial := visible_verdict(session, chosen).examples.get(finding.call):
+            offer_watch(namespace, chosen, trial)
     elif concept in (RULES, DOCSTRING):
         report_pass(
             f"{part}, {concept}", _kept(chosen.rules if concept == RULES else (), docstring)
@@ -66,7 +77,10 @@ def checkRules(
     namespace, made = sys._getframe(1).f_globals, calls_of(function, inputs)
     rules = [NESTED_LOOP] * nestedLoop + [must_recurse(function)] * recursion
     rules += [must_call(function, name) for name in ([calls] if isinstance(calls, str) else calls)]
-    if finding := rules_finding(Session.of(namespace, PARTS), made, rules, docstring):
+    session = Session.of(namespace, PARTS)
+    if failure := _last_run_failed(session, namespace, ExactPart(function)):
+        report_failure(_stale(function, RULES, failure))
+    elif finding := rules_finding(session, made, rules, docstring):
         report_failure(finding)
     else:
         report_pass(f"{function}, {RULES}", _kept(rules, docstring))
@@ -85,8 +99,18 @@ def showProgress(*parts: str) -> None:
         except ValueError as error:
             print(f"? {error}")
         else:
-            print(_progress(session, part))
+            failure = _last_run_failed(session, namespace, part)
+            print(f"✗ {part.title}, {name}: {failure}" if failure else _progress(session, part))
     print("\nMarking also uses hidden inputs. To hand in: save, then hand in this notebook's file.")
+
+
+def _last_run_failed(session: Session, namespace: dict[str, Any], part: Part) -> str:
+    own = (function.name for function in session.source.functions_of(part.name))
+    return failed_run(namespace, chain([part.name], own, part.helpers))
+
+
+def _stale(part: str, concept: str, failure: str) -> Finding:
+    return Finding(part, concept, _LAST_RUN_FAILED, "the last run of your cell failed", failure)
 
 
 def _kept(rules: Sequence[Rule], docstring: bool) -> list[str]:

@@ -94,8 +94,24 @@ def test_a_fault_has_a_call_a_picture_and_the_instructors_comment(marked):
     markup = page(marked, "swapped")
     assert f"From your instructor Nearly!{SCRIPT}" in words(markup)
     assert re.search(r"new cell findWords\(.*Expected \[.*Your code gave \[", words(markup))
-    [picture] = [attributes for tag, attributes in tags(markup) if tag == "img"]
+    [picture] = [found for tag, found in tags(markup.partition("<ol")[0]) if tag == "img"]
     assert "missed" in picture["alt"]
+
+
+def strips(markup):
+    return re.findall(r'(?s)<ol class="wg-strip">(.*?)</ol>', markup)
+
+
+def test_a_fault_has_a_strip_of_its_decisive_steps_with_their_lines(marked):
+    [strip] = strips(page(marked, "swapped"))
+    assert [tag for tag, _ in tags(strip)].count("img") == 3
+    assert re.search(
+        r'line 8 for r, c in findHorizontal\(columns, word\): findHorizontal looks for "\w+" in '
+        r"the columns.* ✗ Step \d+, line 9 found.append\(\(word, r, c\)\) Adds .* ✗ At the end",
+        words(strip),
+    )
+    assert len(strips(page(marked, "three-slips"))) == 2
+    assert "Prints something, but isWord should print nothing" in page(marked, "chatty")
 
 
 def test_one_cause_is_reported_once_and_a_mark_given_by_hand_has_no_fault(marked):
@@ -138,7 +154,9 @@ def test_no_page_holds_hidden_tests_solutions_or_prints(marked):
     assert len(pages) == 14
     for path, markup in pages.items():
         # Their own code is listed, and these students' is much like the master's.
-        said = html.unescape(re.sub(r'(?m)^<div class="tex2jax_ignore.*', "", markup))
+        said = html.unescape(
+            re.sub(r'(?m)^<div class="tex2jax_ignore.*|<pre class="wg-own">.*?</pre>', "", markup)
+        )
         assert [line for line in secrets if line in said] == [], path
 
 

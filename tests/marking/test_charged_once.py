@@ -17,9 +17,9 @@ STUBS = {
 }
 
 
-def with_helper(helper, text, part, answer):
+def with_helper(helper, text, part, answer, **limit):
     cells = {name: plain_solution(name) for name in STUBS} | {helper: text}
-    return mark_part(session_for(*cells.values(), answer), part)
+    return mark_part(session_for(*cells.values(), answer, **limit), part)
 
 
 def above(helper):
@@ -62,7 +62,8 @@ def test_a_faulty_helper_adds_nothing_to_a_parts_own_faults(faulty):
     part = above(faulty.part)
     for wrong in one_per_cause(each for each in entries() if each.part == part and each.costs):
         alone = scored(wrong).findings
-        together = with_helper(faulty.part, faulty.source, part, wrong.source).findings
+        # A helper that prints at every step needs more time than the catalogue's right solutions.
+        together = with_helper(faulty.part, faulty.source, part, wrong.source, seconds=1).findings
         causes = [{(c, found.cause) for c, found in each.items()} for each in (together, alone)]
         assert causes[0] <= causes[1], wrong.name
 

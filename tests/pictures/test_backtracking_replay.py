@@ -1,14 +1,19 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from searchers import PLAIN, RECURSE, RIGHT, code_of, edited
+from searchers import (
+    PLAIN,
+    RECURSE,
+    RIGHT,
+    edited,
+    first_problem,
+    paint_some,
+    sentences,
+    strokes,
+    told,
+)
 
-from wordgrid.checking.guard import Guard
-from wordgrid.pictures import style
-from wordgrid.replay import calls, running
-from wordgrid.replay.faults import Review
-from wordgrid.replay.search_film import SearchFilm, path_at
-from wordgrid.replay.story import tell
+from wordgrid.pictures.film import Film
 from wordgrid_course import reference
 from wordgrid_course.catalogue import entries
 
@@ -16,15 +21,12 @@ TRAP = ["XAXX", "CBBD"]
 CATALOGUED = {e.name: e.source for e in entries() if e.part == "GameBoard" and e.right}
 
 
-def steps_of(source, rows, word, brief=False):
-    return tell(Review(calls.record(code_of(source), rows, word)), brief)
+def search(source, rows, word, **limits):
+    return told(source, "GameBoard", rows, word, **limits)
 
 
-def paint_some(source, rows, word):
-    film = SearchFilm(calls.record(code_of(source), rows, word))
-    chosen = film.steps[:: len(film.steps) // 12 + 1] + film.steps[-2:]
-    chosen += [step for step in film.steps if step.fault][:3]
-    return [film.paint(step).jpeg() for step in chosen]
+def ending(story):
+    return story.moment(story.last).sentence
 
 
 @st.composite
@@ -35,7 +37,7 @@ def searches(draw):
 
 
 def test_a_dead_end_and_its_retreat_are_told_in_order():
-    assert [step.sentence for step in steps_of(PLAIN, TRAP, "abbc", brief=True)] == [
+    assert sentences(search(PLAIN, TRAP, "abbc"), "square taken") == [
         'isWord("abbc") starts.',
         "Steps onto (0,1), so the path spells A.",
         "Steps onto (1,1), so the path spells AB.",
@@ -48,40 +50,78 @@ def test_a_dead_end_and_its_retreat_are_told_in_order():
         "The call at (1,1) passes True back to (1,2).",
         "The call at (1,2) passes True back to (0,1).",
         "The call at (0,1) passes True back to isWord.",
-        'isWord returns "[(0,1), (1,2), (1,1), (1,0)]", which spells ABBC.',
+        'isWord returns "[(0,1), (1,2), (1,1), (1,0)]", which spells ABBC, as expected. '
+        "It made 37 calls of findPath.",
     ]
 
 
 def test_each_refusal_says_what_was_on_the_square():
-    sentences = [step.sentence for step in steps_of(PLAIN, TRAP, "ABBC")]
-    assert "Tries (0,0), which holds X where A is needed, and returns False." in sentences
-    assert "Tries (-1,0), which is off the board, and returns False." in sentences
-    assert "Tries (0,1), which is already on the path, and returns False." in sentences
+    said = sentences(search(PLAIN, TRAP, "ABBC"), "call")
+    assert "Tries (0,0), which holds X where A is needed, and returns False." in said
+    assert "Tries (-1,0), which is off the board, and returns False." in said
+    assert "Tries (0,1), which is already on the path, and returns False." in said
 
 
 @pytest.mark.parametrize("way", RIGHT | CATALOGUED)
 @settings(max_examples=25)
 @given(searches())
-def test_right_code_is_never_accused(way, search):
-    rows, word = search
-    steps = steps_of((RIGHT | CATALOGUED)[way], rows, word)
-    assert [step.sentence for step in steps if step.fault or step.tone is style.WRONG] == []
-    assert (steps[-1].tone is style.RIGHT) == bool(reference.GameBoard(rows).isWord(word))
+def test_right_code_is_never_accused(way, drawn):
+    rows, word = drawn
+    story = search((RIGHT | CATALOGUED)[way], rows, word)
+    assert story.problems == {}
+    assert ("which spells" in ending(story)) == bool(reference.GameBoard(rows).isWord(word))
 
 
 @pytest.mark.parametrize("way", RIGHT)
 def test_every_right_way_shows_its_retreat(way):
-    steps = steps_of(RIGHT[way], ["XAXX", "CBBD"], "ABBC") + steps_of(RIGHT[way], TRAP, "ABBD")
-    steps += steps_of(RIGHT[way], TRAP, "CBBA") + steps_of(RIGHT[way], TRAP, "DBBA")
-    assert any(step.sentence.startswith("Dead end") for step in steps)
-    assert not any(step.fault for step in steps)
-    assert len(set(paint_some(RIGHT[way], TRAP, "ABBC"))) > 5
+    stories = [search(RIGHT[way], TRAP, word) for word in ("ABBC", "ABBD", "CBBA", "DBBA")]
+    assert any(s.startswith("Dead end") for story in stories for s in sentences(story, "call"))
+    assert not any(story.problems for story in stories)
+    assert len(set(paint_some(stories[0]))) > 5
 
 
 @pytest.mark.parametrize("way", ["the callee checks", "the caller checks and pushes"])
-def test_path_so_far_matches_the_picture_whoever_pushes(way):
-    entries = [step for step in steps_of(RIGHT[way], TRAP, "ABBC") if step.kind == "enter"]
-    assert [path_at(step) for step in entries] == [step.visit.route for step in entries]
+def test_the_path_variable_matches_the_picture_whoever_pushes(way):
+    story = search(RIGHT[way], TRAP, "ABBC")
+    entries = [n for n in story.stops["call"] if story.moment(n).sentence.startswith("Steps onto")]
+    assert len(entries) >= 3
+    for number in entries:
+        [(_, _, route)] = strokes(story, number, "path")
+        assert story.variables[number]["path"].value == list(route)
+
+
+@pytest.mark.parametrize(
+    ("way", "name", "tag"),
+    [
+        ("a set of visited squares", "self.seen", "•"),
+        ("a grid of flags", "self.used", "•"),
+        ("marks on the board, and the path built on the way back", "self.board", "#"),
+    ],
+)
+def test_marked_squares_are_tagged_on_the_board(way, name, tag):
+    story = search(RIGHT[way], TRAP, "ABBD")
+    said = {story.moment(n).sentence: n for n in story.stops["call"]}
+    number = next(n for sentence, n in said.items() if sentence.endswith("spells AB."))
+    [(_, _, route)] = strokes(story, number, "path")
+    assert sorted(strokes(story, number, "flag")) == [(0, None, square, tag) for square in route]
+    assert name in story.key
+
+
+@pytest.mark.parametrize(
+    ("way", "undo", "name"),
+    [
+        ("a set of visited squares", "self.seen.remove((row, col))", "self.seen"),
+        ("a grid of flags", "self.used[row][col] = False", "self.used"),
+    ],
+)
+def test_a_square_that_stays_marked_is_the_first_problem(way, undo, name):
+    story = search(edited(undo, "pass", source=RIGHT[way]), TRAP, "ABBC")
+    assert first_problem(story) == (
+        "return False",
+        "Never unmarked: the call at (1,2) returns False, but its square is still marked in "
+        f"{name} when the next call starts.",
+    )
+    assert (0, "wrong", (1, 2)) in strokes(story, next(iter(story.problems)), "ring")
 
 
 BUGS = {
@@ -118,58 +158,62 @@ BUGS = {
 
 
 @pytest.mark.parametrize("bug", BUGS)
-def test_the_first_fault_is_the_bug(bug):
+def test_the_first_problem_is_the_bug(bug):
     source, rows, word, kind, square = BUGS[bug]
-    first = next(step for step in steps_of(source, rows, word) if step.fault)
-    assert (first.fault.kind, first.fault.square) == (kind, square)
-    assert first.sentence == first.fault.sentence
-    assert paint_some(source, rows, word)
+    story = search(source, rows, word)
+    fault = story.faults[next(iter(story.problems))]
+    assert (fault.kind, fault.square) == (kind, square)
+    assert first_problem(story)[1] == fault.sentence
+    assert paint_some(story)
 
 
 def test_a_negative_index_names_the_square_that_python_read():
-    steps = steps_of(*BUGS["negative index"][:3])
-    assert "counts from the far end: (0,2)" in next(s.sentence for s in steps if s.fault)
-    assert steps[-1].sentence.endswith("but (0,-1) is off the board.")
+    story = search(*BUGS["negative index"][:3])
+    assert "counts from the far end: (0,2)" in first_problem(story)[1]
+    assert "but (0,-1) is off the board." in ending(story)
+
+
+def test_a_pop_after_success_is_traced_to_its_line():
+    source = edited("== 1:\n", "== 1:\n            path.pop()\n")
+    sentence = "This takes (0,1) off path, but the word needs it."
+    assert first_problem(search(source, ["AB"], "AB")) == ("path.pop()", sentence)
 
 
 def test_an_exception_ends_the_replay_where_it_was_raised():
-    steps = steps_of(edited("col < self.numCols", "col < 9"), ["BA"], "AX")
-    assert steps[-2].sentence == "Tries (0,2), which is off the board, and raises IndexError."
-    assert "findPath raised IndexError" in steps[-1].sentence
-    assert "if self.board[row][col] != letters[0]" in steps[-1].sentence
-    assert steps[-1].visit.route == ((0, 1), (0, 2))
+    story = search(edited("col < self.numCols", "col < 9"), ["BA"], "AX")
+    line, sentence = first_problem(story)
+    assert line.startswith("if self.board[row][col] != letters[0]")
+    assert "findPath raised IndexError" in sentence and "col was 2" in sentence
+    assert story.stops["call"][-2] == next(iter(story.problems))
+    assert story.visit_at(story.last).route == ((0, 1), (0, 2))
 
 
-def test_an_endless_loop_is_stopped_and_the_class_is_left_as_it_was(monkeypatch):
-    monkeypatch.setattr(running, "Guard", lambda: Guard(0.2))
-    code = code_of(edited("        path.pop()", "        while True: pass"))
-    before = vars(code.namespace["GameBoard"])["findPath"]
-    steps = tell(Review(calls.record(code, TRAP, "ABBC")))
-    assert "was stopped because it was still running" in steps[-1].sentence
-    assert any(step.sentence.endswith("spells ABB.") for step in steps)
-    assert vars(code.namespace["GameBoard"])["findPath"] is before
+def test_an_endless_loop_is_marked_and_stopped():
+    source = edited("        path.pop()", "        while True:\n            pass")
+    story = search(source, TRAP, "ABBC", is_endless=True, most_steps=500)
+    assert first_problem(story)[0] == "while True:"
+    assert "was stopped because it was still running" in ending(story)
+    assert any(sentence.endswith("spells ABB.") for sentence in sentences(story, "call"))
 
 
 def test_endless_recursion_is_recorded_only_a_little_way_down():
-    source = edited(" or (row, col) in path", "", "letters[1:]", "letters")
-    ending = steps_of(source, ["AB"], "AB")[-1].sentence
-    assert "Recording stopped 10 calls deep" in ending
-    assert "RecursionError" in ending
-    assert paint_some(source, ["AB"], "AB")
+    story = search(edited(" or (row, col) in path", "", "letters[1:]", "letters"), ["AB"], "AB")
+    assert "Recording stopped 40 calls deep" in ending(story)
+    assert "RecursionError" in ending(story)
+    assert paint_some(story)
 
 
 def test_a_long_search_is_capped_and_still_gives_its_result():
-    recording = calls.record(code_of(PLAIN), ["AAA"] * 3, "AAAAAB")
-    assert len(recording.visits) == calls.MOST_CALLS
-    assert tell(Review(recording))[-1].sentence == (
-        "Only the first 2,000 calls were recorded. "
-        "isWord returns None: it found no path for AAAAAB."
+    story = search(PLAIN, ["AAA"] * 3, "AAAAAB")
+    assert story.moment(0).sentence.endswith("starts. Recording stopped after 15,000 steps.")
+    assert ending(story) == (
+        "Recording stopped after 15,000 steps. isWord returns None: it found no path for AAAAAB."
     )
-    assert paint_some(PLAIN, ["AAA"] * 3, "AAAAAB")
+    assert paint_some(story)
 
 
 @pytest.mark.parametrize(
-    ("change", "ending"),
+    ("change", "words"),
     [
         (("formatPath(path)", "path"), "should return a path as text"),
         (("formatPath(path)", "str(path)"), "not as formatPath writes them"),
@@ -186,18 +230,21 @@ def test_a_long_search_is_capped_and_still_gives_its_result():
         (("formatPath(path)", "'[(99999,-99999)]'"), "off the board"),
     ],
 )
-def test_odd_endings_are_explained(change, ending):
-    assert ending in steps_of(edited(*change), ["AB"], "AB")[-1].sentence
-    assert paint_some(edited(*change), ["AB"], "AB")
+def test_odd_endings_are_explained(change, words):
+    story = search(edited(*change), ["AB"], "AB")
+    assert words in ending(story)
+    assert paint_some(story)
 
 
 def test_what_the_code_prints_stays_out_of_the_notebook(capsys):
-    steps_of(edited("path = []", "path = []; print('here')"), ["AB"], "AB")
+    story = search(edited("path = []", "path = []; print('here')"), ["AB"], "AB")
+    assert story.moment(story.last).extracts[0].before == "here↵\n"
     assert capsys.readouterr() == ("", "")
 
 
 def test_a_frame_does_not_depend_on_the_frames_before_it():
-    film = SearchFilm(calls.record(code_of(PLAIN), TRAP, "ABBC"))
-    first = film.paint(film.steps[9]).jpeg()
-    assert film.paint(film.steps[-1]).jpeg() != first
-    assert film.paint(film.steps[9]).jpeg() == first
+    story = search(PLAIN, TRAP, "ABBC")
+    film = Film(story.setting, 470)
+    first = film.paint(story.picture(40)).jpeg()
+    assert film.paint(story.picture(story.last)).jpeg() != first
+    assert film.paint(story.picture(40)).jpeg() == first

@@ -3,13 +3,30 @@
 import re
 import zipfile
 
-import nbformat
 import pytest
-from browser import chromium, command, jupyterlab
+from browser import (
+    chromium,
+    command,
+    fill_in,
+    jupyterlab,
+    open_cells,
+    panel_with,
+    press,
+    run_cell,
+    says,
+    shows_a_picture,
+)
+from marking_support import source
 from playwright.sync_api import expect
 
 from wordgrid_course.demo.submissions import master_answers
 
+MISTAKES = {
+    "printGrid": "no blank line",
+    "getColumns": "column not reset",
+    "findHorizontal": "last window left out",
+    "findWords": "vertical not swapped",
+}
 SLOW_REPLAY = """
 import time
 from wordgrid import replayScan
@@ -17,7 +34,7 @@ from wordgrid.widgets.parts import Screen
 
 frames, show = [], Screen.show
 Screen.show = lambda *args: (frames.append(time.sleep(0.6)), show(*args))
-replayScan(["a" * 20], "a")
+replayScan(["a" * 12], "a")
 """
 
 
@@ -27,43 +44,8 @@ def session(built, tmp_path_factory):
     with zipfile.ZipFile(built.students_zip) as download:
         download.extractall(folder)
     root = folder / "wordgames"
-    cells = [nbformat.v4.new_code_cell(code) for code in (SLOW_REPLAY, "print(len(frames))")]
-    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), root / "slow.ipynb")
     with chromium() as page, jupyterlab(root) as lab:
         yield page, lab, master_answers(built)
-
-
-def fill_in(page, first_line, answer):
-    starter = page.locator(".jp-CodeCell .cm-content").filter(has_text=first_line).first
-    page.evaluate(
-        """text => {
-            const notebook = window.jupyterapp.shell.currentWidget.content;
-            return notebook.scrollToCell(
-                notebook.widgets.find(cell => cell.model.sharedModel.source.startsWith(text)));
-        }""",
-        first_line,
-    )
-    starter.click()
-    page.keyboard.press("ControlOrMeta+a")
-    page.keyboard.insert_text(answer)
-
-
-def panel_with(page, text):
-    return page.locator(".wg-panel").filter(has_text=text)
-
-
-def press(panel, name):
-    panel.get_by_role("button", name=name).click()
-
-
-def says(panel, text):
-    expect(panel.get_by_role("status")).to_contain_text(text)
-
-
-def shows_a_picture(image):
-    expect(image).to_have_js_property("complete", True)
-    expect(image).not_to_have_js_property("naturalWidth", 0)
 
 
 def test_the_word_search_notebook(session):
@@ -75,10 +57,11 @@ def test_the_word_search_notebook(session):
     command(page, "notebook:run-all-cells")
     shows_a_picture(page.get_by_alt_text(re.compile("A 10 by 12 grid")).first)
 
-    scan = panel_with(page, "Watch")
-    press(scan, "Step")
-    says(scan, 'Compares "-m" (row 0, cols 0 to 1) with "me": not equal.')
-    expect(scan).to_contain_text("if window == word")
+    scan = panel_with(page, "a model scan")
+    for _ in range(5):
+        press(scan, "Step")
+    says(scan, 'The test is false: "-m" == "me" or "-m" == "em"')
+    expect(scan.locator("[aria-current]")).to_contain_text("if window == word")
 
     puzzle = panel_with(page, "New puzzle")
     puzzle.get_by_label("Words").fill("Earl Grey,\nCAFÉ, chai, pneumonoultramicroscopic")
@@ -110,13 +93,13 @@ def test_the_boggle_notebook(session):
     says(replay, "Tries (0,0), which holds X where A is needed, and returns False.")
     press(replay, "Step")
     says(replay, "Steps onto (0,1), so the path spells A.")
-    expect(replay).to_contain_text('findPath("ABBC", …, 0, 1)')
+    expect(replay).to_contain_text('findPath("ABBC", [], 0, 1)')
     shows_a_picture(replay.locator("img"))
     press(replay, "Back")
     says(replay, "Tries (0,0)")
     replay.get_by_label("Speed").select_option("fastest")
-    replay.locator(".widget-play button").first.click()
-    says(replay, 'isWord returns "[(0,1), (1,2), (1,1), (1,0)]", which spells ABBC.')
+    press(replay, "Play")
+    says(replay, 'isWord returns "[(0,1), (1,2), (1,1), (1,0)]", which spells ABBC, as expected.')
 
     for square in ("D at (2,3)", "E at (2,2)", "N at (1,1)"):
         press(game, square)
@@ -127,23 +110,43 @@ def test_the_boggle_notebook(session):
     game.get_by_label("Word").press("Enter")
     says(game, "[(2,3), (2,2), (1,3), (0,2), (0,1), (1,1), (2,0)]")
 
-    fill_in(page, "class GameBoard(", answers["GameBoard"].replace("pathSoFar.pop()", "while 1: 0"))
+    endless = answers["GameBoard"].replace("pathSoFar.pop()", "while pathSoFar: pathSoFar.pop")
+    fill_in(page, "class GameBoard(", endless)
     command(page, "notebook:run-cell")
     press(replay, "Run my code again")
+    says(replay, "Recording stopped after 15,000 steps.")
+    press(replay, "Next problem")
+    says(replay, "the loop never gets out")
     press(replay, "Next problem")
     says(replay, "isWord was stopped because it was still running")
 
 
 def test_playing_skips_frames_that_it_has_no_time_for(session):
-    page, lab, _ = session
-    lab.open_notebook(page, "slow.ipynb")
-    command(page, "notebook:run-cell-and-select-next")
+    page, lab, answers = session
+    cells = answers["findHorizontal"], SLOW_REPLAY, "print(len(frames))"
+    frames = open_cells(page, lab, "slow.ipynb", *cells).last.locator(".jp-OutputArea-output")
+    expect(frames).to_have_text("1")
     replay = panel_with(page, "Watch")
     replay.get_by_label("Speed").select_option("fastest")
-    replay.locator(".widget-play button").first.click()
-    expect(replay).to_contain_text("step 41 of 41")
-    page.locator(".jp-CodeCell .cm-content").last.click()
-    command(page, "notebook:run-cell")
-    frames = page.locator(".jp-CodeCell").last.locator(".jp-OutputArea-output")
-    expect(frames).to_contain_text(re.compile(r"\d"))
-    assert int(frames.inner_text()) < 30
+    press(replay, "Play")
+    expect(replay).to_contain_text("54 of 54")
+    run_cell(page, 2)
+    expect(frames).not_to_have_text("1")
+    assert 1 < int(frames.inner_text()) < 30
+
+
+def test_a_notebook_full_of_failed_checks_and_replays_is_saved_small(session):
+    page, lab, _ = session
+    lab.open_notebook(page, "1_word_search.ipynb")
+    for part, name in MISTAKES.items():
+        fill_in(page, f"def {part}(", source(part, name))
+    command(page, "notebook:run-all-cells")
+    expect(page.locator(".jp-CodeCell").last).to_contain_text("still to do")
+    buttons = page.get_by_role("button", name="Watch this call")
+    expect(buttons.nth(2)).to_be_attached()
+    for left in reversed(range(buttons.count())):
+        buttons.first.click()
+        expect(buttons).to_have_count(left)
+    command(page, "docmanager:save")
+    saved = (lab.root / "1_word_search.ipynb").read_bytes()
+    assert b"still to do" in saved and len(saved) < 1_000_000

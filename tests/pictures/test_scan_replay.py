@@ -1,16 +1,10 @@
-import copy
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from searchers import code_of, edited
+from searchers import edited, first_problem, sentences, strokes, told
 
-from wordgrid.checking.guard import Guard
-from wordgrid.pictures import style
-from wordgrid.replay import running
-from wordgrid.replay.scan import own_steps, window_steps
-from wordgrid.replay.scan_film import ScanFilm
-from wordgrid.replay.watched import Watched
+from wordgrid.parts.find_horizontal.model_scan import ModelScan
+from wordgrid.pictures.film import Film
 from wordgrid_course import reference
 
 TEST = "letters[col : col + len(word)] in (word, word[::-1])"
@@ -30,26 +24,38 @@ TESTS = {
     "startswith": "letters.startswith((word, word[::-1]), col)",
     "find": "col in (letters.find(word, col), letters.find(word[::-1], col))",
     "iteration": "list(letters)[col : col + len(word)] in (list(word), list(reversed(word)))",
+    "a helper": "(lambda piece: word in (piece, piece[::-1]))(letters[col : col + len(word)])",
     "a set": "letters[col : col + len(word)] in {word, word[::-1]}",
 }
 
 
-def steps_of(test, rows, word, *changes):
-    source = edited(TEST, test, *changes, source=SLICES)
-    return own_steps(code_of(source, "findHorizontal"), rows, word)[0]
+def scan(rows, word, *changes, **limits):
+    return told(edited(*changes, source=SLICES), "findHorizontal", rows, word, **limits)
 
 
-def test_the_students_own_comparisons_and_results_are_told():
-    steps = steps_of(TEST, ["-em"], "me")
-    assert [step.sentence for step in steps] == [
-        'findHorizontal starts to look for "me".',
-        'Compares "-e" (row 0, cols 0 to 1) with "me": not equal.',
-        'Compares "-e" (row 0, cols 0 to 1) with "em": not equal.',
-        'Compares "em" (row 0, cols 1 to 2) with "me": not equal.',
-        'Compares "em" (row 0, cols 1 to 2) with "em": equal.',
+def test_the_students_own_lines_are_told_with_their_values():
+    story = scan(["-em"], "me")
+    assert sentences(story) == [
+        'findHorizontal(["-em"], "me") starts.',
+        "found is [].",
+        'Turn 1 of this loop: row is 0, letters is "-em".',
+        "Turn 1 of this loop: col is 0.",
+        'The test is false: "-e" in ("me", "em")',
+        "Turn 2 of this loop: col is now 1.",
+        'The test is true: "em" in ("me", "em")',
+        "found gains (0, 1).",
+        "This loop is over, after 2 turns.",
+        "This loop is over, after 1 turn.",
         "findHorizontal returns [(0, 1)].",
+        "findHorizontal returns [(0, 1)]: those are the grid's matches.",
     ]
-    assert steps[1].line == f"if {TEST}:"
+    assert strokes(story, 4, "window") == [(0, "active", 0, (0, 1))]
+    assert strokes(story, 6, "loop") == []
+    assert strokes(story, 7, "loop") == [(0, "found", (0, 1), (0, 2))]
+    moment = story.moment(7)
+    assert [each.name for each in moment.variables if each.has_changed] == ["found"]
+    assert moment.code[moment.lit[0] - moment.first_line].strip() == "found.append((row, col))"
+    assert story.stops["loop turn"] == [0, 2, 3, 5, 8, 9, 11]
 
 
 @pytest.mark.parametrize("way", TESTS)
@@ -59,64 +65,100 @@ def test_the_students_own_comparisons_and_results_are_told():
     st.text("ab", min_size=1, max_size=4),
 )
 def test_every_right_way_is_observed_and_never_accused(way, rows, word):
-    steps = steps_of(TESTS[way], rows, word)
-    assert any(step.cols for step in steps)
-    assert not any(step.tone is style.WRONG for step in steps)
-    assert [mark.first for mark in steps[-1].marks] == reference.findHorizontal(rows, word)
+    story = scan(rows, word, TEST, TESTS[way])
+    assert any(strokes(story, number, "window") for number in range(story.last))
+    assert story.problems == {}
+    drawn = [first for _, _, first, _ in strokes(story, story.last, "loop")]
+    assert drawn == reference.findHorizontal(rows, word)
+
+
+def test_equal_rows_are_told_apart():
+    story = scan(["go", "go"], "go")
+    assert [look.row for step in story.steps for look in step.looks if look.cols] == [0, 1]
 
 
 def test_a_reversed_window_is_read_from_right_to_left():
-    steps = steps_of(TESTS["a reversed slice"], ["em"], "me")
-    assert [list(step.cols) for step in steps if step.tone is style.RIGHT] == [[1, 0]]
+    story = scan(["em"], "me", TEST, "letters[col : col + len(word)][::-1] == word")
+    assert strokes(story, 4, "window") == [(0, "active", 0, (1, 0))]
 
 
-def test_a_false_match_is_marked_when_it_is_added():
-    steps = steps_of(TEST, ["-me-"], "me", "((row, col))", "((col, row))")
-    wrong = [step.sentence for step in steps if step.tone is style.WRONG]
-    assert wrong == [
-        'Adds (1, 0) to its result, but "me" is not there.',
-        'findHorizontal returns [(1, 0)], but "me" is not at (1,0).',
-    ]
+def test_a_loop_that_stops_one_short_never_runs_and_shows_no_match():
+    story = scan(["cat"], "cat", " + 1):", "):")
+    assert first_problem(story) == (
+        "for col in range(len(letters) - len(word)):",
+        "This loop never runs: range(0, 0) is empty. "
+        'The window at (0,0), where "cat" stands, is never looked at.',
+    )
+    assert not any(strokes(story, number, "window") for number in range(story.last + 1))
+    assert "returns [], but [(0, 0)] was expected." in sentences(story)[-1]
 
 
-def test_a_negative_index_and_one_past_the_end_are_pointed_out():
-    assert "[-1] is negative" in steps_of("letters[col - 1] == word", ["ab"], "b")[1].sentence
-    *_, last_look, ending = steps_of("letters[col + 1] == word", ["ab"], "x")
-    assert "past its end" in last_look.sentence
-    assert "IndexError" in ending.sentence
+BUGS = {
+    "swapped": (("((row, col))", "((col, row))"), "found.append", "but (1,0) is not on the grid"),
+    "twice": (("found.append((row, col))", "found += [(row, col)] * 2"), "found +=", "again, but"),
+    "forwards only": ((", word[::-1])", ",)"), "if letters", '"go" stands backwards at (0,4)'),
+    "reset": (("found.append((row, col))", "found = [(row, col)]"), "found =", "(0, 1) is lost"),
+    "early return": (("\n    return", "\n                return"), "return", "inside a loop"),
+    "last window": ((" + 1):", "):"), "for col", "over, after 4 turns. The window at (0,4)"),
+    "late start": (("range(len", "range(2, len"), "if letters", "window at (0,1), where"),
+    "past the end": ((TEST, "letters[col + 2] == word"), "if letters", "col + 2 was 6"),
+}
 
 
-def test_code_that_notices_being_watched_is_not_replayed():
-    steps = steps_of("type(letters) is str and " + TEST, ["me"], "me")
-    assert [step.sentence for step in steps[1:]] == ["findHorizontal returns [(0, 0)]."]
+@pytest.mark.parametrize("bug", BUGS)
+def test_the_first_problem_is_the_bug_though_no_check_has_this_input(bug):
+    change, start, words = BUGS[bug]
+    story = scan(["-go-og"], "go", *change)
+    line, sentence = first_problem(story)
+    assert story.trial is None
+    assert line.startswith(start) and words in sentence
 
 
-def test_an_endless_scan_is_capped_and_stopped(monkeypatch):
-    monkeypatch.setattr(running, "Guard", lambda: Guard(0.5))
-    ending = steps_of(TEST, ["me"], "me", "if letters", "while letters")[-1].sentence
-    assert "Only the first 3,000" in ending
-    assert "was stopped" in ending
+def test_a_regular_expression_is_replayed_and_no_window_is_made_up():
+    source = """
+import re
+def findHorizontal(rows, word):
+    found = []
+    for row, letters in enumerate(rows):
+        for hit in re.finditer(word, letters):
+            found.append((row, hit.start()))
+    return found
+"""
+    story = told(source, "findHorizontal", ["-go-og"], "go")
+    windows = {w[3] for number in range(story.last) for w in strokes(story, number, "window")}
+    assert windows == {(0, 1, 2, 3, 4, 5)}
+    assert "found gains (0, 1)." in sentences(story)
+    assert "never looked at" not in first_problem(story)[1]
 
 
-@given(st.text("ab", max_size=5), st.slices(5), st.text("ab", max_size=2), st.integers(-6, 6))
-def test_a_watched_row_behaves_as_its_string(text, part, word, start):
-    row = Watched.of(text, 0, range(len(text)), lambda look: None)
-    for use in (
-        lambda s: (s[part], s[part][::-1], list(s), list(reversed(s)), copy.deepcopy(s)),
-        lambda s: (s == word, s != word, s == 7, s != 7, word in s, hash(s), f"{s}{s!r}"),
-        lambda s: (s.find(word, start), s.rfind(word), s.count(word), s.endswith(word, 0, start)),
-    ):
-        assert use(row) == use(text)
+def test_no_window_is_called_unseen_where_the_reading_could_not_be_followed():
+    story = scan(["go"], "go", TEST, '"".join(rows)[int(str(col)) :] == word[::-1]')
+    assert "stands at (0,0), and never gets into the result" in first_problem(story)[1]
 
 
-def test_every_window_is_read_both_ways():
-    steps = window_steps(["-meme"], "me")
-    assert len(steps) == 2 + 2 * 4
-    assert [list(step.cols) for step in steps if step.tone is style.RIGHT] == [
-        [1, 2],
-        [3, 2],
-        [3, 4],
-    ]
-    film = ScanFilm(["-meme"])
-    assert len({film.paint(step).jpeg() for step in steps[:-1]}) == len(steps) - 1
-    assert "no window fits" in window_steps(["ab"], "abc")[-1].sentence
+def test_a_negative_index_is_pointed_out():
+    said = sentences(scan(["ab"], "b", TEST, "letters[col - 1] == word"))[4]
+    assert said.endswith("counts from the far end, so this reads from row 0, column 1.")
+
+
+def test_the_code_gets_ordinary_strings():
+    assert scan(["me"], "me", TEST, "type(letters) is str").outcome.value == [(0, 0)]
+
+
+def test_an_endless_scan_is_capped_and_its_loop_is_marked():
+    story = scan(["me"], "me", "if letters", "while letters", is_endless=True, most_steps=300)
+    assert "just as on the turn before" in first_problem(story)[1]
+    assert "Recording stopped after 300 steps. findHorizontal was stopped" in sentences(story)[-1]
+
+
+def test_the_model_scan_reads_every_window_both_ways_and_says_whose_it_is():
+    model = ModelScan(["-meme"], "me")
+    moments = [model.moment(number) for number in range(model.last + 1)]
+    assert len(moments) == 2 + 2 * 4
+    matches = [m.picture["strokes"][0][4] for m in moments if m.tone == "right"]
+    assert matches == [[1, 2], [3, 2], [3, 4]]
+    assert moments[0].sentence.startswith("This is not your code.")
+    assert all(moment.sentence.startswith("In the model scan") for moment in moments[1:-1])
+    film = Film(model.setting, 470)
+    assert len({film.paint(moment.picture).jpeg() for moment in moments[:-1]}) == model.last
+    assert "no window fits" in ModelScan(["ab"], "abc").moment(1).sentence

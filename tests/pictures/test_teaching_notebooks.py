@@ -1,5 +1,6 @@
 import base64
 import io
+import linecache
 import re
 from pathlib import Path
 
@@ -20,19 +21,24 @@ def scripts(monkeypatch):
 
 def widgets_of(name, monkeypatch):
     shown, namespace = [], {}
-    monkeypatch.setattr(widgets, "display", shown.append)
+    monkeypatch.setattr(widgets.page, "display", shown.append)
     for cell in nbformat.read(ROOT / "notebooks" / name, 4).cells:
         if cell.cell_type == "code":
-            exec(cell.source, namespace)
+            name = f"<{cell.id}>"
+            linecache.cache[name] = (0, None, cell.source.splitlines(keepends=True), name)
+            exec(compile(cell.source, name, "exec"), namespace)
     return shown
 
 
 def test_each_replay_of_the_lecture_makes_its_point(monkeypatch, capsys):
     *replays, _ = widgets_of("backtracking_lecture.ipynb", monkeypatch)
-    faults = [next((s.fault.kind for s in r.film.steps if s.fault), None) for r in replays]
+    faults = [next((r.reel.faults[n].kind for n in r.reel.problems), None) for r in replays]
     assert faults == [None, "no pop", "reused", "off board", None]
+    assert not any(replay.code.value for replay in replays)
+    replays[0].shows_code.value = True
+    assert "isWord" in replays[0].code.value
     printed = capsys.readouterr().out
-    assert "The path spells THEN." in printed
+    assert "The path spells SEA." in printed
     assert re.search(r"ABBD +(\[.*\]) +\1\nABBC +\[.*\] +None", printed)
 
 
@@ -78,5 +84,6 @@ def test_the_readme_animation_is_made_from_the_replay(tmp_path):
 
     readme_images.main(tmp_path)
     with Image.open(tmp_path / "replay.gif") as animation:
-        assert animation.n_frames > 30
+        # The problem, held longest, and then the start and the 13 stops that lead to it.
+        assert (animation.n_frames, animation.info["duration"]) == (15, 4500)
     assert (tmp_path / "replay.gif").stat().st_size < 500_000

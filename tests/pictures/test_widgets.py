@@ -2,14 +2,14 @@ import gc
 
 import pytest
 from searchers import PLAIN, code_of, edited
+from support import words
 
 import wordgrid
 from wordgrid import Board, widgets
 from wordgrid.pictures.canvas import Canvas
 from wordgrid.replay.running import Code
-from wordgrid.widgets.backtracking import BacktrackingReplay
 from wordgrid.widgets.boggle import BoggleControls
-from wordgrid.widgets.row_scan import ScanReplay
+from wordgrid.widgets.replays import MODEL_SCAN, BacktrackingReplay, ScanReplay
 from wordgrid.widgets.word_search import OWN_WORDS, WordSearchControls
 from wordgrid_course import reference
 from wordgrid_course.puzzles.studio import Studio
@@ -33,7 +33,7 @@ CALLS = [
 
 def run_cell(source, monkeypatch, namespace):
     shown = []
-    monkeypatch.setattr(widgets, "display", shown.append)
+    monkeypatch.setattr(widgets.page, "display", shown.append)
     namespace.update({name: getattr(wordgrid, name) for name in widgets.__all__})
     exec(source, namespace)
     return shown
@@ -62,10 +62,12 @@ def test_unfinished_code_gets_a_friendly_line(source, monkeypatch):
     scan, replay, puzzle, boggle = run_cell("\n".join(CALLS), monkeypatch, namespace)
     puzzle.solve.click()
     boggle.word.value = "lit"
-    for line in (scan.note.value, replay.message.text, puzzle.message.text, boggle.message.text):
-        assert "is not attempted yet" in line
+    for line in (scan.message.text, replay.message.text, puzzle.message.text, boggle.message.text):
+        assert "is not attempted yet" in line or (not source and "Run the cell" in line)
+    assert scan.reel is None
+    scan.whose.value = MODEL_SCAN
     scan.forward.click()
-    assert scan.message.text == 'Read forwards, the window at (0,0) is "me": a match.'
+    assert scan.message.text.endswith('the window at (0,0), read forwards, is "me": a match.')
 
 
 def test_a_redefined_class_is_picked_up(monkeypatch):
@@ -85,12 +87,12 @@ def test_stepping_changes_the_picture_the_sentence_and_the_stack():
     replay.forward.click()
     replay.forward.click()
     assert replay.message.text == "Steps onto (0,1), so the path spells A."
-    assert "findPath(&quot;ABBC&quot;, …, 0, 1)" in replay.stack.value
+    assert "findPath(&quot;ABBC&quot;, [], 0, 1)" in replay.side.value
     assert replay.screen.value != start
     replay.slider.value = 0
     assert replay.screen.value == start
     replay.speed.label = "fast"
-    assert replay.play.interval == 250
+    assert replay.clock.interval == 250
 
 
 def test_old_widgets_give_up_their_pixels_and_still_work():
@@ -107,7 +109,80 @@ def test_next_problem_goes_to_the_missing_pop():
     replay = BacktrackingReplay(code_of(edited("path.pop()", "pass")), TRAP, "ABBC")
     replay.next_problem.click()
     assert replay.message.text.startswith("A missing pop: the call at (1,2)")
-    assert "[(0,1), (1,1), (1,2) ✕]" in replay.stack.value
+    assert "path = [(0, 1), (1, 1), (1, 2)]" in words(replay.variables.value)
+    assert 'aria-current="step"><i>24</i>' in replay.code.value
+
+
+def test_steps_go_by_the_chosen_size_in_both_directions():
+    replay = BacktrackingReplay(code_of(PLAIN), TRAP, "ABBC")
+    for unit, stops in replay.reel.stops.items():
+        replay.unit.value, replay.slider.value = unit, 0
+        seen = []
+        for button in [replay.forward] * 3 + [replay.back] * 3:
+            button.click()
+            seen.append(replay.slider.value)
+        assert seen == [*stops[1:4], *stops[2::-1]]
+
+
+def test_playing_halts_at_a_problem_and_ignores_a_late_tick():
+    replay = BacktrackingReplay(code_of(edited("path.pop()", "pass")), TRAP, "ABBC")
+    replay.play.click()
+    replay.clock.value += 2
+    assert replay.slider.value == replay.reel.stops["call"][2]
+    replay.clock.value += 500
+    replay.clock.value += 1
+    assert replay.message.text.startswith("A missing pop") and not replay.clock.playing
+
+
+def test_any_function_can_be_replayed_and_its_text_stays_text(monkeypatch):
+    source = """
+def shout(text):
+    loud = "<b>" + text  # <i>
+    print(loud)
+    return loud
+"""
+    [replay] = run_cell('replayCall(shout, "<u>")', monkeypatch, code_of(source).namespace)
+    replay.slider.value = 2
+    panes = (
+        replay.code,
+        replay.variables,
+        replay.side,
+        replay.message,
+        *replay.children[1].children[:1],
+    )
+    assert all("&lt;" in pane.value and "<u>" not in pane.value for pane in panes)
+    assert replay.film is None and replay.screen.layout.display == "none"
+    replay.slider.value = replay.slider.max
+    assert "No check makes this call" in replay.message.text
+    with pytest.raises(TypeError, match="without brackets"):
+        wordgrid.replayCall(["ac", "bd"])
+
+
+@pytest.mark.parametrize("arguments", ['["ab"], ["ab"]', '"ab", ["ab"]', '["ab", "c"], [7]', ""])
+def test_a_part_is_replayed_without_its_picture_on_odd_arguments(arguments, monkeypatch):
+    namespace = code_of("def findWords(rows=0, words=0):\n    return []").namespace
+    [replay] = run_cell(f"replayCall(findWords, {arguments})", monkeypatch, namespace)
+    assert "starts" in replay.message.text
+    assert (replay.film is not None) == (arguments == '["ab"], ["ab"]')
+
+
+@pytest.mark.parametrize(
+    ("typed", "line"),
+    [
+        ("TEST_PUZZLE", "A 10 by 12 grid"),
+        (" test_puzzle ", "A 10 by 12 grid"),
+        ("mine", "A 3 by 2 grid"),
+        ("minute", "A 1 by 6 grid"),
+        ("TEST_PUZLE", "No grid here is called TEST_PUZLE"),
+    ],
+)
+def test_the_name_of_a_grid_can_be_typed_for_its_rows(typed, line):
+    code = code_of(
+        'mine = ["ab", "cd", "ef"]\ndef findHorizontal(a, b): return []', "findHorizontal"
+    )
+    scan = ScanReplay(code, ["ab"], "ab")
+    scan.rows.value = typed
+    assert line in scan.message.text + scan.screen.as_text.value
 
 
 @pytest.mark.parametrize(
@@ -142,16 +217,6 @@ def test_typed_boards_and_words(board, word, line):
 )
 def test_bad_arguments_are_explained_inside_the_widget(replay, grid, word, line):
     assert line in replay(code_of(PLAIN), grid, word).message.text
-
-
-def test_a_scan_that_cannot_be_observed_says_so():
-    def findHorizontal(rows, word):
-        return reference.findHorizontal([row.strip() + "" for row in map(str, rows)], word)
-
-    scan = ScanReplay(Code("findHorizontal", {}, findHorizontal), ["-me"], "me")
-    assert "only the last step is your code's own" in scan.note.value
-    scan.slider.value = scan.slider.max
-    assert scan.message.text == "findHorizontal returns [(0, 1)]."
 
 
 def test_pasted_words_make_a_puzzle_and_unplaced_ones_are_listed():

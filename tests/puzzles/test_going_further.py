@@ -77,6 +77,8 @@ def test_with_answers_the_checks_pass_and_the_prose_is_true(capsys, monkeypatch)
         ("allWords", "if keepGoing(text):", "if keepGoing(text) and keepGoing(text):", "once"),
         ("allWords", "        if keepGoing", "        elif keepGoing", "Go on after"),
         ("allWords", "(r, c) not in path", "(r, c) != (row, col)", "RecursionError"),
+        ("allWords", "[*path, (r, c)]", "path.append((r, c)) or path", "Free each square"),
+        ("allWords", "not in path", "not in path and (r == row or c == col)", "diagonals too"),
         ("score", "5, 11]", "5, 8]", "earn 11"),
         ("mutate", "list(rows)", "rows", "build your result separately"),
         (

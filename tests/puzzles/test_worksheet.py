@@ -91,3 +91,10 @@ def test_letters_that_the_output_cannot_hold_are_not_printed_wrongly(folder, mon
     monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), encoding="ascii"))
     assert main(["puzzle", str(folder / "words.txt")]) == 1
     assert "Use --to sheet.pdf" in capsys.readouterr().err
+
+
+def test_an_accented_word_is_listed_in_its_alphabetical_place():
+    puzzle = make_puzzle(
+        10, 10, ["zebra", "éclair", "flan", "dough", "ñu", "ox"], FORWARD_OR_DOWN, 1
+    )
+    assert worksheet._entries(puzzle, {})[0] == ["DOUGH", "ÉCLAIR", "FLAN", "ÑU", "OX", "ZEBRA"]

@@ -15,6 +15,7 @@ from typing import Any
 
 from .calls import literal
 from .pasteable import Pasteable, names_read, source_of
+from .plain import is_plain
 from .report import example_lines
 from .wording import shorten
 
@@ -27,23 +28,21 @@ _WATCHES: list["_Watch"] = []
 
 @dataclass(frozen=True)
 class Example:
-    """`lines` are those of the cell that it draws on. `actual` is empty if no result came."""
+    """`lines` are those of the cell that it draws on. `actual` is empty if no result came.
+
+    `tested` is for a replay: a name, the call uncut, and the right value in a tuple, if known.
+    """
 
     call: str
     expected: str
     actual: str
     lines: frozenset[int]
+    tested: tuple[str, str, tuple[Any, ...]] | None = None
 
 
 def example_of(error: BaseException) -> Example | None:
     found: Example | None = vars(error).get(_EXAMPLE_NAME)
     return found
-
-
-def explain_asserts_in_notebook() -> None:
-    shell = sys.modules["IPython"].get_ipython()
-    if shell is not None:
-        shell.ast_transformers.append(WatchAsserts(is_test=False))
 
 
 class WatchAsserts:
@@ -158,7 +157,7 @@ class _Watch:
         calls = [node for node in self._nodes if isinstance(node, ast.Call) and self._is_own(node)]
         # Of the calls that have not returned, the first to have started ends first.
         begun = min((c for c in calls if c not in self._values), key=_end, default=None)
-        if begun and hasattr(error, "problem"):
+        if begun and (hasattr(error, "problem") or self._is_noted):
             return self._made(begun, self._written_result(begun), "")
         # The test itself gave up, as on a result of the wrong type.
         return self._last_call(self._cell)
@@ -185,10 +184,13 @@ class _Watch:
         if isinstance(tested, ast.Constant):
             return None
         test = getattr(self._statement, "test", None)
+        wanted: tuple[Any, ...] = ()
         if not other:
             expected = str(test is tested)
+            wanted = (test is tested,) * isinstance(self._values[tested], bool)
         elif not isinstance(test, ast.Compare) or isinstance(test.ops[0], ast.Eq | ast.Is):
             expected = _shown(self._values[other[0]])
+            wanted = (self._values[other[0]],) * is_plain(self._values[other[0]])
         else:
             given = ast.Name(_shown(self._values[other[0]]))
             left, right = (_RESULT, given) if tested is test.left else (given, _RESULT)
@@ -204,16 +206,18 @@ class _Watch:
             n for n in ast.walk(tested) if n is not tested and n in self._values and self._is_own(n)
         ]
         gave = [f"({source_of(n)} gave {_shown(self._values[n])})" for n in inner[:1]]
-        return self._made(tested, expected, "\n".join([_shown(self._values[tested]), *gave]))
+        return self._made(
+            tested, expected, "\n".join([_shown(self._values[tested]), *gave]), wanted
+        )
 
     def _is_students(self, side: ast.expr) -> tuple[bool, bool]:
         nodes = [node for each in (side, *self._code.setup_for(side)) for node in ast.walk(each)]
         return any(map(self._is_own, nodes)), bool(names_read(side))
 
-    def _made(self, node: Any, expected: str, actual: str) -> Example:
-        return Example(
-            shorten(self._code.text(node), 1000), expected, actual, self._code.lines(node)
-        )
+    def _made(self, node: Any, expected: str, actual: str, wanted: tuple[Any, ...] = ()) -> Example:
+        code, name = self._code.text(node), source_of(node.func if self._is_own(node) else node)
+        tested = (shorten(name, 60), code, wanted) if self._is_students(node)[0] else None
+        return Example(shorten(code, 1000), expected, actual, self._code.lines(node), tested)
 
 
 def _sides(statement: ast.stmt) -> list[ast.expr]:

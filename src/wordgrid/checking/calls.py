@@ -6,7 +6,7 @@ to a confined worker, into the test cells' namespace under `RUNNER_NAME`.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 RUNNER_NAME = "__wordgrid_runner__"
 
@@ -163,6 +163,88 @@ class Tryout:
     definitions: tuple[str, ...] = ()
 
 
+class Look(NamedTuple):
+    """Some letters of one row of the table that a call was given, in the order they are read.
+
+    With no `cols`, the code has only turned to that row. A negative index `wraps` round.
+    """
+
+    row: int
+    cols: tuple[int, ...]
+    wraps: bool = False
+
+
+class Held(NamedTuple):
+    """A plain copy of a value. Copies of one list, set or dict share an `identity` other than 0."""
+
+    value: Any
+    identity: int = 0
+
+
+class Step(NamedTuple):
+    """What lines `line` to `last_line` did, in the call that is number `frame` of a recording.
+
+    Its `kind` is one of these, with what `value` and `text` then hold:
+    call, line: a function starts; a plain statement.
+    test: an `if`; whether it held.
+    turn, done: a loop goes round, or is over; its turns so far, or 0 in a comprehension.
+    return, yield: what it gives; "end" if the function ran out of lines.
+    raise: the exception's name.
+    helper: a whole call; its arguments and result, and its name.
+
+    For a test or a loop, `text` is its heading with the values filled in. `changes` has None for a
+    variable that is gone. `printed` counts the characters printed so far.
+    """
+
+    kind: str
+    frame: int
+    line: int
+    last_line: int
+    value: Held
+    text: str
+    changes: dict[str, Held | None]
+    looks: tuple[Look, ...]
+    printed: int
+
+
+class Frame(NamedTuple):
+    """One call of a function. `caller` is another's number, or -1. `source` numbers its lines."""
+
+    function: str
+    parameters: tuple[str, ...]
+    caller: int
+    source: int
+
+
+@dataclass(frozen=True)
+class Watch:
+    """A call to record. A call of one of the `helpers`, functions or classes, is a single step.
+
+    After `most_steps` the code runs on unwatched, or is stopped if it `is_endless`.
+    """
+
+    call: Call
+    helpers: tuple[str, ...] = ()
+    is_endless: bool = False
+    most_steps: int = 15_000
+
+
+@dataclass(frozen=True)
+class Recording:
+    """`sources` are functions, as the number of the first line and the lines.
+
+    `capped` says why the steps end before the call did. The code read nothing of the table but
+    its steps' looks, unless the recording `is_blind` in places.
+    """
+
+    outcome: Outcome
+    steps: list[Step]
+    frames: list[Frame]
+    sources: list[tuple[int, list[str]]]
+    capped: str = ""
+    is_blind: bool = False
+
+
 class Runner(Protocol):
     def run(
         self, part: str, calls: Sequence[Call], *, helpers: str = "", trace: bool = False
@@ -186,6 +268,9 @@ class Runner(Protocol):
 
         The list is shorter than `cells` if one of them had to be stopped by force.
         """
+
+    def record(self, watch: Watch, *, helpers: str = "") -> Recording:
+        """Makes the call, and keeps its steps."""
 
     def sources(self) -> list[str]:
         """The student's code that is in use, as `own_code.own_sources` gives it."""

@@ -32,11 +32,10 @@ def difference(pair: tuple[Any, Any] | None) -> str:
     if pair is None or pair[0] == pair[1] or None in pair:
         return ""
     expected, actual = pair
-    if _kind(expected) != _kind(actual):
-        return f"Yours is {_kind(actual)}, not {_kind(expected)}."
+    if kind_of(expected) != kind_of(actual):
+        return f"Yours is {kind_of(actual)}, not {kind_of(expected)}."
     if isinstance(expected, str):
-        alike = takewhile(lambda both: both[0] == both[1], zip(expected, actual, strict=False))
-        same = expected[: len(list(alike))].split("\n")
+        same = expected[: alike_for(expected, actual)].split("\n")
         line = f" of line {len(same)}" if "\n" in expected else ""
         return f"They first differ at character {len(same[-1]) + 1}{line}." if actual else ""
     if isinstance(expected, dict):
@@ -44,9 +43,14 @@ def difference(pair: tuple[Any, Any] | None) -> str:
     return _items(list(expected), list(actual)) if isinstance(expected, list | tuple | set) else ""
 
 
+def alike_for(one: str, other: str) -> int:
+    """How many characters two texts have in common at their start."""
+    return len(list(takewhile(lambda both: both[0] == both[1], zip(one, other, strict=False))))
+
+
 def _items(expected: list[Any], actual: list[Any]) -> str:
-    if expected and actual and _kind(expected[0]) != _kind(actual[0]):
-        return f"Your first item is {_kind(actual[0])}, not {_kind(expected[0])}."
+    if expected and actual and kind_of(expected[0]) != kind_of(actual[0]):
+        return f"Your first item is {kind_of(actual[0])}, not {kind_of(expected[0])}."
     wanted, given = (Counter(map(literal, items)) for items in (expected, actual))
     if wanted == given:
         return "Yours has the right items in another order."
@@ -63,6 +67,6 @@ def _items(expected: list[Any], actual: list[Any]) -> str:
     return f"Yours {'; it '.join(said)}."
 
 
-def _kind(value: object) -> str:
+def kind_of(value: object) -> str:
     name = getattr(value, "type_name", type(value).__name__)
     return "None" if value is None else _KINDS.get(type(value), f"a {name}")

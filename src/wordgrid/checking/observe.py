@@ -1,6 +1,7 @@
 """Makes one call to a student's code and records what it did."""
 
 import copy
+import dataclasses
 import difflib
 import functools
 import linecache
@@ -15,8 +16,8 @@ from .guard import Overrun
 from .own_code import is_students
 from .plain import MAX_TEXT, to_plain
 from .printed import Printed
+from .rule_recorder import RuleRecorder
 from .text_files import remove_temporary, write_temporary
-from .tracing import Tracer
 from .values import values_at
 
 
@@ -29,23 +30,47 @@ class _Missing(Exception):
     pass
 
 
-class _Attempt:
-    """The state of one call, which outlasts an exception in it."""
+class Invocation:
+    """The state of one call, which outlasts an exception in it.
 
-    def __init__(self, namespace: dict[str, Any], call: Call) -> None:
+    `using` is a function or class to take in place of the one that the call names.
+    """
+
+    def __init__(self, namespace: dict[str, Any], call: Call, using: Any = None) -> None:
         self.namespace = namespace
         self.call = call
+        self._using = using
         self.output = Printed(MAX_TEXT)
         self.files: list[str] = []
         self.changed = self.shared = False
         self.arguments: Any = None
 
-    def run(self) -> Any:
-        call, owner = self.call, None
-        if call.on is None:
-            function = look_up(self.namespace, call.name)
-        else:
-            owner = look_up(self.namespace, call.on.kind)(copy.copy(call.on.argument))
+    def outcome(self, limited: Callable[[Callable[[], Any]], Any]) -> Outcome:
+        """Only KeyboardInterrupt escapes, so that Jupyter's stop button keeps working."""
+        value = problem = None
+        try:
+            with Printed():
+                value = limited(self._run)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            problem = problem_from(error, self.call.name, self.namespace)
+        finally:
+            for name in self.files:
+                remove_temporary(name)
+        printed = self.output.text
+        return Outcome(value, printed, self.changed, problem, None, self.shared, self.arguments)
+
+    def make(self, function: Callable[..., Any], given: list[Any]) -> Any:
+        """The call itself, after any earlier ones."""
+        return function(*given)
+
+    def _run(self) -> Any:
+        call, owner, function = self.call, None, self._using
+        if function is None:
+            function = look_up(self.namespace, call.on.kind if call.on else call.name)
+        if call.on:
+            owner = function(copy.copy(call.on.argument))
             function = getattr(owner, call.name, None)
             if function is None:
                 raise _Missing(
@@ -56,7 +81,7 @@ class _Attempt:
         earlier = [function(*map(self._argument, args)) for args in call.earlier]
         given = [self._argument(arg) for arg in call.args]
         sys.stdout = self.output
-        result = function(*given)
+        result = self.make(function, given)
         value = to_plain(result)
         self.shared = type(result) is list and any(result is other for other in earlier)
         self.changed = repr(getattr(owner, fixed, None)) != before or any(
@@ -88,32 +113,13 @@ def look_up(namespace: dict[str, Any], name: str) -> Any:
 
 
 def observe(namespace: dict[str, Any], call: Call, limiter: Limiter, trace: bool) -> Outcome:
-    """Only KeyboardInterrupt escapes, so that Jupyter's stop button keeps working."""
-    attempt = _Attempt(namespace, call)
-    tracer = Tracer(namespace) if trace else None
-    if trace and isinstance(cached := namespace.get(call.name), type(functools.cache(len))):
+    if not trace:
+        return Invocation(namespace, call).outcome(limiter.call)
+    if isinstance(cached := namespace.get(call.name), type(functools.cache(len))):
         cached.cache_clear()  # or its loops and calls would not be seen
-    value = problem = None
-    try:
-        with Printed():
-            value = limiter.call(tracer.run, attempt.run) if tracer else limiter.call(attempt.run)
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        problem = problem_from(error, call.name, namespace)
-    finally:
-        for name in attempt.files:
-            remove_temporary(name)
-    traced = tracer.trace() if tracer else None
-    return Outcome(
-        value,
-        attempt.output.text,
-        attempt.changed,
-        problem,
-        traced,
-        attempt.shared,
-        attempt.arguments,
-    )
+    recorder = RuleRecorder(namespace)
+    outcome = Invocation(namespace, call).outcome(functools.partial(limiter.call, recorder.run))
+    return dataclasses.replace(outcome, trace=recorder.trace())
 
 
 def problem_from(error: BaseException, name: str, namespace: dict[str, Any]) -> Problem:

@@ -167,6 +167,8 @@ class Part:
     general: Cause
     # What makes an example harder to follow than its length suggests.
     confusing: frozenset[str] = frozenset()
+    # A subclass of `replay.story.Story`, if the part's replay has a picture.
+    story: Any = None
 
     @property
     def checks(self) -> list[str]:

@@ -17,10 +17,10 @@ class _TooLarge(Exception):
     pass
 
 
-def to_plain(value: object) -> Any:
+def to_plain(value: object, most_items: int = MAX_ITEMS) -> Any:
     """Subclasses, such as named tuples, become their base type; anything else becomes Opaque."""
     try:
-        return _copy(value, MAX_DEPTH, iter(range(1, MAX_ITEMS)))
+        return _copy(value, MAX_DEPTH, iter(range(1, most_items)))
     except _TooLarge:
         return Opaque(f"very large {type(value).__name__}")
 

@@ -25,6 +25,9 @@ class Printed(io.TextIOBase):
     def text(self) -> str:
         return "".join(self._kept)
 
+    def tell(self) -> int:
+        return self._size
+
     def write(self, text: str) -> int:
         # Code that kept this stream, as `from sys import stdout` does, means the present one.
         if self._is_over and sys.stdout is not self:

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
+from .outline import has_nested_loop
 from .part import Cause, Rule, Trial
 from .results import CaseResults
 from .source import StudentSource
-from .tracing import has_nested_loop
 
 TRACED_CALLS = 30
 

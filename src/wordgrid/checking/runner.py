@@ -9,13 +9,14 @@ from contextlib import AbstractContextManager
 from types import CodeType
 from typing import Any
 
-from .calls import RUNNER_NAME, Call, Outcome, Runner, Tryout
+from .calls import RUNNER_NAME, Call, Outcome, Recording, Runner, Tryout, Watch
 from .grafting import grafted
 from .guard import Guard
 from .observe import Limiter, observe
 from .own_code import own_sources
 from .printed import forwarded, replaced
-from .tracing import HELPERS_FILE
+from .recorder import HELPERS_FILE
+from .step_recorder import record
 from .tryout import try_out
 
 
@@ -49,6 +50,10 @@ class LocalRunner:
     ) -> list[Tryout]:
         with self.prepared(helpers), forwarded(sys.stdout), self.guard() as limiter:
             return list(try_out(self.namespace, cells, calls, limiter, record))
+
+    def record(self, watch: Watch, *, helpers: str = "", using: Any = None) -> Recording:
+        with self.prepared(helpers), forwarded(sys.stdout), self.guard() as limiter:
+            return record(self.namespace, watch, limiter, using)
 
     @contextlib.contextmanager
     def prepared(self, helpers: str | CodeType = "") -> Iterator[None]:

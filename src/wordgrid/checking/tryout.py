@@ -7,7 +7,6 @@ and a version is stopped long before any limit on time.
 import copy
 import linecache
 import re
-import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from types import FrameType
@@ -17,6 +16,7 @@ from .calls import Call, Outcome, Tryout
 from .guard import Overrun
 from .observe import Limiter, observe, problem_from
 from .printed import Printed
+from .recorder import Recorder
 
 STEPS_PER_CALL = 4_000
 _FILE = "<a version of the cell>"
@@ -26,7 +26,7 @@ _LARGEST, _LINES_BETWEEN_LOOKS = 20_000, 16
 _CATCH_ALL = re.compile(r"(?m)^(\s*except)(?: +BaseException\b|(?= *:))")
 
 
-class _Counter:
+class _Counter(Recorder):
     def __init__(self, limiter: Limiter, record: bool) -> None:
         self._limiter, self._record = limiter, record
         self.steps = self._limit = self._depth = 0
@@ -37,7 +37,7 @@ class _Counter:
     def call(self, function: Callable[..., Any], *args: Any) -> Any:
         self._limit, self._depth = self.steps + STEPS_PER_CALL, 0
         try:
-            return self._limiter.call(self._traced, function, args)
+            return self._limiter.call(self.run, function, *args)
         except Overrun:
             self.was_forced |= self.steps <= self._limit
             raise
@@ -45,15 +45,7 @@ class _Counter:
             self.attributes.update(dir(error.obj) if self._record else ())
             raise
 
-    def _traced(self, function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
-        previous = sys.gettrace()
-        sys.settrace(self._on_call)
-        try:
-            return function(*args)
-        finally:
-            sys.settrace(previous)
-
-    def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
+    def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         self.steps += 2
         if frame.f_code.co_filename != _FILE:
             return None

@@ -3,18 +3,16 @@
 import ast
 import functools
 import linecache
-from collections import ChainMap
 from itertools import islice
-from types import CodeType
 from typing import Any
 
 from .calls import literal
 from .own_code import is_students
+from .peek import names_in, peek
 from .plain import is_plain, to_plain
 from .wording import shorten
 
 _MOST_NAMES = 3
-# Evaluating these again runs no call, and changes nothing.
 _PASSIVE = (ast.Name, ast.Attribute, ast.Subscript, ast.Constant, ast.Load, ast.Store, ast.USub)
 _ARITHMETIC = (ast.BinOp, ast.UnaryOp, ast.Add, ast.Sub)
 
@@ -33,7 +31,7 @@ def values_at(error: BaseException, namespace: dict[str, Any]) -> str:
     held = {}
     for name, expression in _operands(source.strip()):
         try:
-            held[name] = to_plain(eval(expression, {}, ChainMap(frame.f_locals, frame.f_globals)))
+            held[name] = to_plain(peek(expression, names_in(frame)))
         except Exception:  # it is the part that failed
             continue
     said = [
@@ -49,7 +47,7 @@ def _length(value: object) -> str:
 
 
 @functools.lru_cache(maxsize=256)
-def _operands(source: str) -> list[tuple[str, CodeType]]:
+def _operands(source: str) -> list[tuple[str, ast.AST]]:
     """The largest pieces of an expression that can be looked up."""
     try:
         whole = ast.parse(source, mode="eval").body
@@ -63,5 +61,5 @@ def _operands(source: str) -> list[tuple[str, CodeType]]:
         if is_method or not all(isinstance(each, _PASSIVE + _ARITHMETIC) for each in inside):
             waiting[:0] = ast.iter_child_nodes(node)
         elif any(isinstance(each, ast.Name) for each in inside):
-            found.append((ast.unparse(node), compile(ast.unparse(node), "", "eval")))
+            found.append((ast.unparse(node), node))
     return found

@@ -43,6 +43,8 @@ class Verdict:
         self.results, self.part, self.cases = results, results.part, cases
         self._source, self._discreet, self._shrink = source, discreet, shrink
         self._findings: dict[str, Finding] = {}
+        # The trial behind each finding that has been given, by the text of its call.
+        self.examples: dict[str, Trial] = {}
         self.attempted = not source.is_stub(self.part.name)
         self.trials = results.trials(cases) if self.attempted else []
         self.charges = charge(self.part, self.trials, hidden=cases[-1].hidden)
@@ -124,6 +126,7 @@ class Verdict:
         trial = self._shrink(self, diagnosis) if self._shrink else diagnosis.trial
         finding = self._plain(diagnosis.concept, cause, rank)
         finding = with_example(finding, part, part.judge(trial), self._discreet)
+        self.examples[finding.call] = trial
         if works := nearest(trial, self.results.flawless):
             result = "" if part.prints else part.actual_text(works, self._discreet)
             gives = f"  →  {result}" if result and "\n" not in result else ""

@@ -26,6 +26,7 @@ ALWAYS = Named("lambda text: True", lambda text: True)
 GRID = ["abc", "def", "ghi"]
 _EDGE = "Stop when the next square is off the grid."
 _WRAP = "Python reads index -1 as the last one, so test for the top and left edges yourself."
+_FREE = "Free each square again when you retreat from it: another path may need it."
 _SET = "Return a set, with each of them once."
 
 # The arguments, the expected result and the hint.
@@ -61,6 +62,9 @@ CASES: dict[str, list[tuple[tuple[Any, ...], Any, str]]] = {
     ],
     "allWords": [
         ((["A"], {"A", "B"}, ALWAYS), {"A"}, "One square is a path too. Return a set."),
+        ((["AB"], {"AB"}, ALWAYS), {"AB"}, "Step on to the neighbours, and add their letters."),
+        ((["A", "B"], {"AB"}, ALWAYS), {"AB"}, "The square below is a neighbour too."),
+        ((["AB", "CD"], {"ABD", "ACD"}, ALWAYS), {"ABD", "ACD"}, _FREE),
         ((["AB", "CD"], {"AD", "CB", "DA"}, ALWAYS), {"AD", "CB", "DA"}, "Try diagonals too."),
         ((["ABC"], {"AB", "AC", "CA"}, ALWAYS), {"AB"}, "The edges do not join up."),
         ((["A", "B", "C"], {"CB", "AC"}, ALWAYS), {"CB"}, "The edges do not join up."),
@@ -68,7 +72,7 @@ CASES: dict[str, list[tuple[tuple[Any, ...], Any, str]]] = {
         (
             (["TE", "MA"], {"TEA", "TEAM", "MEAT", "TAME", "TEEM"}, ALWAYS),
             {"TEA", "TEAM", "MEAT", "TAME"},
-            "Go on after finding a word, and free each square again when you retreat.",
+            "Go on after finding a word: it may be the start of a longer one.",
         ),
         (
             (

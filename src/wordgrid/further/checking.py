@@ -19,6 +19,8 @@ from ..checking.part import Case, Cause, Trial
 from ..checking.report import full_text
 from ..checking.runner import LocalRunner
 from ..checking.verdict import with_example
+from ..notebook import offer_watch
+from ..replay.sentences import is_unattempted
 from .cases import CASES, Named
 
 
@@ -46,8 +48,13 @@ class _Exercise:
         if not right:
             self._fail(Cause("", "not right yet", hint))
 
+    def offer_watch(self) -> None:
+        if not is_unattempted(self.last.outcome.problem):
+            is_exact = self.last.expected is not None
+            offer_watch(self._runner.namespace, self._part, self.last, is_exact)
+
     def _fail(self, cause: Cause) -> NoReturn:
-        if (problem := self.last.outcome.problem) and problem.kind in ("missing", "unattempted"):
+        if (problem := self.last.outcome.problem) and is_unattempted(problem):
             raise _NotRight(f"○ {problem.message}")
         finding = Finding(self._part.name, "", cause.id, cause.label, cause.hint)
         finding = with_example(finding, self._part, self.last, discreet=False)
@@ -76,6 +83,7 @@ def checkFurther(name: str) -> None:
             _PROPERTIES[name](exercise)
     except _NotRight as failure:
         print(failure)
+        exercise.offer_watch()
     else:
         print(f"✓ {name} passes its checks.")
     finally:

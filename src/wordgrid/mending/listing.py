@@ -30,7 +30,7 @@ def listing(cell: str, suspects: Sequence[Suspect]) -> str:
     notes = {suspect.line: suspect.note for suspect in suspects}
     lines = [line[:_LONGEST_LINE] for line in cell.rstrip().split("\n")]
     rows = []
-    for number, html in enumerate(_highlighted("\n".join(lines[:MOST_LINES])), 1):
+    for number, html in enumerate(highlighted("\n".join(lines[:MOST_LINES])), 1):
         mark = f'style="{_ROW} transparent"'
         if number in notes:
             mark = f'data-suspect-line="{number}" style="{_ROW} #d55e00;background:#d55e0024"'
@@ -49,7 +49,7 @@ def listing(cell: str, suspects: Sequence[Suspect]) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore" style="{_BOX}">{"".join(rows)}</div>'
 
 
-def _highlighted(text: str) -> Iterator[str]:
+def highlighted(text: str) -> Iterator[str]:
     html = ""
     for _, kind, token in PythonLexer().get_tokens_unprocessed(text):
         colour = next((c for family, c in _COLOURS.items() if kind in family), None)

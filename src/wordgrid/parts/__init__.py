@@ -1,5 +1,6 @@
-"""The parts, one folder each: `judge` reads answers, `cases` are visible, `hints` name causes.
+"""The parts, one folder each.
 
+`judge` reads answers, `cases` are visible, `hints` name causes, and `story` tells the replay.
 A focused case holds as little as possible besides its own concept.
 """
 

@@ -5,10 +5,24 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ..puzzles.board import upper_letters
-from ..puzzles.paths import PathFault, Square, path_fault
-from .lattice import Lattice, shortened, square_name
+from ..puzzles.paths import PathFault, Square, path_fault, square_name
+from .lattice import Lattice, shortened
 from .scene import Point, Scene, towards
-from .style import ACTIVE, INK, MUTED, OPEN, PAPER, RIGHT, RULE, TILE, WHITE, WRAPPED, WRONG, Tone
+from .style import (
+    ACTIVE,
+    INK,
+    MUTED,
+    OPEN,
+    PAPER,
+    PURPLE,
+    RIGHT,
+    RULE,
+    TILE,
+    WHITE,
+    WRAPPED,
+    WRONG,
+    Tone,
+)
 
 _FAR = 10**9
 _MOST_LISTED = 40
@@ -69,6 +83,13 @@ class TileBoard(Lattice):
         (x, y), reach = self.spot(square), self.side * 0.3
         self._face(scene, square, PAPER, RULE, MUTED)
         scene.line([(x - reach, y + reach), (x + reach, y - reach)], MUTED, 1)
+
+    def flag(self, scene: Scene, square: Square, text: str) -> None:
+        """A tag on a tile that the code has marked, with any letter that was put in its place."""
+        (x, y), radius = self.spot(square), max(5.5, self.side * 0.2)
+        at = x + self.side * 0.4, y + self.side * 0.4
+        scene.box(at, (radius * 2, radius * 2), PURPLE, WHITE, radius=2)
+        scene.text(at, text, radius * 1.5, WHITE, "bold")
 
     def ring(self, scene: Scene, square: Square, tone: Tone, low: bool = False) -> None:
         """The tone's outline and badge; the badge is at the top right, or `low` on the left."""

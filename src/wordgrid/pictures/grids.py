@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ..puzzles.paths import Square
+from ..puzzles.paths import Square, square_name
 from .glyphs import text_width
-from .lattice import Lattice, shortened, square_name
+from .lattice import Lattice, shortened
 from .scene import Scene
 from .style import BEYOND, INK, MUTED, OPEN, RULE, WHITE, WORD_COLOURS, WRONG, Tone
 
@@ -82,6 +82,36 @@ class LetterGrid(Lattice):
         if tone.symbol:
             corner = self.pitch * 0.36
             scene.badge((x - corner, y - corner), tone, max(5.5, self.pitch * 0.2))
+
+    def window(self, scene: Scene, row: int, cols: Sequence[int], tone: Tone) -> None:
+        """Square, where a match is round, so that the two never look alike."""
+        (first, y), (last, _) = (self.centre((row, cols[n])) for n in (0, -1))
+        size = abs(last - first) + self.pitch, self.pitch
+        look = {"radius": 3, "weight": 2.5}
+        scene.box(((first + last) / 2, y), size, None, tone.colour, dashes=tone.dashes, **look)
+        if first != last:
+            low = y + self.pitch * 0.37
+            scene.arrow((first, low), (last, low), INK, self.pitch / 40)
+        if tone.symbol:
+            corner = max(first, last) + self.pitch / 2, y - self.pitch * 0.42
+            scene.badge(corner, tone, max(6, self.pitch * 0.17))
+
+    def point_to(self, scene: Scene, row: int, tone: Tone) -> None:
+        x, y = self.centre((row, -0.5))
+        scene.box((x - 10, y), (17, min(self.pitch, 18)), tone.colour, radius=4)
+        scene.text((x - 10, y), str(row), min(12, self.pitch * 0.52), WHITE, "bold")
+
+    def outline(self, scene: Scene, tone: Tone) -> None:
+        middle = self.centre(((self.num_rows - 1) / 2, (self.num_cols - 1) / 2))
+        size = self.num_cols * self.pitch + 2, self.num_rows * self.pitch + 2
+        scene.box(middle, size, None, tone.colour, radius=5, weight=2.5)
+
+    def write(self, scene: Scene, row: int, text: str, tone: Tone) -> None:
+        """Fills a row of an empty grid. What does not fit becomes an ellipsis."""
+        for col, letter in enumerate(shortened(text, self.num_cols)):
+            at = self.centre((row, col))
+            scene.box(at, (self.pitch - 2, self.pitch - 2), tone.tint, radius=3)
+            scene.text(at, letter, self.pitch * 0.56, INK, "code")
 
     def mark(self, scene: Scene, marks: Sequence[Mark], legend: bool = True) -> str:
         """Draws the marks, faults first in the legend, and returns them in words."""

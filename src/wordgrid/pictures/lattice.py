@@ -27,11 +27,6 @@ def shortened(text: str, limit: int = 30) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def square_name(square: Square) -> str:
-    row, col = (str(n) if abs(n) < 10**9 else "-huge" if n < 0 else "huge" for n in square)
-    return f"({row},{col})"
-
-
 class Lattice:
     """Squares `pitch` pixels apart, with `rim` pixels left free around them."""
 

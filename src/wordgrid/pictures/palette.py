@@ -7,10 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-_COLOURS = 64
 
-
-def paletted(rgba: NDArray[np.uint8]) -> Image.Image:
+def paletted(rgba: NDArray[np.uint8], most_colours: int = 64) -> Image.Image:
     # Flat drawings are mostly long runs of one colour, so the work is done on runs.
     pixels = rgba.view(np.uint32).ravel()
     starts = np.flatnonzero(np.concatenate([[True], pixels[1:] != pixels[:-1]]))
@@ -22,7 +20,7 @@ def paletted(rgba: NDArray[np.uint8]) -> Image.Image:
     # Each round adds the colour that is worst served so far.
     chosen: list[int] = []
     nearest, errors = np.zeros(len(colours), np.uint8), np.full(len(colours), 1e6)
-    while len(chosen) < _COLOURS and errors.any():
+    while len(chosen) < most_colours and errors.any():
         worst = int(np.argmax(errors * areas))
         distances = np.square(colours - colours[worst]) @ np.ones(3)
         nearest[distances < errors] = len(chosen)

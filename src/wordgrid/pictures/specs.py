@@ -5,10 +5,13 @@ from typing import Any
 from ..puzzles.validation import checked_grid
 from .boards import board_scene
 from .canvas import Picture
+from .film import Film
 from .grids import Mark, grid_scene
 from .lattice import TooLargeError
 from .matches import directions_at, straight_mark
 from .scene import Scene
+
+_STILL_WIDTH = 300
 
 
 def render(spec: dict[str, Any]) -> Picture:
@@ -19,7 +22,11 @@ def render(spec: dict[str, Any]) -> Picture:
 
     A direction is "across", "down" or None; a status is "right", "missed" or "false".
     A board with "missed": true shows a path that should have been found.
+    A step of a replay is of the kind "film", which `film` describes.
     """
+    if spec["kind"] == "film":
+        film = Film(spec, room=_STILL_WIDTH)
+        return Picture.of(film.still(spec), film.in_words)
     rows = checked_grid(spec["rows"])
     try:
         if spec["kind"] == "grid":

@@ -46,3 +46,13 @@ SPENT = Tone(MUTED, "#e0e0dc", DOTTED, "✕")
 # The square that Python really reads for a negative index.
 WRAPPED = Tone(MUTED, WHITE, DASHED)
 BEYOND = Tone(MUTED, WHITE, (7, 3))
+# By the names that a replay's plain data gives them.
+TONES = {
+    "active": ACTIVE,
+    "right": RIGHT,
+    "wrong": WRONG,
+    "open": OPEN,
+    "spent": SPENT,
+    "wrapped": WRAPPED,
+    "found": Tone(GREEN, RIGHT.tint),
+}

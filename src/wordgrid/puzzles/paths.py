@@ -34,6 +34,11 @@ def _format_square(square: object) -> str:
     )
 
 
+def square_name(square: Square) -> str:
+    row, col = (str(n) if abs(n) < 10**9 else "-huge" if n < 0 else "huge" for n in square)
+    return f"({row},{col})"
+
+
 def read_squares(text: str) -> list[Square]:
     """Every (row, col) pair in the text, however it is spaced or bracketed."""
     return [(int(row), int(col)) for row, col in re.findall(_SQUARE, text)]

@@ -1,1 +1,1 @@
-"""Records a student's own code as it searches, and tells and draws what it did, step by step."""
+"""Tells the recording of any call as a story. A part adds its picture and its own problems."""

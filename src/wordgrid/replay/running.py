@@ -3,13 +3,17 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from ..checking.calls import Problem
-from ..checking.guard import Guard
+from ..checking.calls import Problem, Recording, Watch
+from ..checking.guard import SECONDS, Guard
 from ..checking.observe import problem_from
 from ..checking.printed import Printed
 from ..checking.runner import LocalRunner
+
+# A full recording takes about one of them.
+_SECONDS_TO_RECORD = SECONDS + 1
 
 
 @dataclass(frozen=True)
@@ -20,16 +24,28 @@ class Code:
     namespace: dict[str, Any]
     using: Any = None
 
-    def run(self, action: Callable[[Any], Any]) -> tuple[Any, Problem | None]:
+    @property
+    def home(self) -> dict[str, Any]:
+        """Where the code was written, which for `using` may be another module."""
+        kinds = getattr(self.using, "__mro__", ())
+        members = [self.using, *(member for kind in kinds for member in vars(kind).values())]
+        homes = (getattr(inspect.unwrap(each), "__globals__", None) for each in members)
+        return next(filter(None, homes), self.namespace)
+
+    def record(self, watch: Watch) -> Recording:
+        return LocalRunner(self.home, partial(Guard, _SECONDS_TO_RECORD)).record(
+            watch, using=self.using
+        )
+
+    def run(self, action: Callable[[Any], Any], entry: str = "") -> tuple[Any, Problem | None]:
         """Hands the function or class to `action`, and gives its result or what went wrong."""
-        target = self.namespace.get(self.name) if self.using is None else self.using
+        target, home = (
+            self.namespace.get(self.name) if self.using is None else self.using,
+            self.home,
+        )
         if target is None:
             message = f"{self.name} is not attempted yet, or its cell has not been run."
             return None, Problem("missing", message)
-        entry = "isWord" if self.name == "GameBoard" else self.name
-        home = getattr(
-            inspect.unwrap(getattr(target, entry, target)), "__globals__", self.namespace
-        )
         with (
             LocalRunner(home).prepared(),
             Printed(),
@@ -40,24 +56,4 @@ class Code:
             except KeyboardInterrupt:
                 raise
             except BaseException as error:
-                return None, problem_from(error, entry, home)
-
-
-def is_unattempted(problem: Problem | None) -> bool:
-    return problem is not None and problem.kind in ("missing", "unattempted")
-
-
-def explain(problem: Problem, begun: bool = False) -> str:
-    """`begun` says that the code was seen to do some work before the problem."""
-    if begun and problem.kind == "unattempted":
-        return f"{problem.function} reaches raise NotImplementedError(). Delete that starter line."
-    if is_unattempted(problem):
-        return problem.message
-    where = f" It was at line {problem.line_number}: {problem.line}" if problem.line else ""
-    if problem.kind == "limit":
-        return problem.message + where
-    culprit = problem.function or "The code"
-    if problem.exception == "RecursionError":
-        return f"{culprit} kept calling itself until Python stopped it (RecursionError)."
-    detail = f": {problem.message.rstrip('.')}" if problem.message else ""
-    return f"{culprit} raised {problem.exception}{detail}.{where}"
+                return None, problem_from(error, entry or self.name, home)

@@ -1,160 +1,200 @@
-"""Tells a recorded search as steps, each with one plain sentence."""
+"""A recorded call, told step by step. One more step, the last, judges its result."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from typing import Any
 
-from ..checking.calls import literal
-from ..pictures.lattice import shortened, square_name
-from ..pictures.style import ACTIVE, OPEN, RIGHT, SPENT, WRONG, Tone
-from ..puzzles.paths import Square, formatPath, path_fault, read_squares
-from ..puzzles.validation import describe
-from .calls import Visit
-from .faults import Fault, Review
-from .running import explain
+from ..checking.calls import Call, Recording, Watch
+from ..checking.contrast import difference
+from ..checking.part import Case, Part, Trial
+from ..checking.wording import shorten, show_spaces
+from . import problems
+from .moments import Extract, Moment, Mood, Said, Stroke, Variable
+from .problems import Found
+from .sentences import explain, in_brief, is_unattempted, say, shown
+from .timeline import Timeline
 
-
-@dataclass(frozen=True)
-class Step:
-    """`time` is on the recording's clock. A call that makes no others is one step, "try"."""
-
-    kind: Literal["start", "enter", "try", "return", "end"]
-    sentence: str
-    tone: Tone
-    time: float
-    visit: Visit | None = None
-    fault: Fault | None = None
+_LINES_OF_OUTPUT = 10
+_TURNS = ("turn", "done")
+_CALLS = ("call", "return", "yield", "helper")
+_STEPS_IF_ENDLESS = 500
 
 
-def tell(review: Review, brief: bool = False) -> list[Step]:
-    """With `brief`, calls that turn their square down at once are left out."""
-    steps = [step for visit in review.recording.visits for step in _steps_of(review, visit)]
-    steps.sort(key=lambda step: step.time)
-    if review.recording.problem:
-        # An exception that ends the search needs no step for each call that it passes through.
-        while steps and steps[-1].kind == "return" and steps[-1].tone is OPEN:
-            steps.pop()
-    if brief:
-        steps = [s for s in steps[:-1] if not (s.visit and is_refusal(review, s.visit))] + steps[
-            -1:
+class Story(Timeline):
+    """Works for any function. `case` is the call with its right answer, if that is known."""
+
+    # Explains the picture.
+    key = ""
+    # Variables that need no listing, since the picture shows them.
+    pictured: Collection[str] = ()
+
+    def __init__(self, part: Part, call: Call, case: Case | None, recording: Recording) -> None:
+        super().__init__(recording)
+        self.part, self.call, self.last = part, call, len(self.steps)
+        self.trial = part.judge(Trial(case, self.outcome)) if case else None
+
+    # What a part may add.
+
+    @staticmethod
+    def can_tell(call: Call) -> bool:
+        """Whether the picture can show these arguments."""
+        return True
+
+    @property
+    def setting(self) -> dict[str, Any] | None:
+        return None
+
+    def strokes(self, number: int) -> Iterable[Stroke]:
+        return ()
+
+    def picture(self, number: int) -> dict[str, Any] | None:
+        return {"strokes": [*self.strokes(number)]} if self.setting else None
+
+    def find_problems(self) -> Iterator[Found]:
+        """The steps that lead to a wrong result."""
+        if self.trial and not self.outcome.problem and not self.trial.is_flawless:
+            expected = self.trial.expected
+            if isinstance(expected, list | set):
+                yield from problems.wrong_items(self, expected)
+            elif isinstance(expected, str) and self.prints:
+                yield from problems.wrong_output(self, expected)
+
+    def tell(self, number: int) -> Said:
+        step = self.steps[number]
+        if step.kind == "call":
+            again = ", after the earlier calls" * bool(self.call.earlier and not number)
+            return f"{self._call_text(step.frame, 50)} starts{again}.", "active"
+        function = self.frames[step.frame].function
+        return say(step, function, self.earlier[number], self.printed_at(number)[1])
+
+    def verdict(self) -> Said:
+        """On the result of a call that finished."""
+        name, trial = self.call.name, self.trial
+        gives = f"returns {shown(self.outcome.value, 120)}"
+        if self.prints:
+            gives = f"has printed {in_brief(self.outcome.printed)}"
+        if trial is None:
+            return f"{name} {gives}. No check makes this call, so judge that yourself.", "active"
+        if trial.is_flawless:
+            return f"{name} {gives}, as expected.", "right"
+        if trial.right:
+            return f"{name} {gives}. {next(iter(trial.slips.values())).hint}", "wrong"
+        expected = "" if self.prints else f", but {self.part.expected_text(trial)} was expected"
+        differs = difference(self.part.compared(trial))
+        return f"{name} {gives}{shorten(expected, 140)}. {differs}".strip(), "wrong"
+
+    def extracts(self, number: int) -> Iterator[Extract]:
+        if number == self.last and self.trial and self.prints and not self.trial.is_flawless:
+            yield Extract("Expected", self.part.expected_text(self.trial))
+        if self.outcome.printed or self.prints:
+            before, new = self.printed_at(number) if number < self.last else ("", "")
+            before = before if number < self.last else self.outcome.printed
+            lines = before[-2000:].split("\n")
+            before = "…\n" * (len(lines) > _LINES_OF_OUTPUT) + "\n".join(lines[-_LINES_OF_OUTPUT:])
+            yield Extract("Printed so far", visibly(before), visibly(new[:2000]))
+
+    @cached_property
+    def stops(self) -> dict[str, list[int]]:
+        return {
+            "line": list(range(self.last + 1)),
+            "loop turn": self.stops_at(n for n, s in enumerate(self.steps) if s.kind in _TURNS),
+            "call": self.stops_at(n for n, s in enumerate(self.steps) if s.kind in _CALLS),
+        }
+
+    # The same for every part.
+
+    @property
+    def prints(self) -> bool:
+        is_text = self.trial is not None and self.trial.answer == self.outcome.printed
+        return self.part.prints or (is_text and self.outcome.value is None)
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether the code did more than raise at once, as the starter code does."""
+        is_idle = all(step.kind in ("call", "raise") for step in self.steps)
+        return not (is_idle and is_unattempted(self.outcome.problem))
+
+    def stops_at(self, numbers: Iterable[int]) -> list[int]:
+        return sorted({0, *numbers, *self.problems, self.last})
+
+    @cached_property
+    def problems(self) -> dict[int, Said]:
+        found = [*self.find_problems(), *problems.stopped(self), *problems.changed(self)]
+        ending = self._ending
+        if not found and ending[1] == "wrong" and self.returned_at:
+            is_implied = self.steps[-1].text
+            found = [
+                Found(self.returned_at, (self.tell(self.last - 1) if is_implied else ending)[0])
+            ]
+        marked = {each.step: (each.sentence, each.tone) for each in reversed(found)}
+        return dict(sorted(marked.items())) | ({self.last: ending} if ending[1] == "wrong" else {})
+
+    @cached_property
+    def _ending(self) -> Said:
+        problem = self.outcome.problem
+        said: Said = (explain(problem, self.has_begun), "wrong") if problem else self.verdict()
+        return f"{self.recording.capped} {said[0]}".strip(), said[1]
+
+    def tone_at(self, number: int) -> Mood:
+        return self.said(number)[1]
+
+    def said(self, number: int) -> Said:
+        if number == self.last:
+            return self._ending
+        sentence, tone = self.problems.get(number) or self.tell(number)
+        return f"{sentence} {self.recording.capped * (not number)}".strip(), tone
+
+    def moment(self, number: int) -> Moment:
+        sentence, tone = self.said(number)
+        picture, extracts = self.picture(number), [*self.extracts(number)]
+        if not self.steps:
+            return Moment(sentence, tone, picture, extracts=extracts)
+        # The last step shows the code as it was left.
+        at = (problems.raised_at(self) or self.last - 1) if number == self.last else number
+        step, (first_line, code) = self.steps[at], self.source_at(at)
+        changes = step.changes if at == number and step.kind != "call" else {}
+        variables = [
+            Variable(name, shown(held.value, 160), name in changes)
+            for name, held in sorted(self.variables[at].items(), key=lambda each: "." in each[0])
+            if name not in self.pictured
         ]
-    start = Step("start", f"isWord({literal(review.recording.word)}) starts.", ACTIVE, 0)
-    return [start, *steps, _ending(review, steps)]
+        stack = [self._call_text(frame, 14) for frame in self.chain(step.frame)]
+        is_lit = at == number or self.outcome.problem
+        lit = range(step.line, step.last_line + 1) if is_lit else range(0)
+        return Moment(sentence, tone, picture, code, first_line, lit, variables, stack, extracts)
+
+    def _call_text(self, frame: int, limit: int) -> str:
+        values = [held.value for held in self.arguments(frame).values()]
+        # A long list would crowd out the numbers, and it is among the variables.
+        texts = [
+            "…" if len(text) > limit and not isinstance(value, str) else shorten(text, limit + 4)
+            for value in values
+            for text in [shown(value, 200)]
+        ]
+        return f"{self.frames[frame].function}({', '.join(texts)})"
 
 
-def is_refusal(review: Review, visit: Visit) -> bool:
-    return (
-        not visit.children
-        and visit.outcome in ("no", "raised")
-        and visit not in review.on_return
-        and not review.fits(visit)
-    )
+def visibly(text: str) -> str:
+    return show_spaces(text) + "\n" * text.endswith("\n")
 
 
-def _steps_of(review: Review, visit: Visit) -> Iterator[Step]:
-    entering, leaving = review.on_entry.get(visit), review.on_return.get(visit)
-    end = visit.ended or visit.started
-    if not visit.children:
-        yield _step("try", *_tried(review, visit), end, visit, entering or leaving)
-        return
-    sentence = f"Steps onto {_name(visit)}, so the path spells {review.spelt(visit)}."
-    if visit.square is None:
-        sentence = "findPath is called, with no row and col among its arguments."
-    yield _step("enter", sentence, ACTIVE, visit.started, visit, entering)
-    if visit.ended:
-        yield _step("return", *_returned(visit), end, visit, leaving)
+def visible_case(part: Part, call: Call) -> Case | None:
+    """The check that makes this call, if there is one, and so knows its answer."""
+
+    def text(each: Call) -> str:
+        return each.code().upper() if each.on else each.code()
+
+    return next((case for case in part.visible_cases if text(case.call) == text(call)), None)
 
 
-def _step(
-    kind: Any, sentence: str, tone: Tone, time: int, visit: Visit, fault: Fault | None
-) -> Step:
-    if fault:
-        sentence, tone = fault.sentence, OPEN if fault.kind == "untried" else WRONG
-    return Step(kind, sentence, tone, time, visit, fault)
+def watch_for(part: Part, trial: Trial) -> Watch:
+    """The trial's call again. One that is known to run on for ever gets only a short recording."""
+    problem = trial.outcome.problem
+    if problem and (problem.kind == "limit" or problem.exception == "RecursionError"):
+        return Watch(trial.case.call, part.helpers, problem.kind == "limit", _STEPS_IF_ENDLESS)
+    return Watch(trial.case.call, part.helpers)
 
 
-def _name(visit: Visit) -> str:
-    return square_name(visit.square) if visit.square else "an unknown square"
-
-
-def _tried(review: Review, visit: Visit) -> tuple[str, Tone]:
-    if visit.outcome == "yes" and review.is_extra(visit):
-        return f"A call after the word's last letter returns {visit.result}.", RIGHT
-    tries = f"Tries {_name(visit)}{_about_square(review, visit)}"
-    if visit.outcome == "open":
-        return f"{tries} and that is the last call recorded.", OPEN
-    if visit.outcome == "raised":
-        return f"{tries} and raises {visit.result}.", OPEN
-    if visit.outcome == "yes":
-        return f"{tries} and returns {visit.result}.", RIGHT
-    if review.fits(visit):
-        return f"{tries} but goes no further and returns {visit.result}.", SPENT
-    return f"{tries} and returns {visit.result}.", SPENT
-
-
-def _about_square(review: Review, visit: Visit) -> str:
-    letter, wanted = review.letter(visit.square), (review.target or "")[len(visit.chain) - 1 :][:1]
-    if visit.square is None:
-        return ""
-    if not letter:
-        return ", which is off the board,"
-    if visit.square in visit.route[:-1]:
-        return ", which is already on the path,"
-    if wanted and wanted != letter:
-        return f", which holds {letter} where {wanted} is needed,"
-    return f", which holds {letter},"
-
-
-def _returned(visit: Visit) -> tuple[str, Tone]:
-    caller = _name(visit.parent) if visit.parent else "isWord"
-    call = f"call at {_name(visit)}"
-    if visit.outcome == "yes":
-        return f"The {call} passes {visit.result} back to {caller}.", RIGHT
-    if visit.outcome == "raised":
-        return f"The {call} ends with {visit.result}.", OPEN
-    return (
-        f"Dead end: the {call} returns {visit.result}, and the search retreats to {caller}.",
-        SPENT,
-    )
-
-
-def _ending(review: Review, steps: list[Step]) -> Step:
-    recording = review.recording
-    if recording.problem:
-        sentence, tone = explain(recording.problem, recording.begun), WRONG
-    else:
-        sentence, tone = verdict(review.rows, review.word, recording.result)
-        if recording.result is None and any(
-            v.outcome == "yes" and not v.parent for v in recording.visits
-        ):
-            sentence, tone = "isWord returns None, although findPath told it of a path.", WRONG
-        if not (recording.visits or recording.capped):
-            sentence += " It never called findPath."
-    # A search that broke off is shown where it stood.
-    last = steps[-1].visit if steps and (recording.problem or recording.capped) else None
-    return Step("end", f"{recording.capped} {sentence}".strip(), tone, float("inf"), last)
-
-
-def answer_squares(result: object) -> list[Square]:
-    return read_squares(result if isinstance(result, str) else repr(result))
-
-
-def verdict(rows: list[str], word: str, result: object) -> tuple[str, Tone]:
-    """What can be said of isWord's answer without searching the board."""
-    if result is None:
-        return f"isWord returns None: it found no path for {word}.", ACTIVE
-    squares = answer_squares(result)
-    if not isinstance(result, str) or not squares:
-        return (
-            f"isWord returns {describe(result)}, but should return a path as text, or None.",
-            WRONG,
-        )
-    shown = literal(shortened(result, 160))
-    if fault := path_fault(rows, word, squares):
-        return f"isWord returns {shown}, but {fault.reason}.", WRONG
-    if result != formatPath(squares):
-        return (
-            f"isWord returns {shown}: the right squares, but not as formatPath writes them.",
-            OPEN,
-        )
-    return f"isWord returns {shown}, which spells {word}.", RIGHT
+def story_of(part: Part, call: Call, case: Case | None, recording: Recording) -> Story:
+    story: Story = (part.story or Story)(part, call, case, recording)
+    return story

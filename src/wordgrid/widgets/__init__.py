@@ -3,22 +3,37 @@
 Each looks its function up by name whenever it runs it, so a redefinition is picked up.
 """
 
-import os
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from IPython.display import display
-
+from ..checking.calls import Call, Watch
+from ..checking.exact import ExactPart
+from ..parts import PARTS
 from ..puzzles.board import Board
+from ..puzzles.validation import describe
 from ..replay.running import Code
-from .backtracking import BacktrackingReplay
 from .boggle import BoggleControls
-from .parts import Panel
-from .row_scan import ScanReplay
+from .page import show
+from .replays import BacktrackingReplay, CallReplay, ScanReplay
 from .word_search import WordSearchControls
 
-__all__ = ["boggleControls", "replayBacktracking", "replayScan", "wordSearchControls"]
+__all__ = ["boggleControls", "replayBacktracking", "replayCall", "replayScan", "wordSearchControls"]
+
+
+def replayCall(function: Callable[..., Any], *arguments: Any) -> None:
+    """Replays a call of any function of yours, line by line: `replayCall(getColumns, ["ab"])`."""
+    if isinstance(function, type) or not callable(function):
+        example = 'replayCall(getColumns, ["ab", "cd"])'
+        raise TypeError(
+            f"Give a function without brackets, and then its arguments, as in {example}. "
+            f"This starts with {describe(function)}."
+        )
+    name, namespace = getattr(function, "__name__", "the function"), sys._getframe(1).f_globals
+    code = Code(name, namespace, None if namespace.get(name) is function else function)
+    call = Call(name, arguments)
+    part = PARTS[name] if name in PARTS and PARTS[name].story.can_tell(call) else ExactPart(name)
+    show(lambda: CallReplay(code, part, Watch(call, part.helpers)))
 
 
 def replayScan(rows: Sequence[str], word: str, *, using: Any = None) -> None:
@@ -28,7 +43,7 @@ def replayScan(rows: Sequence[str], word: str, *, using: Any = None) -> None:
 
 
 def replayBacktracking(board: Board | Sequence[str] | int, word: str, *, using: Any = None) -> None:
-    """Replays the findPath calls that your GameBoard (or `using`) makes to find the word.
+    """Replays, step by step, how your GameBoard (or `using`) searches for the word.
 
     The board is a list of rows, a seed or a Board.
     """
@@ -50,10 +65,3 @@ def boggleControls(*, using: Any = None) -> None:
 
 def _callers(name: str, using: Any) -> Code:
     return Code(name, sys._getframe(2).f_globals, using)
-
-
-def show(make_panel: Callable[[], Panel]) -> None:
-    if os.environ.get("NBGRADER_EXECUTION"):
-        print("This widget is not shown during validation or grading.")
-    else:
-        display(make_panel())

@@ -6,16 +6,17 @@ from functools import partial
 import ipywidgets as widgets
 
 from ..checking.plain import to_plain
+from ..parts.game_board.story import answer_squares, path_verdict
 from ..pictures.boards import TileBoard, first_fault
 from ..pictures.canvas import canvas_over
-from ..pictures.lattice import square_name
 from ..pictures.scene import Scene
-from ..pictures.style import ACTIVE, OPEN, RIGHT, WRONG, Tone
+from ..pictures.style import ACTIVE, OPEN, RIGHT, TONES, WRONG, Tone
 from ..puzzles.board import upper_letters
-from ..puzzles.paths import Square, formatPath, path_fault
-from ..replay.running import Code, explain, is_unattempted
-from ..replay.story import answer_squares, verdict
-from .parts import Panel, Screen, board_from, button, row, text_box, word_from
+from ..puzzles.paths import Square, formatPath, path_fault, square_name
+from ..replay.running import Code
+from ..replay.sentences import explain, is_unattempted
+from .parts import Panel, Screen, button, row, text_box
+from .typed import board_from, word_from
 
 # Each square is a widget of its own, and many more than this make the page sluggish.
 MOST_CLICKABLE = 144
@@ -62,7 +63,7 @@ class BoggleControls(Panel):
             self.message.say(f"Type a word. {limit}", ACTIVE)
 
     def _set_board(self) -> None:
-        rows = board_from(self.letters.value)
+        rows = board_from(self.letters.value, self._code.namespace)
         if rows == self._shown_rows:
             return
         self._shown_rows = rows
@@ -107,7 +108,9 @@ class BoggleControls(Panel):
         word = upper_letters(typed)
         if path_fault(rows, word, self._clicked):
             self._clicked = []
-        result, problem = self._code.run(lambda game: to_plain(game(list(rows)).isWord(typed)))
+        result, problem = self._code.run(
+            lambda game: to_plain(game(rows[:]).isWord(typed)), "isWord"
+        )
         if problem:
             self._draw(self._clicked)
             self.message.say(explain(problem), OPEN if is_unattempted(problem) else WRONG)
@@ -123,7 +126,8 @@ class BoggleControls(Panel):
                 self._draw(squares[: fault.step], next(iter(squares[fault.step :]), None))
             else:
                 self._draw(squares, tone=RIGHT)
-            self.message.say(*verdict(rows, word, result))
+            sentence, tone = path_verdict(rows, word, result)
+            self.message.say(sentence, TONES[tone])
             # The next click starts a new word.
             self._clicked = []
 

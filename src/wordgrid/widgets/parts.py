@@ -1,6 +1,5 @@
 """The pieces that all the widgets are built from."""
 
-import unicodedata
 from collections.abc import Callable
 from html import escape
 from importlib.resources import files
@@ -9,13 +8,8 @@ from typing import Any
 import ipywidgets as widgets
 
 from ..pictures.canvas import Canvas
-from ..pictures.show import board_rows
 from ..pictures.style import OPEN, WRONG, Tone
-from ..puzzles.board import Board
-from ..puzzles.typed import typed_board, typed_seed
 
-MOST_SQUARES_A_SIDE = 40
-LONGEST_WORD = 40
 LABEL = {"description_width": "initial"}
 
 
@@ -30,14 +24,14 @@ class Message(widgets.HTML):
     text = ""
 
     def say(self, text: str, tone: Tone) -> None:
-        self.text = text
+        self.text, self.tone = text, tone
         self.value = (
             f'<div class="wg-say" role="status" style="--tone:{tone.colour}">'
             f"{badge(tone)}<span>{escape(text)}</span></div>"
         )
 
-    def clear(self) -> None:
-        self.text = self.value = ""
+    def add(self, text: str, tone: Tone | None = None) -> None:
+        self.say(f"{self.text} {text}", tone or self.tone)
 
 
 class Screen(widgets.Image):
@@ -51,7 +45,6 @@ class Screen(widgets.Image):
     def show(self, canvas: Canvas) -> None:
         self.value, self.width = canvas.jpeg(), str(canvas.width)
         self.layout.max_width = f"min(100%, {canvas.width}px)"
-        self.layout.min_width = f"min(100%, {canvas.width * 3 // 4}px)"
         self.layout.display = None
 
     def describe(self, text: str) -> None:
@@ -76,6 +69,14 @@ def text_box(label: str, value: str, width: int, placeholder: str = "") -> widge
     )
 
 
+def menu(label: str, options: Any, width: int, value: Any = None) -> widgets.Dropdown:
+    chosen = {} if value is None else {"value": value}
+    layout = {"width": f"{width}px"}
+    return widgets.Dropdown(
+        options=options, description=label, style=LABEL, layout=layout, **chosen
+    )
+
+
 def button(label: str, tooltip: str, primary: bool = False) -> widgets.Button:
     style = "primary" if primary else ""
     return widgets.Button(
@@ -94,8 +95,8 @@ class Panel(widgets.VBox):
 
     def lay_out(self, *children: widgets.Widget) -> None:
         rules = files(__package__).joinpath("widgets.css").read_text(encoding="utf-8")
-        sheet = widgets.HTML(f"<style>{rules}</style>", layout={"display": "none"})
-        self.children = (sheet, *children)
+        self.sheet = widgets.HTML(f"<style>{rules}</style>", layout={"display": "none"})
+        self.children = (self.sheet, *children)
 
     def on(self, action: Callable[[], None], *controls: widgets.Widget) -> None:
         for control in controls:
@@ -123,43 +124,3 @@ class Panel(widgets.VBox):
 
     def __repr__(self) -> str:
         return "An interactive widget: run this cell in JupyterLab to use it."
-
-
-def small_enough(rows: list[str]) -> list[str]:
-    if max(len(rows), len(rows[0])) > MOST_SQUARES_A_SIDE:
-        raise ValueError(
-            f"There is room for {MOST_SQUARES_A_SIDE} rows and {MOST_SQUARES_A_SIDE} columns "
-            f"here, and that is {len(rows)} by {len(rows[0])}."
-        )
-    return rows
-
-
-def board_from(text: str) -> list[str]:
-    """The rows for a typed seed, or for typed letters."""
-    seed = typed_seed(text)
-    if seed is None and not any(character.isalpha() for character in text):
-        raise ValueError("Type a whole number, like 4005, or rows of letters, like lite/rnhs.")
-    return small_enough(board_rows(Board(typed_board(text) if seed is None else seed)))
-
-
-def word_from(text: str) -> str:
-    """One word, in the case it was typed, without the spaces and quotes that come with pasting."""
-    word = "".join(unicodedata.normalize("NFC", text).split()).strip("\"'“”‘’,;.")
-    if not word:
-        raise ValueError("Type a word to look for.")
-    if "," in word:
-        raise ValueError("Type one word at a time.")
-    if len(word) > LONGEST_WORD:
-        raise ValueError(f"That word has {len(word)} letters; the most here is {LONGEST_WORD}.")
-    return word
-
-
-def as_typed(value: Any) -> str:
-    """A board, grid or word from a cell, as it would be typed into a box."""
-    if isinstance(value, Board):
-        value = board_rows(value)
-    if isinstance(value, list | tuple):
-        return "/".join(
-            item if isinstance(item, str) else as_typed(item).replace("/", "") for item in value
-        )
-    return str(value)

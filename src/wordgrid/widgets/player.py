@@ -1,85 +1,134 @@
-"""Play, pause, step, a slider and a speed, for a replay of any kind."""
+"""The one player: steps through a reel, and shows its code, variables and picture."""
 
-from collections.abc import Callable, Sequence
+from bisect import bisect_left, bisect_right
+from html import escape
 
 import ipywidgets as widgets
 
-from ..pictures.style import Tone
-from .parts import LABEL, Panel, Screen, button, row
+from ..pictures.film import Film
+from ..pictures.style import TONES, Tone
+from ..replay.moments import Reel
+from .panes import code_html, side_html, variables_html
+from .parts import Panel, Screen, button, menu, row
 
 _MILLISECONDS_A_STEP = {"slow": 1800, "normal": 800, "fast": 250, "fastest": 50}
+_TICKS = 1_000_000
+_PICTURE_WIDTH = 470
+_PLAY, _PAUSE = "Play", "Pause"
 
 
 class Player(Panel):
-    """The browser keeps the time, and only ever has one position on its way to the kernel.
+    """The browser only keeps time, and the kernel alone decides which step is shown.
 
-    So when drawing falls behind, steps are skipped and no frames queue up.
+    The browser has at most one tick on its way, so a slow kernel skips steps and never queues them.
     """
+
+    reel: Reel | None = None
 
     def __init__(self) -> None:
         super().__init__()
         self.add_class("wg-player")
-        self.screen = Screen()
-        self.slider = widgets.IntSlider(
-            max=0, readout=False, tooltip="Step", layout={"flex": "1 1 140px", "width": "auto"}
-        )
-        self.play = widgets.Play(max=0, show_repeat=False, interval=_MILLISECONDS_A_STEP["normal"])
-        self.speed = widgets.Dropdown(
-            options=_MILLISECONDS_A_STEP,
-            value=self.play.interval,
-            description="Speed",
-            style=LABEL,
-            layout={"width": "135px"},
-        )
+        self.clock = widgets.Play(max=_TICKS, interval=800, layout={"display": "none"})
+        self.play = button(_PLAY, "Play or pause").add_class("wg-play")
+        self.stop = button("Stop", "Stop, and go back to the start")
         self.back = button("◂ Back", "One step back")
         self.forward = button("Step ▸", "One step forward", primary=True)
-        self.next_problem = button("Next problem", "Go to the next step that is marked")
-        self.position = widgets.Label(layout={"min_width": "100px"})
-        self.controls = row(
-            self.play,
-            self.back,
-            self.forward,
-            self.slider,
-            self.position,
-            self.speed,
-            self.next_problem,
+        self.unit = menu("by", ["line"], 130)
+        self.slider = widgets.IntSlider(
+            max=0, readout=False, tooltip="Step", layout={"flex": "1 1 80px", "width": "auto"}
         )
-        self.stage = widgets.VBox(layout={"overflow": "visible"})
-        self._draw: Callable[[int], None] = lambda _: None
-        self._problems: Sequence[int] = ()
+        self.position = widgets.Label().add_class("wg-position")
+        self.speed = menu("Speed", _MILLISECONDS_A_STEP, 125, self.clock.interval)
+        self.next_problem = button("Next problem", "Go to the next step that is marked")
+        self.next_problem.add_class("wg-next-problem")
+        self.controls = row(
+            *(self.back, self.forward, self.unit, self.next_problem, self.slider, self.position),
+            *(self.play, self.stop, self.speed, self.clock),
+        )
+        self.shows_code = widgets.Checkbox(
+            True, description="Show the code", indent=False, layout={"width": "auto"}
+        )
+        self.screen = Screen()
+        self.code, self.variables, self.side, self.key = (widgets.HTML() for _ in range(4))
+        self.left = widgets.VBox([self.code, self.variables]).add_class("wg-left")
+        self.right = widgets.VBox([self.screen, self.side]).add_class("wg-right")
+        folds = row(self.key, self.screen.as_text, top=True)
+        self.stage = widgets.VBox([row(self.left, self.right, top=True), folds])
+        # Jupyter would otherwise take what stands between two dollar signs for mathematics.
+        self.stage.add_class("wg-stage").add_class("tex2jax_ignore").add_class("mathjax_ignore")
 
-        widgets.jslink((self.play, "value"), (self.slider, "value"))
-        widgets.dlink((self.speed, "value"), (self.play, "interval"))
-        self.on(self._show_step, self.slider)
-        self.on(lambda: self._go_to(self.slider.value - 1), self.back)
-        self.on(lambda: self._go_to(self.slider.value + 1), self.forward)
+        widgets.dlink((self.speed, "value"), (self.clock, "interval"))
+        self.clock.observe(lambda tick: self.act(lambda: self._tick(tick.new - tick.old)), "value")
+        self.on(self._show, self.slider, self.shows_code)
+        self.on(self._play_or_pause, self.play)
+        self.on(lambda: self._go_to(0), self.stop)
+        self.on(lambda: self._go_to(self._stop_after(-1)), self.back)
+        self.on(lambda: self._go_to(self._stop_after(1)), self.forward)
         self.on(self._go_to_problem, self.next_problem)
 
-    def load(self, count: int, draw: Callable[[int], None], problems: Sequence[int]) -> None:
-        """Starts a replay of `count` steps; `problems` are the numbers of those to point out."""
-        self._draw, self._problems = draw, problems
-        self.play.value = 0
-        self.slider.max = self.play.max = count - 1
-        self.next_problem.layout.display = None if problems else "none"
+    def load(self, reel: Reel) -> None:
+        self.reel, self._stops, self._problems = reel, reel.stops, [*reel.problems]
+        self.film = Film(setting, _PICTURE_WIDTH) if (setting := reel.setting) else None
+        if self.film:
+            self.screen.describe(f"{self.film.in_words}\nThe sentence above describes each step.")
+        fold = f"<details><summary>What the picture means</summary>{escape(reel.key)}</details>"
+        self.key.value = fold * bool(reel.key)
+        if self.unit.options != tuple(self._stops):
+            self.unit.options = tuple(self._stops)
+            self.unit.index = 0
+        self.slider.max = reel.last
+        self.next_problem.layout.display = None if self._problems else "none"
         self.controls.layout.display = self.stage.layout.display = None
         self._go_to(0)
 
     def refuse(self, reason: str, tone: Tone) -> None:
         # An old replay under a new board or word would mislead.
-        self.play.playing = False
+        self._set_playing(False)
         self.controls.layout.display = self.stage.layout.display = "none"
-        self._draw = lambda _: None
+        self.reel = None
         super().refuse(reason, tone)
 
+    def _stop_after(self, count: int) -> int:
+        stops, now = self._stops[self.unit.value], self.slider.value
+        place = bisect_right(stops, now) - 1 if count > 0 else bisect_left(stops, now)
+        return stops[max(0, min(place + count, len(stops) - 1))]
+
+    def _set_playing(self, is_playing: bool) -> None:
+        self.clock.playing, self.play.description = is_playing, _PAUSE if is_playing else _PLAY
+
+    def _play_or_pause(self) -> None:
+        starts = self.play.description == _PLAY
+        if starts and self.slider.value == self.slider.max:
+            self._go_to(0)
+        self._set_playing(starts)
+
+    def _tick(self, count: int) -> None:
+        """Playing halts at a problem. A tick that was on its way when it stopped is dropped."""
+        if self.play.description == _PAUSE:
+            halts = [n for n in (*self._problems, self.slider.max) if n > self.slider.value]
+            self.slider.value = min([self._stop_after(count), *halts])
+            self._set_playing(bool(halts) and self.slider.value < halts[0])
+            self._show()
+
     def _go_to(self, step: int) -> None:
-        self.play.playing = False
+        self._set_playing(False)
         self.slider.value = step
-        self._show_step()
+        self._show()
 
     def _go_to_problem(self) -> None:
         later = [step for step in self._problems if step > self.slider.value]
         self._go_to((later or self._problems or [0])[0])
 
-    def _show_step(self) -> None:
-        self._draw(self.slider.value)
-        self.position.value = f"step {self.slider.value} of {self.slider.max}"
+    def _show(self) -> None:
+        if self.reel is None:
+            return
+        moment = self.reel.moment(self.slider.value)
+        if self.film and moment.picture:
+            self.screen.show(self.film.paint(moment.picture))
+        self.message.say(moment.sentence, TONES[moment.tone])
+        self.code.value = code_html(moment) if self.shows_code.value else ""
+        self.variables.value = variables_html(moment)
+        self.side.value = side_html(moment)
+        self.left.layout.display = None if moment.code or moment.variables else "none"
+        self.right.layout.display = None if self.film or self.side.value else "none"
+        self.position.value = f"{self.slider.value} of {self.slider.max}"

@@ -1,7 +1,6 @@
 """Controls that make a word search and solve it with the student's findWords."""
 
 import random
-from collections.abc import Sequence
 from html import escape
 
 import ipywidgets as widgets
@@ -10,7 +9,7 @@ from ..checking.plain import to_plain
 from ..checking.wording import first_few
 from ..pictures.canvas import Canvas
 from ..pictures.grids import LetterGrid, Mark, Status
-from ..pictures.lattice import shortened, square_name
+from ..pictures.lattice import shortened
 from ..pictures.matches import marks_for
 from ..pictures.scene import Scene
 from ..pictures.style import ACTIVE, OPEN, RIGHT, WRONG, Tone
@@ -22,10 +21,13 @@ from ..puzzles.generator import (
     Placement,
     make_puzzle,
 )
+from ..puzzles.paths import square_name
 from ..puzzles.typed import labelled_words, typed_seed
 from ..puzzles.validation import describe
-from ..replay.running import Code, explain, is_unattempted
-from .parts import LABEL, MOST_SQUARES_A_SIDE, Panel, Screen, badge, button, row, text_box
+from ..replay.running import Code
+from ..replay.sentences import explain, is_unattempted
+from .parts import LABEL, Panel, Screen, badge, button, menu, row, text_box
+from .typed import MOST_SQUARES_A_SIDE
 
 OWN_WORDS = "my own words"
 _DIRECTIONS = {
@@ -48,20 +50,14 @@ def _size_slider(label: str, value: int) -> widgets.IntSlider:
     )
 
 
-def _menu(label: str, options: Sequence[str], value: str, width: int) -> widgets.Dropdown:
-    layout = {"width": f"{width}px"}
-    return widgets.Dropdown(
-        options=options, value=value, description=label, style=LABEL, layout=layout
-    )
-
-
 class WordSearchControls(Panel):
     def __init__(self, code: Code) -> None:
         super().__init__()
         self._code = code
+        self._own_words = ""
         self.num_rows, self.num_cols = _size_slider("Rows", 10), _size_slider("Columns", 20)
-        self.directions = _menu("Directions", [*_DIRECTIONS], "also backwards and up", 260)
-        self.theme = _menu("Theme", [*THEMES, OWN_WORDS], "tea", 180)
+        self.directions = menu("Directions", [*_DIRECTIONS], 260, "also backwards and up")
+        self.theme = menu("Theme", [*THEMES, OWN_WORDS], 180, "tea")
         self.words = widgets.Textarea(
             description="Words",
             placeholder="Type or paste words, with commas or new lines between them",
@@ -97,11 +93,14 @@ class WordSearchControls(Panel):
         self.act(self._use_theme)
 
     def _use_theme(self) -> None:
-        self.words.value = ", ".join(THEMES.get(self.theme.value, ()))
+        theme = THEMES.get(self.theme.value)
+        self.words.value = ", ".join(theme) if theme else self._own_words
         self.generate()
+        if theme and self._own_words:
+            self.message.add(f'The words that you typed are kept under "{OWN_WORDS}".')
 
     def _use_own_words(self) -> None:
-        self.theme.value = OWN_WORDS
+        self.theme.value, self._own_words = OWN_WORDS, self.words.value
         self.generate()
 
     def _new_seed(self) -> None:
@@ -137,6 +136,9 @@ class WordSearchControls(Panel):
     def _solve(self) -> None:
         self.generate()
         rows, placements = self.puzzle.rows, self.puzzle.placements
+        if all(map(_is_diagonal, placements)):
+            self.message.add("No word runs across or down, so there is nothing to solve.", OPEN)
+            return
         words = [placement.word for placement in placements]
         result, problem = self._code.run(lambda find: to_plain(find(list(rows), words)))
         if problem:

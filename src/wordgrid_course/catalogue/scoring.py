@@ -50,9 +50,9 @@ def runner_from_cells(cells: Sequence[str]) -> LocalRunner:
     return LocalRunner(namespace)
 
 
-def session_for(*cells: str) -> Session:
+def session_for(*cells: str, seconds: float = SECONDS_PER_CALL) -> Session:
     namespace = runner_from_cells(cells).namespace
-    namespace[RUNNER_NAME] = LocalRunner(namespace, functools.partial(Guard, SECONDS_PER_CALL))
+    namespace[RUNNER_NAME] = LocalRunner(namespace, functools.partial(Guard, seconds))
     return Session(namespace, PARTS)
 
 

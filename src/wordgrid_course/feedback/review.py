@@ -33,6 +33,13 @@ class PartReview:
     listing: Listing | None = None
 
     @property
+    def card_with_strip(self) -> Card | None:
+        """The strip is of the code as it was handed in, so of no fault that shows after a mend."""
+        call = self.listing.strip.get("call") if self.listing else None
+        cards = self.cards[:1] if self.listing and self.listing.mended else self.cards
+        return next((card for card in cards if card.finding.call == call), None)
+
+    @property
     def attempted(self) -> bool:
         return [card.finding.cause for card in self.cards] != [NOT_ATTEMPTED.id]
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -27,13 +27,15 @@ class Listing:
     """A faulty part's cell, as it is stored in the autograded notebook.
 
     `suspects` are pairs of a line's number and a note. `mended` holds the lines that were taken
-    out and put in for marking, after `- ` and `+ `, and `charge` is what that cost.
+    out and put in for marking, after `- ` and `+ `, and `charge` is what that cost. `strip` has a
+    failing "call" and its decisive "steps", or nothing.
     """
 
     code: str
     suspects: Sequence[tuple[int, str]] = ()
     mended: Sequence[str] = ()
     charge: float = 0
+    strip: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

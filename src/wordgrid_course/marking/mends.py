@@ -20,6 +20,7 @@ from ..tables import count
 from .asserted import asserted_cases
 from .best import Best, Run
 from .marked import CellResult, Listing, Output, score_output
+from .strips import strips_of
 
 MOST_MENDS = 2
 _LONGEST_LISTING = 20_000
@@ -33,7 +34,7 @@ def examine(
     """Raises the results in `best` where mends earn more. With no `charge`, nothing is tried."""
     slots = {s.master.label: s for s in rebuilt.own_code if s.master and s.master.answers}
     parts = [part for part in master.parts if part.id in best.faulty and part.id in slots]
-    searches = {}
+    strips, searches = strips_of(parts, best.faulty), {}
     for part in parts if charge else ():
         try:
             if search := _search(part, slots[part.id], best.faulty[part.id]):
@@ -66,7 +67,8 @@ def examine(
         found = found or _stopping_lines(slot.source, best.faulty[part.id].findings(part))
         cost = round(part.points * (charge or 0) * len(mends), 2)
         changed = _changed_lines(_plain(slot), mends) if mends else []
-        listings[part.id] = Listing(slot.source[:_LONGEST_LISTING], found, changed, cost)
+        code = slot.source[:_LONGEST_LISTING]
+        listings[part.id] = Listing(code, found, changed, cost, strips[part.id])
         if mends:
             _tell_instructor(best, part.id, cost)
     return listings

@@ -1,8 +1,9 @@
 """The puzzle studio: the students' word search controls, with a printable worksheet."""
 
-from wordgrid.pictures.style import RIGHT
+from wordgrid.checking.wording import first_few
+from wordgrid.pictures.style import OPEN, RIGHT
 from wordgrid.replay.running import Code
-from wordgrid.widgets import show
+from wordgrid.widgets.page import show
 from wordgrid.widgets.parts import button, row, text_box
 from wordgrid.widgets.word_search import WordSearchControls
 
@@ -25,6 +26,9 @@ class Studio(WordSearchControls):
 
     def _save(self) -> None:
         self.generate()
+        if not self.puzzle.placements:
+            self.message.add("With no word in the grid, nothing was saved.")
+            return
         name = self.file_name.value.strip()
         try:
             for path in worksheet_paths(name):
@@ -34,9 +38,11 @@ class Studio(WordSearchControls):
         except (UserError, OSError) as error:
             raise ValueError(str(error)) from error
         saved = " and ".join(path.name for path in paths)
-        self.message.say(
-            f"Saved {saved}, with the answer key, in {paths[0].resolve().parent}.", RIGHT
-        )
+        sentence = f"Saved {saved}, with the answer key, in {paths[0].resolve().parent}."
+        if left_out := [self.labels[word] for word in self.puzzle.unplaced]:
+            self.message.say(f"{sentence} There was no room for {first_few(left_out, 6)}.", OPEN)
+        else:
+            self.message.say(sentence, RIGHT)
 
 
 def puzzleStudio() -> None:

@@ -3,6 +3,7 @@
 import io
 import math
 import os
+import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -128,9 +129,15 @@ def _instructions(puzzle: Puzzle) -> str:
     return f"{task} in a straight line, {ways}:  {'  '.join(arrows)}"
 
 
+def _alphabetical(word: str) -> tuple[str, str]:
+    """An accent only breaks a tie, so éclair comes between dough and flan."""
+    letters = unicodedata.normalize("NFKD", word.casefold())
+    return "".join(x for x in letters if not unicodedata.combining(x)), letters
+
+
 def _entries(puzzle: Puzzle, labels: Mapping[str, str]) -> tuple[list[str], list[str]]:
     plain, answers = [], []
-    for placed in sorted(puzzle.placements, key=lambda placed: placed.word.casefold()):
+    for placed in sorted(puzzle.placements, key=lambda placed: _alphabetical(placed.word)):
         plain.append(upper_letters(labels.get(placed.word, placed.word)))
         answers.append(f"{plain[-1]} ({placed.row}, {placed.col}) {_ARROWS[placed.direction]}")
     return plain, answers

@@ -9,9 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from wordgrid.checking.calls import Call, Outcome, Problem, Tryout
+from wordgrid.checking.calls import Call, Outcome, Problem, Recording, Tryout, Watch
+from wordgrid.checking.recorder import HELPERS_FILE
 from wordgrid.checking.runner import ends_batch
-from wordgrid.checking.tracing import HELPERS_FILE
 
 from ..course.limits import Limits
 from ..notebooks.statements import parse
@@ -20,7 +20,7 @@ from .loading import Loading
 from .patience import Patience
 from .program import Program
 from .supervisor import Budget, Stopped, Supervisor, too_large
-from .worker.messages import Batch, Garbled, decode_outcome, decode_tryout, fields
+from .worker.messages import Batch, Garbled, decode_outcome, decode_recording, decode_tryout, fields
 from .worker.steps import counted
 
 # Of returned values, in one batch. What is printed has a limit of its own.
@@ -126,6 +126,17 @@ class ConfinedRunner:
             (tryouts,) = fields([worker.receive(seconds)], list)
             return [*map(decode_tryout, tryouts[: len(cells)])]
         return []
+
+    def record(self, watch: Watch, *, helpers: str = "") -> Recording:
+        """In a worker that has seen no test's inputs, so that its variables can be shown."""
+        seconds, name = self._limits.seconds_per_call, "a replay"
+        request = watch, _counted(helpers), self._limits.brief_seconds
+        try:
+            with self.worker_for(name, name, helpers) as worker:
+                worker.send(pickle.dumps(("record", request)))
+                return decode_recording(worker.receive(seconds))
+        except Overran as stop:
+            return Recording(Outcome(problem=stop.problem), [], [], [])
 
     def checked(self, outcome: Outcome, call: Call) -> Outcome:
         """Raises Stopped if the call passed a limit, and explains a name that is missing."""

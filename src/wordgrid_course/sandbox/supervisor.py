@@ -115,9 +115,10 @@ class Supervisor:
             self.received += len(line)
             kind, body, steps = from_line(line)
             self.budget.steps += steps
-            if kind != "callback" or answer is None:
+            if kind == "callback" and answer is not None:
+                self.send(answer(body))
+            elif kind != "counting":
                 break
-            self.send(answer(body))
         if kind == "overran":
             function, number, text = fields(body, str, int, str)
             raise Stopped(too_slow(seconds), (function[:100], number % 10**7, text[:200]), True)

@@ -11,6 +11,7 @@ from ...checking.wording import shorten
 from ...puzzles.examples import EXAMPLES
 from ...puzzles.paths import Square, formatPath, path_fault, read_squares
 from . import cases, hints, tables
+from .story import FileStory
 
 _TOKEN = re.compile(r"(?P<path>(?:\[?[(\[] ?-?\d{1,3}, ?-?\d{1,3}[)\]],? ?)+)|no path|\w+")
 _PATH_FIRST = re.compile(r"^(\[[^A-Za-z\n]{1,200}\])\W{1,5}([A-Za-z]+)$", re.MULTILINE)
@@ -53,6 +54,7 @@ class FindAllWords(Part):
     write_cases = cases.visible
     look_up_tables = tables.source
     general = hints.GENERAL
+    story = FileStory
     skills = hints.SKILLS
     symptoms = hints.SYMPTOMS
 

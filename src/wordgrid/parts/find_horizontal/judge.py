@@ -10,6 +10,7 @@ from ...checking.rules import NESTED_LOOP
 from ...puzzles.examples import EXAMPLES
 from ..matches import Matches, extra, missed, only_extra
 from . import cases, hints
+from .story import ScanStory
 
 
 class FindHorizontal(Matches):
@@ -32,6 +33,7 @@ class FindHorizontal(Matches):
     examples = EXAMPLES
     write_cases = cases.visible
     general = hints.GENERAL
+    story = ScanStory
     skills = hints.SKILLS
     habits = hints.HABITS
     symptoms = hints.SYMPTOMS

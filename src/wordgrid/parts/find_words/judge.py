@@ -10,6 +10,7 @@ from ...checking.rules import must_call
 from ...puzzles.examples import EXAMPLES
 from ..matches import Matches, atoms, missed
 from . import cases, hints, tables
+from .story import WordsStory
 
 
 class FindWords(Matches):
@@ -34,6 +35,7 @@ class FindWords(Matches):
     write_cases = cases.visible
     look_up_tables = tables.source
     general = hints.GENERAL
+    story = WordsStory
     skills = hints.SKILLS
     habits = hints.HABITS
     symptoms = hints.SYMPTOMS

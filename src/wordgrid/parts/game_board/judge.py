@@ -14,6 +14,7 @@ from ...puzzles.examples import EXAMPLES
 from ...puzzles.paths import Square, read_squares
 from . import cases, hints
 from .signs import STEPS, UNSAID, fault, has_strays, rows_of, steps_off_board, wraps
+from .story import SearchStory
 from .symptoms import SYMPTOMS
 
 # Characters of a result. A path that is never popped can be long, but not this long.
@@ -41,6 +42,7 @@ class GameBoardPart(Part):
     examples = EXAMPLES
     write_cases = cases.visible
     general = hints.GENERAL
+    story = SearchStory
     skills = hints.SKILLS
     habits = hints.HABITS
     symptoms = SYMPTOMS

@@ -9,6 +9,7 @@ from ...checking.part import REPEATED, Cause, Part, Trial
 from ...puzzles.examples import EXAMPLES
 from ..grids import grid_traits
 from . import cases, hints
+from .story import ColumnsStory
 
 
 class GetColumns(Part):
@@ -20,6 +21,7 @@ class GetColumns(Part):
     examples = EXAMPLES
     write_cases = cases.visible
     general = hints.GENERAL
+    story = ColumnsStory
     skills = hints.SKILLS
     habits = hints.HABITS
     symptoms = hints.SYMPTOMS

@@ -10,6 +10,7 @@ from ...checking.part import Cause, Part, Trial, varied
 from ...checking.rules import NESTED_LOOP
 from ...checking.wording import shorten, show_spaces
 from ...puzzles.examples import EXAMPLES
+from ..grid_story import GridStory
 from ..grids import grid_traits
 from . import cases, hints
 
@@ -31,6 +32,7 @@ class PrintGrid(Part):
     examples = EXAMPLES
     write_cases = cases.visible
     general = hints.GENERAL
+    story = GridStory
     symptoms = hints.SYMPTOMS
 
     def skills_of(self, call: Call, expected: Any) -> Iterator[str]:

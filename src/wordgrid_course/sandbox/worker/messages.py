@@ -9,7 +9,19 @@ import json
 from typing import Any, NamedTuple
 
 import wordgrid
-from wordgrid.checking.calls import Call, Opaque, Outcome, Problem, Trace, Tryout
+from wordgrid.checking.calls import (
+    Call,
+    Frame,
+    Held,
+    Look,
+    Opaque,
+    Outcome,
+    Problem,
+    Recording,
+    Step,
+    Trace,
+    Tryout,
+)
 from wordgrid.checking.plain import MAX_TEXT, is_plain
 
 MAX_REPLY = 4_000_000
@@ -175,6 +187,49 @@ def decode_tryout(body: Any) -> Tryout:
     attributes, definitions = (tuple(filter(str.isidentifier, texts(n)[:500])) for n in names)
     numbers = tuple(fields(lines, *[int] * len(lines)))
     return Tryout([*map(decode_outcome, outcomes)], max(steps, 0), numbers, attributes, definitions)
+
+
+def encode_recording(recording: Recording) -> Any:
+    def held(each: Held | None) -> Any:
+        return each and [encode(each.value), each.identity]
+
+    steps = [
+        [*step[:4], held(step.value), step.text, changes, step.looks, step.printed]
+        for step in recording.steps
+        for changes in [[[name, held(new)] for name, new in step.changes.items()]]
+    ]
+    rest = recording.frames, recording.sources, recording.capped, recording.is_blind
+    return [encode_outcome(recording.outcome), steps, *rest]
+
+
+def decode_recording(body: Any) -> Recording:
+    """Its types are sure. Whether its numbers make sense is for its reader to find."""
+    outcome, steps, frames, sources, capped, is_blind = fields(body, *[list] * 4, str, bool)
+    frames = [fields(frame, str, list, int, int) for frame in frames]
+    sources = [fields(source, int, list) for source in sources]
+    return Recording(
+        decode_outcome(outcome),
+        [*map(_step, steps)],
+        [Frame(name, (*texts(given),), *numbers) for name, given, *numbers in frames],
+        [(first, texts(lines)) for first, lines in sources],
+        capped[:100],
+        is_blind,
+    )
+
+
+def _step(body: Any) -> Step:
+    kinds = str, int, int, int, list, str, list, list, int
+    kind, frame, line, last, value, text, changes, looks, printed = fields(body, *kinds)
+    pairs = (fields(change, str, object) for change in changes)
+    changed = {
+        name: None if new is None else Held(*fields(new, object, int)) for name, new in pairs
+    }
+    seen = tuple(
+        Look(row, (*fields(cols, *[int] * len(cols)),), wraps)
+        for row, cols, wraps in (fields(look, int, list, bool) for look in looks)
+    )
+    held = Held(*fields(value, object, int))
+    return Step(kind, frame, line, last, held, text, changed, seen, printed)
 
 
 def _trace(body: Any) -> Trace | None:

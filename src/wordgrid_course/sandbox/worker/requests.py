@@ -7,17 +7,18 @@ import time
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
-from wordgrid.checking.calls import Call, Outcome
+from wordgrid.checking.calls import Call, Outcome, Watch
 from wordgrid.checking.observe import observe, problem_from
 from wordgrid.checking.runner import LocalRunner, ends_batch
+from wordgrid.checking.step_recorder import record
 from wordgrid.checking.tryout import try_out
 
 from . import kernel, messages
 from .loader import Loader
 from .objects import Objects
-from .timer import Timer
+from .timer import Send, Timer
 
-MakeTimer = Callable[[dict[str, Any], Callable[[list[Any]], None]], Timer]
+MakeTimer = Callable[[dict[str, Any], Send], Timer]
 
 # Waking the marker costs more than most calls, so their outcomes are sent together.
 _HELD_SECONDS = 0.02
@@ -30,7 +31,7 @@ class Worker:
         self._held = bytearray()
         self._reported_steps = 0
         self._namespace = kernel.new_namespace()
-        self._timer = make_timer(self._namespace, lambda where: self._send("overran", where))
+        self._timer = make_timer(self._namespace, self._send)
         self.operate = Objects(
             self._namespace, self._timer, self._send, self._serve_until_answer
         ).operate
@@ -91,6 +92,12 @@ class Worker:
         with LocalRunner(self._namespace).prepared(marshal.loads(helpers) if helpers else ""):
             tryouts = try_out(self._namespace, cells, calls, self._timer, record)
             self._send("done", [*map(messages.encode_tryout, tryouts)])
+
+    def record(self, watch: Watch, helpers: bytes, seconds: float) -> None:
+        self._timer.seconds = seconds
+        with LocalRunner(self._namespace).prepared(marshal.loads(helpers) if helpers else ""):
+            recording = record(self._namespace, watch, self._timer)
+        self._send("done", messages.encode_recording(recording))
 
     def _observe(self, call: Call, trace: bool) -> Outcome:
         try:

@@ -23,8 +23,12 @@ from .steps import STEPS_PER_SECOND, TICKS
 
 # So much more CPU time is allowed than the steps should take, that a slow machine has room.
 CPU_FACTOR = 4
+# A slower one still gets that time for each of so many shares of the steps.
+_LAPS = 3
 _TICK = 0.01
 _UNLIMITED = repeat(None)
+
+Send = Callable[[str, Any], None]
 
 
 class Timer:
@@ -32,10 +36,12 @@ class Timer:
     # Of all the calls that have ended.
     steps = 0
     _is_running = False
+    _left = _UNLIMITED
+    _laps_left = 0
 
-    def __init__(self, namespace: dict[str, Any], report: Callable[[list[Any]], None]) -> None:
+    def __init__(self, namespace: dict[str, Any], send: Send) -> None:
         self._namespace = namespace
-        self._report = report
+        self._send = send
         self._builtins = vars(builtins)
         self._builtins[TICKS] = _UNLIMITED
 
@@ -44,8 +50,8 @@ class Timer:
             return function(*args)
         self._is_running = True
         allowed = round(self.seconds * STEPS_PER_SECOND)
-        left = repeat(None, allowed)
-        self._builtins[TICKS] = chain(left, iter(self._out_of_steps, 0))
+        self._left, self._laps_left = repeat(None, allowed), _LAPS
+        self._builtins[TICKS] = chain(self._left, iter(self._out_of_steps, 0))
         self._set(self.seconds * CPU_FACTOR)
         try:
             return function(*args)
@@ -53,7 +59,7 @@ class Timer:
             self._is_running = False
             self._builtins[TICKS] = _UNLIMITED
             self._set(0)
-            self.steps += allowed - length_hint(left)
+            self.steps += allowed - length_hint(self._left)
 
     def _set(self, seconds: float) -> None:
         raise NotImplementedError
@@ -62,19 +68,27 @@ class Timer:
         self.steps += round(self.seconds * STEPS_PER_SECOND)
         self._expire(sys._getframe(1))
 
+    def _out_of_time(self, frame: FrameType | None) -> None:
+        self._laps_left -= 1
+        if length_hint(self._left) >= self.seconds * STEPS_PER_SECOND * self._laps_left / _LAPS:
+            self._expire(frame)
+        self._send("counting", None)
+        self._set(self.seconds * CPU_FACTOR)
+
     def _expire(self, frame: FrameType | None) -> NoReturn:
         sys.settrace(None)
         try:
             sys.setrecursionlimit(sys.getrecursionlimit() + 100)
-            self._report([*own_line([*traceback.walk_stack(frame)][::-1], self._namespace)])
+            where = own_line([*traceback.walk_stack(frame)][::-1], self._namespace)
+            self._send("overran", [*where])
         finally:
             os._exit(0)
 
 
 class SignalTimer(Timer):
-    def __init__(self, namespace: dict[str, Any], report: Callable[[list[Any]], None]) -> None:
-        super().__init__(namespace, report)
-        signal.signal(signal.SIGPROF, lambda number, frame: self._expire(frame))
+    def __init__(self, namespace: dict[str, Any], send: Send) -> None:
+        super().__init__(namespace, send)
+        signal.signal(signal.SIGPROF, lambda number, frame: self._out_of_time(frame))
 
     def _set(self, seconds: float) -> None:
         signal.setitimer(signal.ITIMER_PROF, seconds)
@@ -84,12 +98,9 @@ class ThreadTimer(Timer):
     """For systems without timer signals. It also ends the worker once its marker is gone."""
 
     def __init__(
-        self,
-        namespace: dict[str, Any],
-        report: Callable[[list[Any]], None],
-        is_orphan: Callable[[], bool],
+        self, namespace: dict[str, Any], send: Send, is_orphan: Callable[[], bool]
     ) -> None:
-        super().__init__(namespace, report)
+        super().__init__(namespace, send)
         self._deadline = 0.0
         self._caller = threading.get_ident()
         threading.Thread(target=self._watch, args=(is_orphan,), daemon=True).start()
@@ -102,5 +113,5 @@ class ThreadTimer(Timer):
         while not never.wait(_TICK) and not is_orphan():
             now = time.process_time()
             if 0 < self._deadline < now:
-                self._expire(sys._current_frames().get(self._caller))
+                self._out_of_time(sys._current_frames().get(self._caller))
         os._exit(0)

@@ -9,10 +9,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal
 
-from ..pictures.lattice import square_name
-from ..puzzles.board import upper_letters
-from ..puzzles.paths import Square, path_fault, read_squares
-from .calls import Path, Recording, Visit
+from ...puzzles.paths import Square, path_fault, read_squares, square_name
+from .visits import RecordedSearch, Squares, Visit
 
 
 @dataclass(frozen=True)
@@ -27,28 +25,34 @@ class Fault:
 class Review:
     """`on_entry` and `on_return` hold the fault, if any, at either end of each call."""
 
-    def __init__(self, recording: Recording) -> None:
-        self.recording = recording
-        self.rows = [upper_letters(row) for row in recording.rows]
-        self.word = upper_letters(recording.word)
+    def __init__(self, search: RecordedSearch, rows: list[str], word: str, result: object) -> None:
+        self.visits, self.rows, self.word, self._result = search.visits, rows, word, result
+        self._markers = search.markers
         self.target = self._spelling_followed()
         self._sharing: dict[int, list[Visit]] = defaultdict(list)
-        for visit in recording.visits:
-            self._sharing[id(visit.path_object)].append(visit)
+        for visit in self.visits:
+            for identity in {marks.identity for marks in visit.marks.values()} - {0}:
+                self._sharing[identity].append(visit)
         # Judged on the first calls that go on, before a missing pop can have left anything behind.
-        self._caller_pushes = any(
-            visit.square and _spare(visit.square, visit.path_before, visit.route[:-1])
-            for first in [v for v in recording.visits if v.children][:1]
-            for visit in (first, first.children[0])
-        )
+        self._marked_by_caller = {
+            name
+            for first in [visit for visit in self.visits if visit.children][:1] or self.visits[:1]
+            for visit in (first, *first.children[:1])
+            for name, marks in visit.marks.items()
+            if visit.square and _spare(visit.square, marks.before, visit.route[:-1])
+        }
         solved_at = self._solved_at()
-        self.on_entry = {v: f for v in recording.visits if (f := self._bad_step(v))}
+        self.on_entry = {v: f for v in self.visits if (f := self._bad_step(v))}
         self.on_return = {
             visit: fault
-            for visit in recording.visits
+            for visit in self.visits
             if visit.outcome == "no" and (visit.ended or 0) < solved_at
-            if (fault := self._lost(visit) or self._no_pop(visit) or self._untried(visit))
+            if (fault := self._lost(visit) or self._still_marked(visit) or self._untried(visit))
         }
+        for visit, fault in list(self.on_return.items()):
+            self.on_return |= (
+                self._why_shunned(visit, fault.square) if fault.kind == "untried" else {}
+            )
 
     def letter(self, square: Square | None) -> str:
         """The letter on the square, or "" off the board."""
@@ -77,21 +81,21 @@ class Review:
         forwards, backwards = self.word, self.word[::-1]
         if forwards == backwards:
             return forwards
-        taken = {self.spelt(visit) for visit in self.recording.visits if self.takes(visit)}
+        taken = {self.spelt(visit) for visit in self.visits if self.takes(visit)}
         ahead = any(forwards.startswith(s) and not backwards.startswith(s) for s in taken)
         behind = any(backwards.startswith(s) and not forwards.startswith(s) for s in taken)
         return forwards if ahead else backwards if behind else None
 
     def _solved_at(self) -> float:
         """When the answer was in hand. From then on, the code may unwind however it likes."""
-        result = self.recording.result
+        result = self._result
         answer = read_squares(result) if isinstance(result, str) else []
         if path_fault(self.rows, self.word, answer) is None:
-            if all(visit.outcome != "yes" for visit in self.recording.visits):
+            if all(visit.outcome != "yes" for visit in self.visits):
                 return 0  # The path came back some other way, so what calls return says nothing.
             ends = (tuple(answer), tuple(answer[::-1]))
-            for visit in self.recording.visits:
-                if visit.route in ends or visit.path_after in ends:
+            for visit in self.visits:
+                if visit.route in ends or visit.path.after in ends:
                     return visit.started
         return float("inf")
 
@@ -134,45 +138,61 @@ class Review:
         )
         return Fault("lost", visit.square, sentence)
 
-    def _no_pop(self, visit: Visit) -> Fault | None:
+    def _still_marked(self, visit: Visit) -> Fault | None:
         square = visit.square
-        if square is None or not _spare(square, visit.path_after, visit.route[:-1]):
+        names = (name for name in self._markers if name in visit.marks)
+        left = [name for name in names if square and self._is_left_in(name, visit, square)]
+        if not (square and left):
             return None
-        if not self._caller_pushes and not _spare(
-            square, visit.path_after, visit.path_before or ()
-        ):
-            return None  # An earlier call left it there.
+        return _left_in(left, visit, square, "when the next call starts")
+
+    def _why_shunned(self, visit: Visit, square: Square) -> dict[Visit, Fault]:
+        """The failed call that left a square marked, if this call then passes that square over."""
+        failed = [v for v in self.visits if v.square == square and v.outcome == "no"]
+        for earlier in reversed([v for v in failed if (v.ended or 0) < (visit.ended or 0)]):
+            left = [
+                name
+                for name, marks in earlier.marks.items()
+                if name in self._markers and name in visit.marks
+                if marks.identity == visit.marks[name].identity
+                if _spare(square, visit.marks[name].after, visit.route)
+                if name in self._marked_by_caller or _spare(square, marks.after, marks.before)
+            ]
+            if left and earlier not in self.on_return:
+                return {earlier: _left_in(left, earlier, square, "when it is needed again")}
+        return {}
+
+    def _is_left_in(self, name: str, visit: Visit, square: Square) -> bool:
+        identity, before, after = visit.marks[name]
+        if not _spare(square, after, visit.route[:-1]):
+            return False
+        if name not in self._marked_by_caller and not _spare(square, after, before):
+            return False  # An earlier call left it there.
         # The caller may do the popping, or the next call the trimming, so it only counts if later
         # calls still see the square.
-        sharing = self._sharing[id(visit.path_object)]
+        sharing = self._sharing[identity]
         later = sharing[bisect(sharing, visit.ended or 0, key=lambda other: other.started) :]
-        if not later or not self._finds_spare(later[0], square):
-            return None
+        if not later or not self._finds_spare(name, later[0], square):
+            return False
         witness = next(filter(self.takes, later), later[-1])
         if witness.children:
-            if not self._finds_spare(witness.children[0], square):
-                return None
-        elif witness.ended and not _spare(
-            square, witness.path_after, witness.route if self.takes(witness) else witness.route[:-1]
-        ):
-            return None
-        sentence = (
-            f"A missing pop: the call at {square_name(square)} returns {visit.result}, "
-            "but its square is still in pathSoFar when the next call starts."
-        )
-        return Fault("no pop", square, sentence)
+            return self._finds_spare(name, witness.children[0], square)
+        route = witness.route if self.takes(witness) else witness.route[:-1]
+        marks = witness.marks.get(name)
+        return not witness.ended or _spare(square, marks.after if marks else None, route)
 
-    def _finds_spare(self, visit: Visit, square: Square) -> bool:
-        rightful = visit.route if self._caller_pushes else visit.route[:-1]
-        return _spare(square, visit.path_before, rightful)
+    def _finds_spare(self, name: str, visit: Visit, square: Square) -> bool:
+        rightful = visit.route if name in self._marked_by_caller else visit.route[:-1]
+        return name in visit.marks and _spare(square, visit.marks[name].before, rightful)
 
     def _untried(self, visit: Visit) -> Fault | None:
         if not (self.target and visit.square and self.fits(visit)):
             return None
         name, wanted = square_name(visit.square), self.target[len(visit.chain) :][:1]
-        if not visit.children and self._finds_spare(visit, visit.square):
-            sentence = f"{name} holds the right letter but is turned down, and it is still in"
-            return Fault("untried", visit.square, f"{sentence} pathSoFar from an earlier call.")
+        for marker in () if visit.children else self._markers:
+            if self._finds_spare(marker, visit, visit.square):
+                sentence = f"{name} holds the right letter but is turned down, and it is still in"
+                return Fault("untried", visit.square, f"{sentence} {marker} from an earlier call.")
         if not wanted:
             sentence = f"The path spells all of {self.target}, yet the call at {name} returns"
             return Fault("untried", visit.square, f"{sentence} {visit.result}.")
@@ -188,7 +208,14 @@ class Review:
         return None
 
 
-def _spare(square: Square, path: Path, route: tuple[Square, ...]) -> bool:
+def _left_in(names: list[str], visit: Visit, square: Square, when: str) -> Fault:
+    call = f"the call at {square_name(square)} returns {visit.result}, but its square is still"
+    if visit.path_name in names:
+        return Fault("no pop", square, f"A missing pop: {call} in {visit.path_name} {when}.")
+    return Fault("no pop", square, f"Never unmarked: {call} marked in {names[0]} {when}.")
+
+
+def _spare(square: Square, path: Squares | None, route: Squares) -> bool:
     """Whether the path holds the square more often than the calls in progress account for."""
     return path is not None and path.count(square) > route.count(square)
 
@@ -198,4 +225,4 @@ def _only_delegates(visit: Visit) -> bool:
     if visit.parent or not visit.children:
         return False
     child = visit.children[0]
-    return not child.path_before and (child.letters, child.extras) == (visit.letters, visit.extras)
+    return not child.path.before and child.rest == visit.rest

@@ -1,0 +1,68 @@
+"""What the kit adds to a running notebook: explained asserts, and "Watch this call"."""
+
+import ast
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from .checking.asserts import WatchAsserts, example_of
+from .checking.calls import Call, Watch
+from .checking.exact import ExactPart
+from .checking.part import Case, Part, Trial
+from .checking.runs import RunLog
+
+
+def join_notebook() -> None:
+    shell = sys.modules["IPython"].get_ipython()
+    if shell is None:
+        return
+    shell.ast_transformers.append(WatchAsserts(is_test=False))
+    # Marking judges the definitions that there are, whatever became of other cells.
+    if not os.environ.get("NBGRADER_EXECUTION"):
+        log = RunLog(shell.user_ns)
+        shell.events.register("pre_run_cell", log.pre_run_cell)
+        shell.events.register("post_run_cell", log.post_run_cell)
+        shell.events.register("post_run_cell", lambda ran: _after_assert(shell.user_ns, ran))
+
+
+def offer_watch(namespace: dict[str, Any], part: Part, trial: Trial, is_known: bool = True) -> None:
+    """`is_known` says that the trial's case holds the right answer."""
+    from .replay.story import watch_for
+
+    _offer(namespace, None, part, watch_for(part, trial), trial.case if is_known else None, "")
+
+
+def _after_assert(namespace: dict[str, Any], ran: Any) -> None:
+    example = ran and ran.error_in_exec and example_of(ran.error_in_exec)
+    if example and example.tested:
+        name, code, wanted = example.tested
+        call = Call(name, ())
+        case = Case("", call, *wanted) if wanted else None
+        _offer(namespace, _as_function(code, namespace), ExactPart(name), Watch(call), case, code)
+
+
+def _as_function(code: str, namespace: dict[str, Any]) -> Callable[[], Any]:
+    """Runs the statements, and returns the value of the last."""
+    from .checking.step_recorder import UNWATCHED_FILE
+
+    *setup, last = map(ast.unparse, ast.parse(code).body)
+    made: dict[str, Callable[[], Any]] = {}
+    source = f"def call(): {'; '.join([*setup, f'return {last}'])}"
+    exec(compile(source, UNWATCHED_FILE, "exec"), namespace, made)
+    return made["call"]
+
+
+def _offer(
+    namespace: dict[str, Any], using: Any, part: Part, watch: Watch, case: Case | None, text: str
+) -> None:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if not hasattr(shell, "kernel") or os.environ.get("NBGRADER_EXECUTION"):
+        return
+    with suppress(ImportError):  # The checks also work without ipywidgets.
+        from .replay.running import Code
+        from .widgets.page import show
+        from .widgets.replays import WatchButton
+
+        show(lambda: WatchButton(Code(part.name, namespace, using), part, watch, case, text))

@@ -1,0 +1,127 @@
+"""Every part's replay, on the catalogue's solutions."""
+
+import json
+from collections import Counter
+
+import pytest
+from marking_support import source
+from searchers import first_problem, sentences, strokes, told
+
+from wordgrid.checking.calls import TextFile, Watch
+from wordgrid.checking.visible import visible_verdict
+from wordgrid.parts import PARTS
+from wordgrid.pictures import render
+from wordgrid.replay.running import Code
+from wordgrid.replay.story import story_of, watch_for
+from wordgrid.replay.strip import decisive_steps
+from wordgrid_course.catalogue import entries
+from wordgrid_course.catalogue.scoring import plain_solution, session_for
+from wordgrid_course.hidden.checking import hidden_verdict
+
+
+def session_with(entry):
+    return session_for(*map(plain_solution, PARTS[entry.part].helpers), entry.source)
+
+
+def failing_story(entry):
+    """Of the call that the first failed check shows."""
+    part, session = PARTS[entry.part], session_with(entry)
+    verdict = visible_verdict(session, part)
+    verdict = verdict if verdict.failed else hidden_verdict(session, part, 111)
+    trial = verdict.examples[next(filter(None, map(verdict.finding, part.concepts))).call]
+    recording = session.runner.record(watch_for(part, trial))
+    return story_of(part, trial.case.call, trial.case, recording)
+
+
+@pytest.mark.parametrize("name", PARTS)
+def test_a_wrong_solutions_failing_call_has_a_marked_line(name):
+    """The last step, which only compares the results, does not count."""
+    wrong = [e for e in entries() if e.part == name and not (e.right or e.breaks_only_rules)]
+    marked = Counter()
+    for number, story in enumerate(map(failing_story, wrong)):
+        assert story.last in story.problems
+        first = next(iter(story.problems))
+        marked[first < story.last and bool(story.line_at(first))] += 1
+        strip = json.loads(json.dumps(decisive_steps(story)))
+        assert (first in [step["step"] for step in strip]) == (first < story.last)
+        for step in strip if number % 8 == 0 else ():
+            assert render(step["picture"]).png
+    assert marked[True] >= 0.95 * len(wrong) > 40
+
+
+@pytest.mark.parametrize("name", PARTS)
+def test_no_right_solution_has_a_marked_step(name):
+    part = PARTS[name]
+    for entry in (e for e in entries() if e.part == name and e.right):
+        code = Code(name, session_with(entry).runner.namespace)
+        for case in part.visible_cases:
+            recording = code.record(Watch(case.call, part.helpers, most_steps=2000))
+            for known in (case, None):
+                assert story_of(part, case.call, known, recording).problems == {}, entry.name
+
+
+def test_part_a_shows_the_square_and_the_output_growing():
+    story = told(plain_solution("printGrid"), "printGrid", ["ab", "cd"])
+    number = sentences(story).index('Prints "d·".')
+    assert strokes(story, number, "window") == [(0, "active", 1, (1,))]
+    assert story.moment(number).extracts == [("Printed so far", "a·b·↵\n↵\nc·", "d·", "")]
+
+
+def test_part_a_marks_the_print_that_goes_astray_and_ends_with_both_outputs():
+    story = told(source("printGrid", "sep for end"), "printGrid", ["ab", "cd"])
+    assert first_problem(story) == (
+        'print(letter, sep=" ")',
+        'Prints "a↵", with the end of the line where a space should be.',
+    )
+    assert [each.title for each in story.moment(story.last).extracts] == [
+        "Expected",
+        "Printed so far",
+    ]
+    assert sentences(story)[-1].startswith('printGrid has printed "a↵b↵')
+
+
+def test_part_b_shows_the_square_and_the_columns_growing():
+    story = told(source("getColumns", "column not reset"), "getColumns", ["ab", "cd"])
+    number = next(iter(story.problems))
+    sentence = 'Item 1 of the result is "acb" so far, but column 1 reads "bd".'
+    assert first_problem(story) == ("column += rows[r][c]", sentence)
+    assert strokes(story, number, "window") == [(0, "active", 0, (1,))]
+    assert strokes(story, number, "write") == [(1, "spent", 0, "ac"), (1, "wrong", 1, "acb")]
+
+
+def test_part_d_shows_each_helper_call_as_one_step_on_its_own_grid():
+    story = told(plain_solution("findWords"), "findWords", ["go-g", "---o"], ["go"])
+    _, transposes, across, down, *_ = story.stops["call"]
+    assert sentences(story, "call")[1:4] == [
+        'getColumns(["go-g", "---o"]) returns ["g-", "o-", "--", "go"].',
+        'findHorizontal looks for "go" in the rows, and returns [(0, 0)].',
+        'findHorizontal looks for "go" in the columns, and returns [(3, 0)].',
+    ]
+    panels = [strokes(story, number, "outline") for number in (transposes, across, down)]
+    assert panels == [[(1, "active")], [(0, "active")], [(1, "active")]]
+    assert (1, "active", (3, 0), (3, 1)) in strokes(story, down, "loop")
+    assert {frame.function for frame in story.frames} == {"findWords"}
+
+
+def test_part_d_says_when_the_fault_is_its_helpers():
+    broken = source("findHorizontal", "forwards only") + "\n" + plain_solution("findWords")
+    story = told(broken, "findWords", ["--tac"], ["cat"])
+    assert first_problem(story)[1].endswith("so replay findHorizontal by itself.")
+
+
+def test_part_e2_lights_each_line_of_the_file_and_draws_its_path():
+    file = TextFile("shed\nzebra\n\nshed\n")
+    story = told(plain_solution("findAllWords"), "findAllWords", 4005, file)
+    turns = [n for n, step in enumerate(story.steps) if step.kind == "turn"]
+    files = [story.moment(number).extracts[0] for number in turns]
+    assert [each.lit for each in files] == ["shed↵\n", "zebra↵\n", "↵\n", "shed↵\n"]
+    assert [each.before.count("\n") for each in files] == [0, 1, 2, 3]
+    asked = [n for n, step in enumerate(story.steps) if step.text == "isWord"]
+    shed = [(0, "right", [(1, 3), (1, 2), (2, 2), (2, 3)])]
+    assert [strokes(story, number, "path") for number in asked] == [shed, [], shed]
+
+
+def test_part_e2_marks_the_word_that_kept_its_line_end():
+    story = told(source("findAllWords", "strip discarded"), "findAllWords", 4005, TextFile("LIT\n"))
+    assert first_problem(story)[1].startswith('isWord("LIT\\n") returns None. But LIT is on')
+    assert sentences(story)[-1].startswith("findAllWords has printed 7 lines.")
