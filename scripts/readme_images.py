@@ -1,75 +1,94 @@
 """Makes the README's pictures: python scripts/readme_images.py
 
-The animation is the replay's own frames and sentences, for the master notebook's GameBoard.
+The animation is made of screenshots of the replay in JupyterLab, so it needs Chromium.
 """
 
 import io
+import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from playwright.sync_api import expect
 from teaching_pictures import ROOT, opening_puzzle
 
 from wordgrid.pictures.canvas import Canvas
 from wordgrid.pictures.palette import paletted
-from wordgrid.pictures.scene import Scene
-from wordgrid.pictures.style import ACTIVE, INK, MUTED, PAPER, TILE, Tone
-from wordgrid.replay.calls import record
-from wordgrid.replay.running import Code
-from wordgrid.replay.search_film import SearchFilm
-from wordgrid.replay.story import Step, is_refusal
-from wordgrid.widgets.backtracking import stack_lines
-from wordgrid_course.catalogue.scoring import runner_from_cells
-from wordgrid_course.course.assignment import Assignment
-from wordgrid_course.course.course import Course
-from wordgrid_course.demo.submissions import master_answers
 
-BOARD, WORD = ["XAXX", "CBBD"], "ABBC"
-DENSITY = 1.25
-_BAR = 44
-_STACK_WIDTH = 225
+sys.path.append(str(ROOT / "tests"))
+from browser import chromium, jupyterlab, open_cells, press, shows_a_picture
+
+NEVER_UNMARKS = """\
+from wordgrid import Board, check, formatPath
+
+class GameBoard(Board):
+    def isWord(self, word):
+        for row in range(self.numRows):
+            for col in range(self.numCols):
+                self.seen, path = set(), []
+                if self.findPath(word.upper(), path, row, col):
+                    return formatPath(path)
+
+    def findPath(self, word, path, row, col):
+        if self.board[row][col] != word[0]:
+            return False
+        self.seen.add((row, col))
+        path.append((row, col))
+        if len(word) == 1:
+            return True
+        for r, c in self.around(row, col):
+            if self.findPath(word[1:], path, r, c):
+                return True
+        path.pop()
+        return False
+
+    def around(self, row, col):
+        for r in range(max(row - 1, 0), min(row + 2, self.numRows)):
+            for c in range(max(col - 1, 0), min(col + 2, self.numCols)):
+                if (r, c) not in self.seen:
+                    yield r, c
+"""
 
 
-def surround(film: SearchFilm, step: Step) -> Scene:
-    """What the widget shows as text around its picture: the sentence and the call stack."""
-    left, tone = film.backdrop.width, step.tone
-    scene = Scene(left + _STACK_WIDTH, _BAR + film.backdrop.height + 6)
-    scene.box((scene.width / 2, _BAR / 2 + 2), (scene.width - 16, _BAR - 10), tone.tint)
-    scene.badge((28, _BAR / 2 + 2), Tone(tone.colour, tone.tint, symbol=tone.symbol or "▸"), 9)
-    scene.text((46, _BAR / 2 + 2), step.sentence, 15, align="left")
-    scene.text((left + 4, _BAR + 22), "Call stack", 13, MUTED, "bold", "left")
-    lines = stack_lines(WORD, step)
-    for depth, line in enumerate(lines):
-        y, fill = _BAR + 48 + depth * 27, ACTIVE.tint if depth == len(lines) - 1 else TILE
-        scene.box((left + _STACK_WIDTH / 2 - 3, y), (_STACK_WIDTH - 12, 23), fill, radius=4)
-        scene.text((left + 10, y), line, 12.5, INK, "code", "left")
-    return scene
+def screenshots() -> list[tuple[Image.Image, int]]:
+    """Each step up to the first problem, with its milliseconds."""
+    shots = []
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        chromium(1280, 900) as page,
+        jupyterlab(Path(folder)) as lab,
+    ):
+        check = 'check("GameBoard", "deadEnds")'
+        cell = open_cells(page, lab, "readme.ipynb", NEVER_UNMARKS, check).last
+        press(cell, "Watch this call")
+        player, position = cell.locator(".wg-player"), cell.locator(".wg-position")
+        is_problem = False
+        while not is_problem:
+            shows_a_picture(player.locator("img"))
+            page.mouse.move(0, 0)
+            is_problem = player.locator(".wg-lit.wg-wrong").count() > 0
+            is_refusal = "Tries" in player.get_by_role("status").inner_text()
+            image = Image.open(io.BytesIO(player.screenshot())).convert("RGB")
+            shots.append((image, 4500 if is_problem else 450 if is_refusal else 1300))
+            before = position.inner_text()
+            press(player, "Step")
+            expect(position).not_to_have_text(before)
+    return shots
 
 
 def write_animation(path: Path) -> None:
-    namespace = runner_from_cells(
-        [master_answers(Assignment(Course(ROOT), "wordgames"))["GameBoard"]]
-    ).namespace
-    film = SearchFilm(record(Code("GameBoard", namespace), BOARD, WORD))
-    frames, milliseconds = [], []
-    # The finished search comes first, for viewers that show only one frame.
-    for step in [film.steps[-1], *film.steps[:-1]]:
-        frame = Image.open(io.BytesIO(Canvas(surround(film, step), DENSITY).png())).convert("RGB")
-        picture = Image.open(io.BytesIO(film.paint(step).png())).convert("RGB")
-        size = round(film.backdrop.width * DENSITY), round(film.backdrop.height * DENSITY)
-        frame.paste(picture.resize(size, Image.Resampling.BOX), (0, round(_BAR * DENSITY)))
-        frames.append(frame)
-        hurried = step.visit and is_refusal(film.review, step.visit)
-        milliseconds.append(3500 if step.kind == "end" else 170 if hurried else 1100)
-
+    *steps, problem = screenshots()
+    # The problem comes first, for viewers that show only one frame.
+    images, milliseconds = zip(problem, *steps, strict=True)
+    size = images[0].width, max(image.height for image in images)
+    frames = [Image.new("RGB", size, "white") for _ in images]
+    for frame, image in zip(frames, images, strict=True):
+        frame.paste(image)
     # One palette for all frames, so that each stores only what changed.
-    samples = frames[len(frames) // 2], frames[-4]
-    sheet = Image.new("RGB", (frames[0].width, frames[0].height * len(samples)), PAPER)
-    for number, sample in enumerate(samples):
-        sheet.paste(sample, (0, number * sample.height))
-    palette = paletted(np.array(sheet.convert("RGBA")))
+    palette = paletted(np.vstack([np.array(frames[n].convert("RGBA")) for n in (0, -4)]), 160)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(path, save_all=True, append_images=rest, duration=milliseconds, loop=0)
+    first.save(path, save_all=True, append_images=rest, duration=list(milliseconds), loop=0)
 
 
 def main(folder: Path = ROOT / "docs" / "images") -> None:
