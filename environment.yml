@@ -10,7 +10,9 @@ dependencies:
   - ipywidgets>=8.1
   - jupyterlab>=4.2
   - matplotlib-base>=3.8
+  - mistune>=3.1
   - nbgrader>=0.9.5,<0.10
+  - openpyxl>=3.1
   - psutil>=5.9
   - python-tzdata
   - ruff>=0.14
