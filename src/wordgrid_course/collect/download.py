@@ -13,7 +13,7 @@ from ..course.roster import FOLDERS, StudentRecord
 from ..course.settings import SETTINGS_FILE
 from ..errors import UserError
 from ..files import private_folder
-from ..gradebook.writer import enrol
+from ..gradebook.people import enrol
 from ..lms import SYSTEMS
 from ..progress import progress
 from ..tables import count, listed

@@ -9,7 +9,7 @@ from nbconvert.exporters import NotebookExporter
 from ..course.assignment import Assignment
 from ..course.nbgrader_hook import KitExporter
 from ..errors import UserError
-from ..gradebook.writer import enrolled
+from ..gradebook.people import enrolled
 from .run import grade_assignment
 
 

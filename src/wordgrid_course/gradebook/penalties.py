@@ -1,25 +1,21 @@
 """Brings the gradebook's due date, extensions and penalties into line with wordgrid.toml."""
 
-import difflib
 import json
-import re
-from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from nbgrader.api import Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
+from nbgrader.api import Grade, Gradebook, SubmittedAssignment, SubmittedNotebook
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import func
 
 from ..course.assignment import Assignment
-from ..course.deadline import Policy, folded, read_policy
-from ..course.roster import read_roster
+from ..course.deadline import Policy, read_policy
 from ..course.settings import SETTINGS_FILE, Settings
 from ..course.timestamps import reread_local_times
 from ..files import write_atomically
 from ..tables import tidy
-from .marks import full_name
+from .people import NotOneStudent, People
 
 
 def apply_deadline(assignment: Assignment, gradebook: Gradebook) -> list[str]:
@@ -36,8 +32,7 @@ def apply_deadline(assignment: Assignment, gradebook: Gradebook) -> list[str]:
     elif stored.duedate and stored.duedate.isoformat() == written["due"]:
         stored.duedate = None
     due = stored.duedate.replace(tzinfo=UTC) if stored.duedate else None
-    handed_in = {row.student_id for row in everyone}
-    extensions, warnings = _extensions(assignment, policy, due, gradebook, handed_in)
+    extensions, warnings = _extensions(assignment, policy, due, gradebook)
     affected = SubmittedAssignment.student_id.in_([*extensions, *written["extensions"]])
     for submission in submissions.filter(affected):
         who, extension = submission.student_id, submission.extension
@@ -80,43 +75,24 @@ def _last_written(assignment: Assignment) -> dict[str, Any]:
 
 
 def _extensions(
-    assignment: Assignment,
-    policy: Policy,
-    due: datetime | None,
-    gradebook: Gradebook,
-    handed_in: set[str],
+    assignment: Assignment, policy: Policy, due: datetime | None, gradebook: Gradebook
 ) -> tuple[dict[str, timedelta], list[str]]:
     if due is None or not policy.extensions:
         return {}, []
-    known: dict[str, set[str]] = defaultdict(set)
-    columns = Student.id, Student.first_name, Student.last_name, Student.email
-    for row in gradebook.db.query(*columns, Student.lms_user_id):
-        for name in filter(None, (row.id, full_name(row), row.email, row.lms_user_id)):
-            known[folded(name)].add(row.id)
-
-    for record in read_roster(assignment).values():
-        known[folded(record.key)].add(record.id)
-
+    people = People(assignment, gradebook)
     own: dict[str, timedelta] = {}
     shared: dict[str, timedelta] = {}
     warnings = []
     for name, extension in policy.extensions.items():
-        first, _, last = folded(name).rpartition(" ")
-        # Canvas's download runs the last name and the first together.
-        students = known.get(folded(name)) or known.get(re.sub(r"\W", "", last + first), set())
-        students = {name} if name in students else students & handed_in or students
         about = f"{SETTINGS_FILE}: the extension for {name!r} is not applied"
-        own_due = policy.extended(due, extension)
-        if not students:
-            close = difflib.get_close_matches(folded(name), known, n=1)
-            guess = f" Did you mean {min(known[close[0]])}?" if close else ""
-            warnings.append(f"{about}: nobody of that name or id has handed in.{guess}")
-        elif len(students) > 1:
-            warnings.append(f"{about}: say which of {', '.join(sorted(students))} it is for.")
-        elif own_due < due:
+        try:
+            student = people.only(name)
+        except NotOneStudent as cause:
+            warnings.append(f"{about}: {cause}")
+            continue
+        if (own_due := policy.extended(due, extension)) < due:
             warnings.append(f"{about}: it ends before the due date.")
         else:
-            (student,) = students
             extensions = shared if name in policy.shared_extensions else own
             extensions[student] = max(own_due - due, extensions.get(student, timedelta()))
     return shared | own, warnings

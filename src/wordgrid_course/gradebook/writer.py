@@ -16,10 +16,7 @@ from nbgrader.api import (
 from sqlalchemy import bindparam, select
 
 from ..course.assignment import Assignment
-from ..course.course import Course
-from ..course.roster import FOLDERS, StudentRecord
 from ..marking.marked import MarkedNotebook
-from .opening import open_gradebook
 
 _GRADES, _COMMENTS = Grade.__table__, Comment.__table__
 _NOTEBOOKS, _SUBMISSIONS = SubmittedNotebook.__table__, SubmittedAssignment.__table__
@@ -112,23 +109,3 @@ class GradebookWriter:
 
 def _ids(*cells: Any) -> dict[str, str]:
     return {cell.name: cell.id for cell in cells}
-
-
-def enrol(course: Course, records: list[StudentRecord]) -> None:
-    """Names that the instructor has entered in Formgrader stay."""
-    with open_gradebook(course) as gradebook:
-        students = {student.id: student for student in gradebook.db.query(Student)}
-        for record in records:
-            student = students.get(record.id) or Student(id=record.id)
-            if record.name and not (student.first_name or student.last_name):
-                first, _, student.last_name = record.name.rpartition(" ")
-                student.first_name = first or None
-            if record.system != FOLDERS:
-                student.lms_user_id = student.lms_user_id or record.key
-            gradebook.db.add(student)
-        gradebook.db.commit()
-
-
-def enrolled(course: Course) -> set[str]:
-    with open_gradebook(course) as gradebook:
-        return set(gradebook.db.scalars(select(Student.id)))
