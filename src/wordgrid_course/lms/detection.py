@@ -1,39 +1,38 @@
 """Finds a sheet's separator and row of headings, and tells from them which LMS made it."""
 
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 from ..errors import UserError
 from .blackboard import BlackboardSheet
 from .brightspace import BrightspaceSheet
 from .canvas import CanvasSheet
-from .csv_text import read_csv
+from .csv_text import read_tables
 from .moodle import MoodleSheet
 from .sheet import Sheet
 
-_DELIMITERS = ",;\t|"
 _MOST_TITLE_ROWS = 30
 # Those with telling headings come first.
 _KINDS = (CanvasSheet, BrightspaceSheet, BlackboardSheet, MoodleSheet, Sheet)
 
 
 def read_sheet(path: Path) -> Sheet:
-    file = read_csv(path)
-    found = []
-    for delimiter in _DELIMITERS:
+    files, found = read_tables(path), []
+    for (place, file), delimiter in product(enumerate(files), files[0].delimiters):
         top = list(islice(file.rows(delimiter), _MOST_TITLE_ROWS + 3))
         for index, row in enumerate(top[:_MOST_TITLE_ROWS]):
             filled = sum(map(bool, row.cells))
             fits = (kind for kind in _KINDS if kind.recognises(row, top[index + 1 : index + 4]))
             if len(row.cells) > 1 and (kind := next(fits, None)):
-                found.append((kind is Sheet or filled < 2, -filled, index, delimiter, kind))
+                is_vague = kind is Sheet or filled < 2
+                found.append((is_vague, place, -filled, index, delimiter, kind))
     if not found:
         raise UserError(
             f"{path} has no row of headings that says who each student is (such as ID, Username, "
             "Identifier or OrgDefinedId). Use the sheet as your LMS exports it."
         )
-    _, _, index, delimiter, kind = min(found, key=lambda option: option[:3])
-    sheet = kind(file, delimiter, index)
+    _, place, _, index, delimiter, kind = min(found, key=lambda option: option[:4])
+    sheet = kind(files[place], delimiter, index)
     for row in sheet.body:
         if any(row.cells[len(sheet.header.cells) :]):
             raise UserError(
