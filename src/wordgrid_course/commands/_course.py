@@ -32,7 +32,8 @@ def assignments(options: argparse.Namespace, being: str) -> Iterator[list[Assign
                 f"Move what is in there, or remove the setting {step}_directory."
             )
     with locked(course, being):
-        course.keep_private()
+        for warning in course.keep_private():
+            print(warning)
         yield chosen
 
 

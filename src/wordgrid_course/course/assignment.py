@@ -154,7 +154,9 @@ def chosen_assignments(course: Course, name: str | None = None) -> list[Assignme
             f"{course.root} has no assignment: no folder in {source}/ holds a notebook. "
             "Put the master notebooks back, or make a new course with `wordgrid init DIR`."
         )
-    refuse_unknown_keys(course.settings.assignments, every, "assignments", "assignment")
+    for key, table in course.settings.assignments.items():
+        file = course.settings.file_of(key)
+        refuse_unknown_keys({key: table}, every, "assignments", "assignment", file)
     if name is None:
         chosen = [each for each in every.values() if each.is_default] or list(every.values())
     elif (found := every.get(Path(name).name)) is not None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import UserError
 from ..files import private_folder
+from .privacy import ignore_personal_files, tracked_by_git
 from .settings import SETTINGS_FILE, Settings, read_settings
 
 if TYPE_CHECKING:
@@ -90,12 +91,15 @@ class Course:
         """A path as messages give it."""
         return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
 
-    def keep_private(self) -> None:
-        """The course's own .gitignore knows the folders of personal data by their usual names."""
+    def keep_private(self) -> list[str]:
+        """Makes git ignore personal data. Returns warnings about what it tracks all the same."""
+        # The course's own .gitignore knows these folders by their usual names.
         for step in PERSONAL_STEPS:
             folder = self.folder(step)
             if folder != self.root / step and not self.folder("source").is_relative_to(folder):
                 private_folder(folder)
+        ignore_personal_files(self.root)
+        return tracked_by_git(self.root)
 
     @property
     def state(self) -> Path:

@@ -1,4 +1,4 @@
-"""What [deadline] and [extensions] in wordgrid.toml mean."""
+"""What [deadline] and [extensions] in the settings mean."""
 
 import difflib
 import math
@@ -68,13 +68,16 @@ def read_policy(settings: Settings) -> Policy:
     due = _moment(table["due"], zone, "due") if "due" in table else None
     if "max_percent" in table and "percent_per_day" not in table:
         raise UserError(f"{SETTINGS_FILE}: max_percent is a cap. Set percent_per_day as well.")
-    extensions = {who: _extension(who, value, zone) for who, value in _flat(settings.extensions)}
-    shared = {who for who in extensions if {who, who.partition(".")[0]} & settings.borrowed}
+    extensions = {
+        who: _extension(who, value, zone, settings.file_of(who))
+        for who, value in settings.extensions.items()
+    }
+    shared = extensions.keys() & settings.borrowed
     for who in sorted(shared):
         if isinstance(extensions[who], datetime) and settings.section:
             raise UserError(
-                f"{SETTINGS_FILE}: the extension for {who} is a date, so it must say which "
-                f"assignment it is for. Move it under, say, [{settings.section}extensions]."
+                f"{settings.file_of(who)}: the extension for {who} is a date, so it must say "
+                f"which assignment it is for. Move it under, say, [{settings.section}extensions]."
             )
     return Policy(
         due=due.astimezone(UTC) if due else None,
@@ -108,21 +111,14 @@ def read_zone(name: Any, where: str) -> ZoneInfo:
     raise UserError(f"{where}: {name!r} does not name a time zone with its summer time. {remedy}")
 
 
-def _flat(table: Mapping[str, Any], prefix: str = "") -> list[tuple[str, Any]]:
-    """TOML reads an unquoted id with a dot, like a.lovelace, as a nested table."""
-    pairs = []
-    for key, value in table.items():
-        is_nested = isinstance(value, dict)
-        pairs += _flat(value, f"{prefix}{key}.") if is_nested else [(prefix + key, value)]
-    return pairs
-
-
-def _number(table: Mapping[str, Any], key: str, default: float, most: float) -> float:
+def _number(
+    table: Mapping[str, Any], key: str, default: float, most: float, file: str = SETTINGS_FILE
+) -> float:
     value = table.get(key, default)
     if isinstance(value, str) and (quoted := re.fullmatch(r" *(\d+(?:\.\d+)?) *%? *", value)):
         value = float(quoted[1])
     if type(value) not in (int, float) or not (math.isfinite(value) and 0 <= value <= most):
-        raise UserError(f"{SETTINGS_FILE}: {key} is {value!r}. Write a number from 0 to {most}.")
+        raise UserError(f"{file}: {key} is {value!r}. Write a number from 0 to {most}.")
     return float(value)
 
 
@@ -130,38 +126,38 @@ def _percent(table: Mapping[str, Any], key: str) -> float:
     return _number(table, key, 100, 100)
 
 
-def _extension(who: str, value: Any, zone: tzinfo | None) -> datetime | timedelta:
+def _extension(who: str, value: Any, zone: tzinfo | None, file: str) -> datetime | timedelta:
     if who in _KEYS:
         raise UserError(
-            f"{SETTINGS_FILE}: {who} stands among the extensions. Move it under its deadline's "
-            "heading, and remove any # before that heading."
+            f"{file}: {who} stands among the extensions. Move it under its deadline's "
+            f"heading in {SETTINGS_FILE}, and remove any # before that heading."
         )
     name = f"the extension for {who}"
     if isinstance(value, str) and (days := re.fullmatch(r" *(\d+(?:\.\d+)?)(?: *days?)? *", value)):
         value = float(days[1])
     if isinstance(value, int | float):
-        return _number({name: value}, name, 0, 3650) * DAY
-    return _moment(value, zone, name).astimezone(UTC)
+        return _number({name: value}, name, 0, 3650, file) * DAY
+    return _moment(value, zone, name, file).astimezone(UTC)
 
 
-def _moment(value: Any, zone: tzinfo | None, name: str) -> datetime:
+def _moment(value: Any, zone: tzinfo | None, name: str, file: str = SETTINGS_FILE) -> datetime:
     moment = _parse(value.isoformat() if isinstance(value, date) else str(value))
     if moment is None:
         raise UserError(
-            f"{SETTINGS_FILE}: {name} is {str(value)!r}, which is not one clear date and time. "
+            f"{file}: {name} is {str(value)!r}, which is not one clear date and time. "
             f"Write the year first, like {_EXAMPLE}."
         )
     if moment.tzinfo:
         return moment
     if zone is None:
         raise UserError(
-            f"{SETTINGS_FILE}: {name} has no time zone. Under [deadline], add a line "
+            f"{file}: {name} has no time zone. Under [deadline] in {SETTINGS_FILE}, add a line "
             'such as timezone = "America/New_York".'
         )
     moment = moment.replace(tzinfo=zone)
     if moment.utcoffset() != moment.replace(fold=1).utcoffset():
         raise UserError(
-            f"{SETTINGS_FILE}: {name} is {moment:%Y-%m-%d %H:%M}, which happens twice or never "
+            f"{file}: {name} is {moment:%Y-%m-%d %H:%M}, which happens twice or never "
             f"in {zone}, because the clocks change. Choose another hour."
         )
     return moment

@@ -14,6 +14,7 @@ from ..nbgrader_setup import escaped_gradebook_url
 from ..notebooks.reading import open_notebook
 from .assignment import ORIGINAL, assignments_of
 from .course import CONFIG_FILE, STEPS, Course
+from .privacy import CLASS_REPORT
 from .settings import SETTINGS_FILE
 from .template import MANUAL, SEVERAL_RUBRICS, named_files, template_folder, write_course
 
@@ -36,6 +37,8 @@ def next_term(folder: Path, last: Course) -> tuple[Course, list[str]]:
     for name in files:
         if name.startswith("notebooks/") and name.endswith(".ipynb"):
             files[name] = _without_outputs(last.root / name)
+    # Git ignores the class report, so a clone of last term's course has none.
+    files = named_files(template_folder(), CLASS_REPORT) | files
     notes = ["Its students, marks, due dates and extensions were left behind."]
     files[SETTINGS_FILE] = _without_dates(decode(files[SETTINGS_FILE]).text).encode()
     if shared := _settings_that_lead_back(last):
@@ -63,7 +66,6 @@ def _without_dates(text: str) -> str:
     for table in (settings, *settings.get("assignments", {}).values()):
         if "extensions" in table:
             del table["extensions"]
-            table["extensions"] = {}
         if "due" in table.get("deadline", ()):
             del table["deadline"]["due"]
             if isinstance(table["deadline"], Table):  # one in braces cannot hold a comment

@@ -1,10 +1,10 @@
-"""Reads wordgrid.toml. `limits`, `mending` and `deadline` interpret their own tables."""
+"""Reads wordgrid.toml and extensions.toml. `limits`, `mending` and `deadline` interpret them."""
 
 import difflib
 import json
 import re
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,8 @@ from ..errors import UserError
 from ..files import decode
 
 SETTINGS_FILE = "wordgrid.toml"
+# It has the tables that name students, and git ignores it.
+EXTENSIONS_FILE = "extensions.toml"
 DEFAULT_SEED = 111
 _LATENESS = {"deadline": dict, "extensions": dict}
 _COURSE_KEYS = {"seed": int, "limits": dict, "mending": dict, **_LATENESS, "assignments": dict}
@@ -32,26 +34,69 @@ class Settings:
     section: str = ""
     borrowed: frozenset[str] = frozenset()
     mending: Mapping[str, Any] = field(default_factory=dict)
+    # The students and assignments that extensions.toml names.
+    private: frozenset[str] = frozenset()
+
+    def file_of(self, name: str) -> str:
+        return EXTENSIONS_FILE if name in self.private else SETTINGS_FILE
 
 
 def read_settings(root: Path) -> Settings:
     """The course's settings, or the defaults when it has no settings file."""
-    path = root / SETTINGS_FILE
-    if not path.exists():
-        return Settings()
+    values = _read_toml(root / SETTINGS_FILE)
+    _check_table(values, _COURSE_KEYS)
+    assignments = values.setdefault("assignments", {})
+    _check_table(assignments, dict.fromkeys(assignments, dict), "assignments")
+    for name, own in assignments.items():
+        _check_table(own, _ASSIGNMENT_KEYS, f"assignments.{toml_key(name)}")
+    for table in (values, *assignments.values()):
+        table["extensions"] = {".".join(keys): v for keys, v in _lines(table.get("extensions", {}))}
+    private = _add_extensions(values, _read_toml(root / EXTENSIONS_FILE))
+    return Settings(**values, private=frozenset(private))
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
     try:
-        values = tomllib.loads(decode(path.read_bytes()).text)
+        return tomllib.loads(decode(path.read_bytes()).text) if path.exists() else {}
     except tomllib.TOMLDecodeError as error:
         is_repeat = re.search("overwrite|twice", str(error))
         remedy = "It repeats an earlier line: is a heading missing, or behind a #?"
         remedy = remedy if is_repeat else "Correct that line; text goes in quotes."
-        raise UserError(f"{SETTINGS_FILE} cannot be read: {error}. {remedy}") from None
-    _check_table(values, _COURSE_KEYS)
-    assignments = values.get("assignments", {})
-    _check_table(assignments, dict.fromkeys(assignments, dict), "assignments")
-    for name, own in assignments.items():
-        _check_table(own, _ASSIGNMENT_KEYS, f"assignments.{toml_key(name)}")
-    return Settings(**values)
+        raise UserError(f"{path.name} cannot be read: {error}. {remedy}") from None
+
+
+def _lines(table: Mapping[str, Any], *above: str) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Each value with its keys. TOML reads an unquoted id with a dot, like a.one, as two."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _lines(value, *above, key)
+        else:
+            yield (*above, key), value
+
+
+def _add_extensions(values: dict[str, Any], extensions: Mapping[str, Any]) -> set[str]:
+    """Returns the names that they brought."""
+    names = set()
+    for keys, value in _lines(extensions):
+        match keys:
+            case ("extensions", *who) if who:
+                table = values["extensions"]
+            case ("assignments", name, "extensions", *who) if who:
+                names |= {name} - values["assignments"].keys()
+                table = values["assignments"].setdefault(name, {"extensions": {}})["extensions"]
+            case _:
+                raise UserError(
+                    f"{EXTENSIONS_FILE}: {'.'.join(keys)} is not under [extensions] or "
+                    f"[assignments.NAME.extensions]. Other settings go in {SETTINGS_FILE}."
+                )
+        student = ".".join(who)
+        if table.setdefault(student, value) != value:
+            raise UserError(
+                f"{SETTINGS_FILE} and {EXTENSIONS_FILE} give {student} different extensions. "
+                f"Remove the one in {SETTINGS_FILE}."
+            )
+        names.add(student)
+    return names
 
 
 def _check_table(values: Mapping[str, Any], kinds: Mapping[str, type], table: str = "") -> None:
@@ -69,7 +114,11 @@ def _check_table(values: Mapping[str, Any], kinds: Mapping[str, type], table: st
 
 
 def refuse_unknown_keys(
-    values: Mapping[str, Any], known: Collection[str], table: str = "", noun: str = "setting"
+    values: Mapping[str, Any],
+    known: Collection[str],
+    table: str = "",
+    noun: str = "setting",
+    file: str = SETTINGS_FILE,
 ) -> None:
     """A misspelt setting would otherwise be ignored in silence."""
     for key in values:
@@ -81,7 +130,7 @@ def refuse_unknown_keys(
                 else f"Use one of: {', '.join(map(toml_key, known))}."
             )
             where = f" under [{table}]" if table else ""
-            raise UserError(f"{SETTINGS_FILE}: there is no {noun} {key!r}{where}. {remedy}")
+            raise UserError(f"{file}: there is no {noun} {key!r}{where}. {remedy}")
 
 
 def toml_key(name: str) -> str:

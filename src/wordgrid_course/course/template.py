@@ -11,17 +11,27 @@ from ..errors import UserError
 from ..files import files_under, lay_out
 from .assignment import ORIGINAL
 from .course import CONFIG_FILE, Course
-from .settings import SETTINGS_FILE
+from .privacy import ignore_personal_files
+from .settings import EXTENSIONS_FILE, SETTINGS_FILE
 
 MANUAL = ("docs", "autograded/README.md")
 _TEACHING = ("source", "notebooks", CONFIG_FILE, SETTINGS_FILE)
 # The assignment that each notebook becomes in a split course.
 _SPLIT = {"1_word_search.ipynb": "wordsearch", "2_boggle.ipynb": "boggle"}
 _OWN_DEADLINE = """
-# To give {0} a due date or extensions, remove the # from those lines and from their heading.
+# To give {0} a due date, remove the # from these two lines.
 # [assignments.{0}.deadline]
 # due = "{1}"
-# [assignments.{0}.extensions]
+"""
+_EXTENSIONS = """\
+# Git ignores this file, because it names students.
+# Give a student's id, full name or email, then a number of extra days or their own due date.
+[extensions]
+# "sample-01" = 2
+# "sample-02" = "2027-02-12 17:00"
+
+# For one of several assignments, put its name in place of NAME and remove both #.
+# [assignments.NAME.extensions]
 # "sample-01" = 2
 """
 _GITIGNORE = """\
@@ -84,7 +94,6 @@ def _split(files: dict[str, bytes]) -> None:
         for name in given.keys() - (_SPLIT.keys() - {notebook}):
             files[f"source/{assignment}/{name}"] = given[name]
     settings = re.sub(r"(?m)^# due = .*\n", "", files[SETTINGS_FILE].decode())
-    settings = re.sub(r"(?s)# A student's id.*", "", settings).rstrip() + "\n"
     dates = "2027-02-05 23:59", "2027-03-05 23:59"
     own = map(_OWN_DEADLINE.format, _SPLIT.values(), dates)
     files[SETTINGS_FILE] = "".join([settings, *own]).encode()
@@ -105,13 +114,13 @@ def write_course(folder: Path, files: dict[str, bytes], seed: int | None) -> Cou
     settings = tomlkit.parse(files[SETTINGS_FILE])
     settings["seed"] = secrets.randbelow(10**9) if seed is None else seed
     ignored = files.pop(".gitignore", _GITIGNORE.encode())
-    files = (
-        {"README.md": _README.encode()} | files | {SETTINGS_FILE: tomlkit.dumps(settings).encode()}
-    )
+    files = {"README.md": _README.encode(), EXTENSIONS_FILE: _EXTENSIONS.encode()} | files
+    files[SETTINGS_FILE] = tomlkit.dumps(settings).encode()
     try:
         lay_out(files, root)
         with open(root / ".gitignore", "ab") as file:
             file.write(ignored)
+        ignore_personal_files(root)
     except OSError:
         # Half a course would count as a folder in use. It had only hidden files before.
         for entry in list(root.glob("[!.]*")):

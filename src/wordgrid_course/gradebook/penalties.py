@@ -84,7 +84,7 @@ def _extensions(
     shared: dict[str, timedelta] = {}
     warnings = []
     for name, extension in policy.extensions.items():
-        about = f"{SETTINGS_FILE}: the extension for {name!r} is not applied"
+        about = f"{assignment.settings.file_of(name)}: the extension for {name!r} is not applied"
         try:
             student = people.only(name)
         except NotOneStudent as cause:

@@ -1,0 +1,41 @@
+"""Keeps the files that name students out of git, in new courses and in those made earlier."""
+
+import contextlib
+import subprocess
+from pathlib import Path
+
+from .settings import EXTENSIONS_FILE
+
+CLASS_REPORT = "notebooks/class_report.ipynb"
+_RULES = {
+    ".gitignore": (f"/{EXTENSIONS_FILE}", "/*.xlsx"),
+    "notebooks/.gitignore": ("class_report*",),
+}
+
+
+def ignore_personal_files(root: Path) -> None:
+    """A rule that the file mentions at all is not added, so a # before one switches it off."""
+    for name, rules in _RULES.items():
+        path = root / name
+        with contextlib.suppress(OSError):  # A read-only or missing folder takes no such file.
+            text = path.read_bytes() if path.exists() else b""
+            if missing := [rule for rule in rules if rule.encode() not in text]:
+                lines = [""] * bool(text) + ["# These name students.", *missing, ""]
+                with path.open("ab") as file:
+                    file.write("\n".join(lines).encode())
+
+
+def tracked_by_git(root: Path) -> list[str]:
+    """Warnings about those that hold names, and that git goes on tracking despite any rule."""
+    signs = {EXTENSIONS_FILE: b"=", CLASS_REPORT: b'"output_type"'}
+    try:
+        used = [n for n in signs if (root / n).is_file() and signs[n] in (root / n).read_bytes()]
+        command = ["git", "ls-files", "--", *used]
+        listed = subprocess.run(command, cwd=root, capture_output=True).stdout if used else b""
+    except OSError:  # no git
+        return []
+    return [
+        f"{name} can name students, and git tracks it. Before your next commit, run "
+        f"`git rm --cached {name}`, which leaves the file where it is."
+        for name in listed.decode().splitlines()
+    ]
