@@ -2,6 +2,7 @@ import re
 from datetime import datetime
 
 import pytest
+from babel.dates import format_date, format_time
 from hypothesis import given
 from hypothesis import strategies as st
 from nbgrader.utils import parse_utc
@@ -52,6 +53,11 @@ def sort(*names, students=()):
             "12:05",
         ),
         ("11-52 - A B - 5 févr. 2027 2235 - x.ipynb", "Brightspace", "11", "A B", "22:35"),
+        ("11-52 - A B - 5 févr. 2027 23 h 10/x.ipynb", "Brightspace", "11", "A B", "23:10"),
+        ("11-52 - A B - 2027년 2월 5일 오후 1110 - x", "Brightspace", "11", "A B", "23:10"),
+        ("11-52 - A B - 5 فبراير، 2027 1110 م/x", "Brightspace", "11", "A B", "23:10"),
+        ("11-52 - a_1 A B - 2027-02-05 1110 p.m. (2)/x", "Brightspace", "11", "a_1 A B", "23:10"),
+        ("11-52 - A01_A_B_Feb 5, 2027 1110 PM_1_2_x", "Brightspace", "11", "A01 A B", "23:10"),
         ("sample-01/1_word_search.ipynb", "folders", "sample-01", "", None),
         ("sample-01/wordgames/x.ipynb", "folders", "sample-01", "", None),
         ("sample-01/wordgames.zip", "folders", "sample-01", "", None),
@@ -96,6 +102,12 @@ def test_a_receipt_tells_where_a_username_with_underscores_begins():
         "viernes, 5 de marzo de 2027, 23:09",
         "пятница, 5 марта 2027, 23:09",
         "2027年 03月 5日(金曜日) 23:09",
+        "2027年3月5日下午11:09",
+        "2027年3月5日 晚上1109",
+        "2027년 3월 5일 금요일 오후 11시 09분",
+        "5 Mar 2027 ÖS 11:09",
+        "5 de mar. de 2027 11:09 p. m.",
+        "5.3.2027 klo 23.09",
         "05.03.2027 23:09",
         "2027-03-05T23:09:00",
     ],
@@ -104,9 +116,31 @@ def test_times_in_many_languages(text):
     assert read_time(text) == datetime(2027, 3, 5, 23, 9)
 
 
-@pytest.mark.parametrize("text", ["3/5/2027 23:09", "2027-03-05", "5 March 2027", "46451.96", ""])
-def test_a_time_that_needs_a_guess_is_refused(text):
-    with pytest.raises(ValueError, match=r"day|date"):
+@pytest.mark.parametrize(
+    "language", ["de", "fr_CA", "es_MX", "pt", "tr", "ar", "hi", "ko", "zh_TW"]
+)
+def test_every_month_and_hour_as_a_language_writes_them(language):
+    for hour in range(24):
+        moment = datetime(2027, hour % 12 + 1, 7, hour, 10)
+        clock = format_time(moment, "short", locale=language).replace(":", "")
+        assert read_time(f"{format_date(moment, 'full', language)} {clock}") == moment
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("3/5/2027 23:09", "day or the month first"),
+        ("2027-03-05", "time of day"),
+        ("5 March 2027", "time of day"),
+        ("46451.96", "time of day"),
+        ("", "time of day"),
+        ("5 lip 2027 23:09", "differs from language to language"),
+        ("2027-03-05 11:09 EST", "not understood"),
+        ("2570-03-05 11:09", "Gregorian"),
+    ],
+)
+def test_a_time_that_needs_a_guess_is_refused(text, message):
+    with pytest.raises(ValueError, match=message):
         read_time(text)
 
 

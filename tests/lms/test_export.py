@@ -57,9 +57,10 @@ def enrol(assignment, system, key, name, share, student=None):
     first, _, last = name.rpartition(" ")
     give_marks(assignment, student, share, first_name=first, last_name=last)
     assignment.submitted(student).mkdir(parents=True, exist_ok=True)
+    files = {"x.html": f"a_{key}_55_x.html"}
     save_record(
         assignment,
-        StudentRecord(student, system, key, name, [Attempt("attempt-1", "", {}, None, 55)]),
+        StudentRecord(student, system, key, name, [Attempt("attempt-1", "", files, None, 55)]),
     )
 
 

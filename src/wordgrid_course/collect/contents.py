@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from ..lms.system import FEEDBACK_MARK
 from ..notebooks.masters import Master
 from ..notebooks.reading import Notebook, Unreadable, read_notebook
 from ..submissions.recognise import origin, parts_attempted
@@ -136,6 +137,9 @@ class Contents:
             parts = parts_attempted(notebook, master)
             self.copies.append(Copy(path, place, master, data, notebook, parts))
         elif not notebook.is_export:
+            if FEEDBACK_MARK.encode() in data:
+                self.refused.append((path, "it is the feedback that was returned, and not work"))
+                return
             self.foreign.append(notebook)
             self.passed_over.append((path, "a notebook, but not one of this assignment's"))
 

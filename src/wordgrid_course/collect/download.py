@@ -11,6 +11,7 @@ from ..course.assignment import Assignment
 from ..course.deadline import read_policy
 from ..course.roster import FOLDERS, StudentRecord
 from ..course.settings import SETTINGS_FILE
+from ..course.zone_names import course_zones
 from ..errors import UserError
 from ..files import private_folder
 from ..gradebook.people import enrol
@@ -68,7 +69,7 @@ def collect(
             found = Sorted(FOLDERS, [Upload(student, files=files)] if files else [], ignored, [])
         else:
             names = [each.name for each in (assignment, *assignment.others())]
-            found = sort_download(entries, roster.known, names)
+            found = sort_download(entries, roster.known, names, course_zones(assignment))
         masters = assignment.masters()
         _refuse_if_empty(download, found, assignment)
         collector = Collector(assignment, masters, report, policy.zone, zone, bool(student))
@@ -173,7 +174,8 @@ def _about_times(found: Sorted, records: list[StudentRecord], zone: tzinfo | Non
         ]
     lines = []
     if untimed := [record.id for record in records if record.time is None]:
-        lines.append(f"No hand-in time, so counted as on time: {', '.join(untimed)}.")
+        remedy = SYSTEMS[found.system].about_times
+        lines.append(f"No hand-in time, so counted as on time: {', '.join(untimed)}. {remedy}")
     if any(upload.time and not upload.time.tzinfo for upload in found.uploads):
         lines.append(
             f"Hand-in times are read as {zone} time."

@@ -55,7 +55,9 @@ class Identities:
         )
         if system != FOLDERS:
             record.system, record.key = system, key
-        record.name = name or record.name or (key if record.id != key == record.key else "")
+        # A folder's name may be a person's, which an LMS's number is not.
+        is_a_name = SYSTEMS[system].has_usernames and record.id != key == record.key
+        record.name = name or record.name or (key if is_a_name else "")
         return record
 
     def _namesakes(self, system: str, names: dict[str, str]) -> dict[str, str]:

@@ -15,6 +15,7 @@ from ..course.assignment import Assignment
 from ..course.roster import FOLDERS, Attempt, StudentRecord, save_record
 from ..course.times import with_zone
 from ..course.timestamps import TIMESTAMP, timestamp_in, write_timestamp
+from ..course.zone_names import course_zones
 from ..files import lay_out
 from ..notebooks.masters import Master
 from ..submissions.recovery import is_checkpoint
@@ -90,7 +91,7 @@ class Collector:
             received = Received()
             for name, data in files.items():
                 received.add(f"submitted/{name}", name, data)
-            time = timestamp_in(folder)
+            time = timestamp_in(folder, course_zones(self.assignment))
             if time and time.replace(tzinfo=None).isoformat() == record.time:
                 # Still on the course's clocks, as the LMS gave it.
                 time = time.replace(tzinfo=None)

@@ -6,16 +6,16 @@ from pathlib import Path
 from ..course.assignment import Assignment
 from ..course.deadline import read_policy
 from ..course.roster import FOLDERS, StudentRecord, read_roster, save_record
-from ..course.times import read_time, with_zone
+from ..course.times import with_zone
 from ..course.timestamps import write_timestamp
+from ..course.zone_names import course_zones, read_zoned_time
 from ..errors import UserError
 from ..files import private_folder
-from ..gradebook.marks import read_marks
 from ..gradebook.opening import built_gradebook
 from ..gradebook.writer import GradebookWriter
 from ..lms.detection import read_sheet
-from ..lms.matching import match_rows
 from ..tables import count, listed
+from .learning import learn_people, match_collected, unmatched
 
 
 def collect_times(assignment: Assignment, path: Path, zone: tzinfo | None = None) -> list[str]:
@@ -23,14 +23,15 @@ def collect_times(assignment: Assignment, path: Path, zone: tzinfo | None = None
     column = sheet.time_column()
     roster = read_roster(assignment)
     course_zone = read_policy(assignment.settings).zone
-    matching = match_rows(sheet, [s for s in read_marks(assignment) if s.submitted], roster)
+    zones = [zone] if zone else course_zones(assignment)
+    matching = match_collected(assignment, sheet)
 
     # Every time is read before any is written, so that a bad one changes nothing.
     times: dict[str, datetime] = {}
     for row, student in matching.pairs:
         if (text := row[column]) not in ("", "-"):
             try:
-                times[student.id] = read_time(text)
+                times[student.id] = read_zoned_time(text, zones)
             except ValueError as error:
                 raise UserError(
                     f"{path}, line {row.line}: {text!r} {error}. Write it like 2027-02-05 23:10."
@@ -54,6 +55,7 @@ def collect_times(assignment: Assignment, path: Path, zone: tzinfo | None = None
     unknown = [sheet.label(row) for row in matching.other_rows if row[column] not in ("", "-")]
     return [
         *lines,
+        *learn_people(assignment, sheet, matching),
         *listed("Have a time in the sheet, but no collected work", unknown),
-        *listed("Not matched to a row", [f"{s.label}: {why}" for s, why in matching.unmatched]),
+        *unmatched(matching),
     ]

@@ -4,7 +4,7 @@ import contextlib
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, tzinfo
 from functools import partial
 
 from ..course.roster import FOLDERS
@@ -41,7 +41,10 @@ def lms_of(name: str) -> str | None:
 
 
 def sort_download(
-    entries: list[Entry], students: Collection[str], assignments: Sequence[str]
+    entries: list[Entry],
+    students: Collection[str],
+    assignments: Sequence[str],
+    zones: Sequence[tzinfo] = (),
 ) -> Sorted:
     """`assignments` are the names of the course's, starting with the one that is collected."""
     passed_over = [(e.name, reason) for e in entries if (reason := clutter(e.name))]
@@ -57,7 +60,7 @@ def sort_download(
     entries = [entry for entry in entries if entry.name not in own]
     result = Sorted(system, [], passed_over, unassigned)
     if system == FOLDERS:
-        _sort_folders(entries, start, result, assignments)
+        _sort_folders(entries, start, result, assignments, zones)
     else:
         _sort_by_pattern(entries, start, result)
     return result
@@ -144,7 +147,11 @@ def _data(entry: Entry) -> bytes:
 
 
 def _sort_folders(
-    entries: list[Entry], start: int, result: Sorted, assignments: Sequence[str]
+    entries: list[Entry],
+    start: int,
+    result: Sorted,
+    assignments: Sequence[str],
+    zones: Sequence[tzinfo],
 ) -> None:
     uploads: dict[str, Upload] = {}
     for entry in entries:
@@ -160,7 +167,7 @@ def _sort_folders(
         upload = uploads.setdefault(key, Upload(key))
         if name in (TIMESTAMP, f"{assignments[0]}/{TIMESTAMP}") and not entry.refusal:
             try:
-                upload.time = read_timestamp(_data(entry))
+                upload.time = read_timestamp(_data(entry), zones)
                 result.passed_over.append((entry.name, "read as the hand-in time"))
             except ValueError as error:
                 result.unassigned.append((entry.name, f"its text {error}"))

@@ -5,7 +5,10 @@ with a folder for each student. Run it again for a late batch: a student's lates
 and every attempt is kept in collected/.
 
 Canvas's and Moodle's downloads have no hand-in times. Give --times Moodle's grading worksheet,
-or any CSV file with the columns `student` and `submitted_at` (such as 2027-02-05 23:10).
+or any sheet with the columns `student` and `submitted_at` (such as 2027-02-05 23:10).
+
+Downloads have no emails, and Canvas's has no proper names. Give --sheet your LMS's grade sheet,
+so that feedback bears each student's name and an extension can go by email. --times does that too.
 """
 
 import argparse
@@ -21,6 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("download", type=Path, nargs="?", metavar="ZIP_OR_DIR")
     parser.add_argument("--times", type=Path, metavar="FILE", help="a sheet of hand-in times")
     parser.add_argument(
+        "--sheet", type=Path, metavar="FILE", help="your LMS's grade sheet, for names and emails"
+    )
+    parser.add_argument(
         "--timezone", metavar="ZONE", help="the zone of the LMS's times, if not the deadline's"
     )
     parser.add_argument(
@@ -30,28 +36,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from ..collect.download import collect
+    from ..collect.learning import collect_people
     from ..collect.times import collect_times
     from ..course.deadline import read_zone
     from ..lms.detection import read_sheet
 
-    if not (options.download or options.times):
+    if not (options.download or options.times or options.sheet):
         raise UserError("Name what to collect, as in `wordgrid collect submissions.zip`.")
-    if options.download and options.download.suffix.lower() == ".csv":
+    if options.download and options.download.suffix.lower() in (".csv", ".xlsx"):
         raise UserError(
             f"{options.download} is a sheet, not students' work. To take hand-in times from it, "
-            "write --times before it; to fill in marks, use `wordgrid export --sheet`."
+            "write --times before it, or --sheet for names and emails; to fill in marks, use "
+            "`wordgrid export --sheet`."
         )
     with assignments(options, "collected") as chosen:
         zone = read_zone(options.timezone, "--timezone") if options.timezone else None
         if options.times:
             read_sheet(options.times).time_column()
+        if options.sheet:
+            read_sheet(options.sheet)
         if options.download:
             assignment, lines = collect(
                 chosen, options.download, options.student, zone, not options.times
             )
             print(*lines, sep="\n")
         else:
-            assignment = only_one(handed_in(chosen), "Which assignment are these times for?")
+            assignment = only_one(handed_in(chosen), "Which assignment is this sheet for?")
+        if options.sheet:
+            print(*collect_people(assignment, options.sheet), sep="\n")
         if options.times:
             print(*collect_times(assignment, options.times, zone), sep="\n")
     print(f"Next: {assignment.command('grade')}")

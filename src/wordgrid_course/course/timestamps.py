@@ -1,44 +1,40 @@
 """A submission's timestamp.txt, which is where nbgrader looks for the hand-in time."""
 
-import re
+from collections.abc import Sequence
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
-from zoneinfo import ZoneInfo, available_timezones
 
 from ..files import decode, write_atomically
 from .assignment import Assignment
 from .roster import read_roster
-from .times import in_utc, read_time, with_zone
+from .times import in_utc, with_zone
+from .zone_names import read_zoned_time
 
 TIMESTAMP = "timestamp.txt"
 # nbgrader's exchange needs these beside the autograded notebooks, to return feedback.
 EXCHANGE_FILES = (TIMESTAMP, "submission_secret.txt")
 
 
-def read_timestamp(data: bytes) -> datetime | None:
+def read_timestamp(data: bytes, zones: Sequence[tzinfo] = ()) -> datetime | None:
     """To the second, in UTC unless it names an offset or a zone. The ValueError names the fault.
 
-    nbgrader's `parse_utc` misreads offsets such as `15:00:00 -0800`.
+    nbgrader's `parse_utc` misreads `-0800`, and takes most abbreviations for UTC.
     """
     if not (text := decode(data[:1000]).text.strip()):
         return None
-    clock, _, name = text.rpartition(" ")
-    zone: tzinfo = UTC
-    if re.fullmatch(r"[A-Za-z]+/[\w/-]+", name) and name in available_timezones():
-        text, zone = clock, ZoneInfo(name)
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
-        moment = read_time(text)
+        moment = read_zoned_time(text, zones)
     if not 1970 < moment.year < 3000:
         raise ValueError("is not a time at which work can have been handed in")
-    return with_zone(moment.replace(microsecond=0), zone)
+    return with_zone(moment.replace(microsecond=0), UTC)
 
 
-def timestamp_in(folder: Path) -> datetime | None:
+def timestamp_in(folder: Path, zones: Sequence[tzinfo] = ()) -> datetime | None:
     """None if it is missing or unreadable, which grading reports."""
     try:
-        return read_timestamp((folder / TIMESTAMP).read_bytes())
+        return read_timestamp((folder / TIMESTAMP).read_bytes(), zones)
     except (OSError, ValueError):
         return None
 

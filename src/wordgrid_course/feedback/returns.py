@@ -1,15 +1,22 @@
 """Packs the feedback pages in the forms in which they go back to students."""
 
+import io
+import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..course.assignment import Assignment
 from ..course.roster import read_roster
 from ..files import private_folder, write_atomically, write_zip
 from ..lms import SYSTEMS
+from .as_notebook import as_notebook
 
 
 def pack_feedback(assignment: Assignment) -> list[Path]:
-    """Returns the folder with a page for each student, then any zip for an LMS's bulk upload."""
+    """Returns the folder with a page for each student, then any zip for an LMS's bulk upload.
+
+    After a zip comes a folder of the pages that it cannot carry, if there are any.
+    """
     pages: dict[str, Path] = {}
     for page in sorted(assignment.course.folder("feedback").glob(f"*/{assignment.name}/*.html")):
         # Each page covers the whole assignment. The newest cannot be a dropped notebook's.
@@ -20,23 +27,39 @@ def pack_feedback(assignment: Assignment) -> list[Path]:
         return []
     returns = assignment.returns
     private_folder(assignment.root / "returns")
-    folder = returns / "feedback"
-    folder.mkdir(parents=True, exist_ok=True)
+    packed = _copy_pages(pages, returns / "feedback")
+
+    records = [record for record in read_roster(assignment).values() if record.id in pages]
+    stem = f"{assignment.name}-feedback"
+    for system in (system for system in SYSTEMS.values() if system.takes_feedback):
+        names = {r.id: system.feedback_name(r, stem) for r in records if r.system == system.name}
+        files = {name: _in_form(name, pages[who], stem) for who, name in names.items() if name}
+        path = returns / f"{system.name.lower()}-feedback.zip"
+        path.unlink(missing_ok=True)
+        if files:
+            write_zip(path, files, level=1)
+            packed.append(path)
+        left = {who: pages[who] for who, name in names.items() if not name}
+        packed += _copy_pages(left, returns / f"{system.name.lower()}-attach-by-hand")
+    return packed
+
+
+def _copy_pages(pages: Mapping[str, Path], folder: Path) -> list[Path]:
     for stale in folder.glob("*.html"):
         if stale.stem not in pages:
             stale.unlink()
     for student, page in pages.items():
         write_atomically(folder / f"{student}.html", page.read_bytes())
+    return [folder] if pages else []
 
-    packed = [folder]
-    records = [record for record in read_roster(assignment).values() if record.id in pages]
-    page_name = f"{assignment.name}-feedback.html"
-    for system in SYSTEMS.values():
-        theirs = [record for record in records if record.system == system.name]
-        names = {record.id: system.feedback_name(record, page_name) for record in theirs}
-        path = returns / f"{system.name.lower()}-feedback.zip"
-        path.unlink(missing_ok=True)
-        if files := {name: pages[student].read_bytes() for student, name in names.items() if name}:
-            write_zip(path, files, level=1)
-            packed.append(path)
-    return packed
+
+def _in_form(name: str, page: Path, stem: str) -> bytes:
+    """The page as the kind of file that its name promises."""
+    if name.endswith(".ipynb"):
+        return as_notebook(page.read_text(encoding="utf-8"))
+    if name.endswith(".zip"):
+        data = io.BytesIO()
+        with zipfile.ZipFile(data, "w") as archive:
+            archive.writestr(zipfile.ZipInfo(f"{stem}.html"), page.read_bytes())
+        return data.getvalue()
+    return page.read_bytes()

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 
 from nbgrader.api import Gradebook, Student, SubmittedAssignment
 from sqlalchemy import select
@@ -83,3 +84,29 @@ def enrol(course: Course, records: list[StudentRecord]) -> None:
 def enrolled(course: Course) -> set[str]:
     with open_gradebook(course) as gradebook:
         return set(gradebook.db.scalars(select(Student.id)))
+
+
+def save_details(
+    assignment: Assignment, details: Mapping[str, tuple[str, str, str]]
+) -> tuple[int, int]:
+    """Saves first names, last names and emails. Returns how many names and emails were new.
+
+    A name replaces only one that a download gave, so what was typed in Formgrader stays.
+    """
+    rosters = map(read_roster, (assignment, *assignment.others()))
+    downloaded = {(record.id, record.name) for roster in rosters for record in roster.values()}
+    names = emails = 0
+    with open_gradebook(assignment.course) as gradebook:
+        students = {student.id: student for student in gradebook.db.query(Student)}
+        for who, (first, last, email) in details.items():
+            student = students.get(who) or Student(id=who)
+            before = full_name(student)
+            if (first or last) and (not before or (who, before) in downloaded):
+                student.first_name, student.last_name = first or None, last or None
+                names += full_name(student) != before
+            if email and not student.email:
+                student.email = email
+                emails += 1
+            gradebook.db.add(student)
+        gradebook.db.commit()
+    return names, emails

@@ -24,10 +24,11 @@ class BrightspaceSheet(Sheet):
 
 class Brightspace(System):
     name = "Brightspace"
+    # The time is in the course's language, so it is told only by its year and its last digits.
     file_name = re.compile(
-        r"(?P<key>\d+)-(?P<box>\d+) ?- (?P<name>[^/]*?) ?- "
-        r"(?P<time>(?:[^-/]*\d{4}[^-/]*?|\d{4}-\d\d-\d\d) \d{1,4}(?:\s?[AaPp]\.?\s?[Mm]\.?)?)"
-        r"(?: ?\(\d+\))?(?:/| - )(?P<file>.+)"
+        r"(?P<key>\d+)-(?P<box>\d+) ?- (?P<name>[^/]*?)(?: ?- |(?P<joined>_))"
+        r"(?P<time>(?:[^-/_]{0,40}?\d{4}|\d+-\d\d?-\d+)\D[^-/_]{0,40}?\d[^-/_\d]{0,12}?)"
+        r"(?: ?\(\d+\))?(?:/| - |_)(?P<file>.+)"
     )
     sheet = BrightspaceSheet
     has_usernames = False
@@ -37,6 +38,8 @@ class Brightspace(System):
         """The first number is the student's. Should names share one, take both numbers."""
         names: dict[str, set[str]] = {}
         for parts, _ in files:
+            if parts["joined"]:
+                parts["name"] = parts["name"].replace("_", " ")
             names.setdefault(parts["key"], set()).add(parts["name"])
         for parts, _ in files:
             if len(names[parts["key"]]) > 1:

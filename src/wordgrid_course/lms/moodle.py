@@ -78,9 +78,10 @@ class Moodle(System):
     )
     sheet = MoodleSheet
     has_usernames = has_lasting_keys = False
+    takes_feedback = True
     about_times = "They are in the grading worksheet: `wordgrid collect --times WORKSHEET.csv`."
 
-    def feedback_name(self, record: StudentRecord, page: str) -> str:
+    def feedback_name(self, record: StudentRecord, stem: str) -> str:
         """Moodle splits at underscores and reads the second piece as the participant's number."""
         name = re.sub(r"[^\w -]|_", " ", record.name).strip() or "Participant"
-        return f"{name}_{record.key}_assignsubmission_file_/{page}"
+        return f"{name}_{record.key}_assignsubmission_file_/{stem}.html"

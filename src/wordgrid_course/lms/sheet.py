@@ -14,6 +14,7 @@ ID_HEADINGS = (
 )  # fmt: skip
 _NAMES = ("student", "name", "fullname", "firstname", "lastname", "surname")
 _TIMES = ("submittedat", "lastmodifiedsubmission", "timestamp", "submitted", "datesubmitted")
+_EMAIL = re.compile(r"[\w.+'%-]{1,64}@[\w.-]+\.\w+")
 
 
 def squeezed_heading(heading: str) -> str:
@@ -34,6 +35,7 @@ class Sheet:
     _grade_heading = ""
     # Where the names are, counted from the first heading, if no heading says so.
     _name_places: tuple[int, ...] = ()
+    _whole_name_headings: tuple[str, ...] = ("fullname", "name")
 
     def __init__(self, file: CsvText, delimiter: str, title_rows: int) -> None:
         self.file, self.delimiter, self.has_title = file, delimiter, title_rows > 0
@@ -75,6 +77,32 @@ class Sheet:
 
     def name(self, row: Row) -> str:
         return " ".join(row[column] for column in self.name_columns if row[column])
+
+    def first_and_last_name(self, row: Row) -> tuple[str, str]:
+        """Only from under a heading that says so, and not if a code page has garbled it."""
+        first, last, whole = (
+            next((row[column] for column in self.columns(*headings)), "")
+            for headings in (("firstname",), ("lastname", "surname"), self._whole_name_headings)
+        )
+        if whole and not (first and last):
+            last, comma, first = whole.partition(", ")
+            if not comma:
+                first, _, last = whole.rpartition(" ")
+        is_garbled = re.search("[?\ufffd]|Ã[^\x00-\x7f]", first + last)
+        return ("", "") if is_garbled or not (first + last).isprintable() else (first, last)
+
+    @cached_property
+    def _email_columns(self) -> list[int]:
+        """Under a translated heading, or as a login, a column of them is told by its cells."""
+        filled = [
+            column
+            for column in (range(len(self.header.cells)) if self.system else self.id_columns)
+            if 2 * sum(bool(_EMAIL.fullmatch(row[column])) for row in self.rows) > len(self.rows)
+        ]
+        return self.columns("email", "emailaddress") or filled
+
+    def email(self, row: Row) -> str:
+        return next((row[c] for c in self._email_columns if _EMAIL.fullmatch(row[c])), "")
 
     def label(self, row: Row) -> str:
         name = self.name(row)

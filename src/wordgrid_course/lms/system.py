@@ -8,6 +8,8 @@ from ..course.roster import FOLDERS, StudentRecord
 from ..course.times import read_time
 from .sheet import Sheet
 
+# Among the metadata of a notebook that holds feedback.
+FEEDBACK_MARK = "wordgrid_feedback"
 # The named groups of a file's name, and a way to read the file.
 NamedFile = tuple[dict[str, str], Callable[[], bytes]]
 
@@ -26,6 +28,8 @@ class System:
     # Whether the name in a download can start with a username.
     has_usernames_in_names = False
     about_times = "Supply times with --times FILE."
+    # Whether it takes a zip with everyone's feedback.
+    takes_feedback = False
 
     def settle_keys(self, files: list[NamedFile]) -> None:
         """Corrects keys and names that one file alone leaves in doubt."""
@@ -36,6 +40,6 @@ class System:
     def why_unlisted(self, key: str) -> str:
         return "not in the sheet"
 
-    def feedback_name(self, record: StudentRecord, page: str) -> str:
-        """What a page is called in a zip for bulk upload, if the system takes one."""
+    def feedback_name(self, record: StudentRecord, stem: str) -> str:
+        """What a student's feedback is called in that zip: .html, .ipynb or .zip, if it can go."""
         return ""
