@@ -8,6 +8,7 @@ from nbconvert.exporters import NotebookExporter
 from ..course.assignment import Assignment
 from ..course.course import Course
 from ..course.nbgrader_hook import KitExporter
+from ..course.rubric import misstated_points
 from ..errors import accident
 from .handout import finish_release
 from .preflight import preflight
@@ -17,7 +18,8 @@ class CheckedExporter(KitExporter, NotebookExporter):
     being = "built"
 
     def step_in(self, converter: Any, assignment: Assignment) -> None:
-        preflight(assignment)
+        for note in (*preflight(assignment), *misstated_points(assignment.parts())):
+            converter.log.warning("%s", note)
         if converter.coursedir.assignment_id == assignment.name:
             # A fresh clone has a release but no gradebook, and nbgrader would skip making both.
             converter.force = True

@@ -3,6 +3,7 @@
 With --sheet, it writes a copy of the grade sheet that you exported from Canvas, Moodle,
 Blackboard or Brightspace, with this assignment's column filled in and every other cell as it
 was. Upload that copy. A student who handed in nothing is left blank, not given 0.
+Nor is a total written for a student who has an answer that awaits marking.
 """
 
 import argparse
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from ..course.assignment import only_one
 from ..errors import UserError
-from ._course import add_assignment_option, assignments, graded, in_turn
+from ._course import add_assignment_option, assignments, graded, handed_in, in_turn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,6 +29,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out-of", type=float, metavar="POINTS", help="scale the sheet's marks to this maximum"
     )
+    parser.add_argument(
+        "--include-unmarked",
+        action="store_true",
+        help="write totals although answers await marking; those count as 0",
+    )
+    parser.add_argument(
+        "--code",
+        type=Path,
+        metavar="DIR",
+        help="in place of marks, write each student's code as one .py, for MOSS, JPlag or Dolos",
+    )
 
 
 def run(options: argparse.Namespace) -> None:
@@ -36,14 +48,23 @@ def run(options: argparse.Namespace) -> None:
 
     if not options.sheet and (options.column or options.out_of is not None):
         raise UserError("--column and --out-of describe your LMS's sheet. Add --sheet LMS.csv.")
+    if options.code and (options.to or options.sheet):
+        raise UserError("--code writes code and no marks. Use --to and --sheet in another run.")
     with assignments(options, "exported") as every:
+        if options.code:
+            from ..export.code import export_code
+
+            assignment = only_one(handed_in(every), "Which assignment's code?")
+            print(*export_code(assignment, options.code), sep="\n")
+            return
         chosen = graded(every)
         if options.to or options.sheet:
             only_one(chosen, "Several assignments have marks, and one is written at a time.")
         for assignment in in_turn(chosen):
             to = options.to or assignment.own_file(Path("grades.csv"))
             if options.sheet:
-                lines = fill_sheet(assignment, options.sheet, to, options.column, options.out_of)
+                how = options.column, options.out_of, options.include_unmarked
+                lines = fill_sheet(assignment, options.sheet, to, *how)
             else:
-                lines = export_marks(assignment, to)
+                lines = export_marks(assignment, to, options.include_unmarked)
             print(*lines, sep="\n")

@@ -46,9 +46,14 @@ class KitExporter(Exporter):
                     for assignment in ours:
                         self.step_in(converter, assignment)
                     convert()
+                    for assignment in ours:
+                        self.step_out(converter, assignment)
         except UserError as error:
             converter.log.error("%s", error)
             raise NbGraderException(str(error)) from None
 
     def step_in(self, converter: Any, assignment: Assignment) -> None:
         raise NotImplementedError
+
+    def step_out(self, converter: Any, assignment: Assignment) -> None:
+        """Once nbgrader has converted its notebooks."""

@@ -5,13 +5,17 @@ from ..notebooks.masters import MasterPart
 
 def misstated_points(parts: list[MasterPart]) -> list[str]:
     """Where the text that students read disagrees with the points that they will get."""
-    items = [(part.id, "heading", part.points, part.stated_points) for part in parts]
+    items = [(_name(part), "heading", part.points, part.stated_points) for part in parts]
     items += [(t.label, "comment", t.points or 0, t.stated_points) for p in parts for t in p.tests]
     return [
         f"{name} is worth {points:g}, but its {place} says {stated:g}."
         for name, place, points, stated in items
         if stated not in (None, points)
     ]
+
+
+def _name(part: MasterPart) -> str:
+    return f'"{part.title}"' if part.question else part.id
 
 
 def rubric_markdown(parts: list[MasterPart]) -> str:
@@ -29,6 +33,7 @@ def rubric_markdown(parts: list[MasterPart]) -> str:
             "|---|---|--:|",
         ]
         for test in part.tests:
-            title = test.title.replace("|", "\\|")
+            title = test.title if test.points else f"{test.title} (not counted)"
+            title = "A person marks it" if test.is_manual else title.replace("|", "\\|")
             lines.append(f"| `{test.label}` | {title} | {test.points:g} |")
     return "\n".join(lines) + "\n"

@@ -16,7 +16,7 @@ from ..lms.detection import read_sheet
 from ..lms.matching import match_rows
 from ..lms.sheet import Sheet, is_time, read_number
 from ..tables import count, listed, number
-from .plain import check_destination
+from .plain import about_unmarked, check_destination
 
 _EXCUSED = ("ex", "excused", "exempt")
 
@@ -27,6 +27,7 @@ def fill_sheet(
     to: Path,
     column: str | None = None,
     out_of: float | None = None,
+    with_unmarked: bool = False,
 ) -> list[str]:
     """Returns lines that say what was written and what was not."""
     check_destination(to)
@@ -52,7 +53,7 @@ def fill_sheet(
     for row, student in sorted(matching.pairs, key=lambda pair: pair[0].line):
         if row[target].casefold() in _EXCUSED:
             excused.append(sheet.label(row))
-        elif student.graded:
+        elif student.graded and (with_unmarked or not student.unmarked):
             mark = _rounded(student.total * scale)
             values[row.line] = row, number(mark).replace(".", decimal_mark)
             if read_number(row[target]) not in (None, mark):
@@ -68,6 +69,7 @@ def fill_sheet(
     unmatched = [
         f"{student.label}: {problem}"
         + f"; mark {number(_rounded(student.total * scale))}" * student.graded
+        + " so far" * bool(student.unmarked)
         for student, problem in matching.unmatched
     ]
     if matching.by_name:
@@ -80,6 +82,7 @@ def fill_sheet(
         *listed("Excused, so left as it was", excused),
         *listed("Marks replaced", replaced),
         *listed("Above the maximum, which your LMS may refuse or cap", above),
+        *about_unmarked(marks, with_unmarked),
         *warnings,
         *_about_the_form(sheet),
         *_about_unused_times(assignment, sheet, matching.pairs),

@@ -1,6 +1,7 @@
 """The plain CSV: a row for each student, with marks by part."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC
 from pathlib import Path
@@ -15,7 +16,7 @@ from ..lms import SYSTEMS
 from ..tables import count, listed, write_table
 
 
-def export_marks(assignment: Assignment, to: Path) -> list[str]:
+def export_marks(assignment: Assignment, to: Path, with_unmarked: bool = False) -> list[str]:
     """Writes the CSV, and returns lines that say what it holds and what needs a look."""
     check_destination(to)
     marks, warnings = current_marks(assignment)
@@ -27,10 +28,20 @@ def export_marks(assignment: Assignment, to: Path) -> list[str]:
         if not SYSTEMS[r.system].has_lasting_keys
     }
     marks = [replace(student, lms_id=keys.get(student.id, student.lms_id)) for student in marks]
-    write_table(to, [_header(marks[0]), *(_row(student, policy) for student in marks)])
+    write_table(to, [_header(marks[0]), *(_row(s, policy, with_unmarked) for s in marks)])
     absent = [student.label for student in marks if not student.submitted]
     lines = [f"Wrote the marks of {count(sum(student.graded for student in marks))} to {to}."]
-    return [*lines, *listed("No submission, so left blank", absent), *warnings]
+    lines += listed("No submission, so left blank", absent)
+    return [*lines, *about_unmarked(marks, with_unmarked), *warnings]
+
+
+def about_unmarked(marks: Sequence[StudentMarks], with_unmarked: bool) -> list[str]:
+    heading = (
+        "Entered although answers await marking, so their totals may rise"
+        if with_unmarked
+        else "Total left out until their answers are marked, or you add --include-unmarked"
+    )
+    return listed(heading, [student.label for student in marks if student.unmarked], most=10)
 
 
 def check_destination(to: Path) -> None:
@@ -48,19 +59,19 @@ def _header(student: StudentMarks) -> list[str]:
     return [*before, *parts, *after]
 
 
-def _row(student: StudentMarks, policy: Policy) -> list[str | float]:
+def _row(student: StudentMarks, policy: Policy, with_unmarked: bool) -> list[str | float]:
     who = [student.id, student.name, student.lms_id]
     if not student.graded:
         status = "not graded" if student.submitted else "no submission"
         return [*who, status, *[""] * (len(student.parts) + 3), student.maximum, "", ""]
     when = student.submitted_at
+    is_withheld = bool(student.unmarked) and not with_unmarked
+    totals = student.points, student.late_penalty, student.total
     return [
         *who,
-        "graded",
-        *(part.points for part in student.parts),
-        student.points,
-        student.late_penalty,
-        student.total,
+        "awaits marking" if student.unmarked else "graded",
+        *("" if is_withheld and part.awaits_marking else part.points for part in student.parts),
+        *("" if is_withheld else total for total in totals),
         student.maximum,
         when.astimezone(policy.zone or UTC).isoformat(timespec="seconds") if when else "",
         student.days_late(policy) if when else "",

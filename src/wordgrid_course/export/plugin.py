@@ -6,10 +6,13 @@ from typing import Any
 
 from nbgrader.plugins import CsvExportPlugin
 
-from ..course.assignment import assignments_of
+from ..course.assignment import Assignment, assignments_of
 from ..course.course import Course
 from ..course.lock import locked
 from ..errors import UserError, accidents_explained
+from ..grade.summary import awaiting
+from ..gradebook.marks import read_marks
+from ..gradebook.partners import has_teams
 from ..gradebook.penalties import apply_deadline
 
 
@@ -32,5 +35,13 @@ class ExportAfterDeadline(CsvExportPlugin):
             settings = assignment.settings
             has_rules = settings.deadline.keys() - {"timezone"} or assignment.state.exists()
             if assignment.name in built and (assignment.is_default or has_rules):
-                for warning in apply_deadline(assignment, gradebook):
+                for warning in (*apply_deadline(assignment, gradebook), *_untold(assignment)):
                     self.log.warning("%s: %s", assignment.name, warning)
+
+
+def _untold(assignment: Assignment) -> list[str]:
+    """What nbgrader's own file cannot show."""
+    ours = f"`{assignment.command('export')}`"
+    waiting = awaiting(assignment, read_marks(assignment))
+    notes = [f"{line} They count as 0 in this file; {ours} leaves them out." for line in waiting]
+    return notes + [f"Partners share a mark only in {ours}."] * has_teams(assignment)

@@ -6,8 +6,10 @@ from typing import Any
 from nbconvert.exporters import HTMLExporter
 
 from ..course.assignment import Assignment
+from ..course.course import Course
 from ..course.nbgrader_hook import KitExporter
 from .pages import Pages
+from .returns import pack_feedback
 
 
 class FeedbackExporter(KitExporter, HTMLExporter):
@@ -26,7 +28,20 @@ class FeedbackExporter(KitExporter, HTMLExporter):
             for warning in pages.warnings:
                 self.log.warning("%s", warning)
 
+    def step_out(self, converter: Any, assignment: Assignment) -> None:
+        if pages := self._pages.get(assignment.name):
+            for student, marks in pages.graded.items():
+                if marks.team and assignment.feedback(marks.work_of).exists():
+                    pages.write(student)
+            pack_feedback(assignment)
+
     def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> Any:
-        if (pages := self._pages.get(resources["nbgrader"]["assignment"])) is None:
+        name = resources["nbgrader"]["assignment"]
+        if (pages := self._pages.get(name)) is None:
+            converter: Any = self.parent
+            assignment = Assignment(Course.of(converter.coursedir), name)
+            if assignment.returns.exists():
+                command = assignment.command("feedback")
+                self.log.warning("returns/ keeps its old pages until you run `%s`.", command)
             return super().from_filename(filename, resources, **kw)
         return pages.page(resources["nbgrader"]["student"]), self._init_resources(resources)

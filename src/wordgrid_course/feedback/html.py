@@ -13,6 +13,7 @@ from wordgrid.mending.suspects import Suspect
 
 from ..marking.marked import Listing
 from ..tables import count
+from .markdown import rendered
 
 
 def _number(value: float) -> str:
@@ -51,5 +52,10 @@ TEMPLATES = Environment(
     auto_reload=False,
 )
 TEMPLATES.filters.update(
-    number=_number, counted=count, heading=_heading, picture=_picture, listing=_listing
+    number=_number,
+    counted=count,
+    heading=_heading,
+    picture=_picture,
+    listing=_listing,
+    markdown=rendered,
 )

@@ -1,7 +1,5 @@
 """Writes the feedback pages."""
 
-import shutil
-
 from ..course.assignment import Assignment
 from ..course.deadline import read_policy
 from ..course.timestamps import EXCHANGE_FILES
@@ -31,18 +29,28 @@ class Pages:
             days_late=marks.days_late(self._policy),
         )
 
+    def write(self, student: str) -> None:
+        assignment = self._assignment
+        # nbgrader's exchange fails on a page for someone who handed nothing in.
+        if self.graded[student].team and not assignment.autograded(student).exists():
+            return
+        page, folder = self.page(student), assignment.feedback(student)
+        # The exchange returns feedback by notebook, so each gets a copy of the whole page.
+        for notebook in {part.notebook for part in self.graded[student].parts}:
+            write_atomically(folder / f"{notebook}.html", page)
+        # It needs these beside the pages, to return them to the right student.
+        for name in EXCHANGE_FILES:
+            if (source := assignment.autograded(student) / name).is_file():
+                write_atomically(folder / name, source.read_bytes())
+
 
 def write_feedback(assignment: Assignment) -> list[str]:
     """Returns lines that say what was written and what needs a look."""
     pages = Pages(assignment)
-    for student, marks in progress(pages.graded.items(), "Writing feedback"):
-        page, folder = pages.page(student), assignment.feedback(student)
-        # The exchange returns feedback by notebook, so each gets a copy of the whole page.
-        for notebook in {part.notebook for part in marks.parts}:
-            write_atomically(folder / f"{notebook}.html", page)
-        # It needs these beside the pages, to return them to the right student.
-        for name in EXCHANGE_FILES:
-            if (assignment.autograded(student) / name).is_file():
-                shutil.copyfile(assignment.autograded(student) / name, folder / name)
+    for student in progress(pages.graded, "Writing feedback"):
+        pages.write(student)
     where = assignment.course.shown(assignment.feedback("<student>")) + "/"
-    return [f"Wrote feedback for {count(len(pages.graded))} in {where}.", *pages.warnings]
+    lines = [f"Wrote feedback for {count(len(pages.graded))} in {where}."]
+    if unfinished := sum(bool(marks.unmarked) for marks in pages.graded.values()):
+        lines.append(f"{count(unfinished, 'page')} of these can give only a total so far.")
+    return [*lines, *pages.warnings]

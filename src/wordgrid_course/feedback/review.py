@@ -3,15 +3,18 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from wordgrid.checking.causes import NOT_ATTEMPTED
+from wordgrid.checking.causes import LEFTOVER_RAISE, NOT_ATTEMPTED, NOT_DEFINED
 from wordgrid.checking.finding import LAST_RANK, MENDED, Finding
 
 from ..course.assignment import Assignment
 from ..gradebook.marks import CellMarks, PartMarks, StudentMarks
-from ..marking.findings import cell_findings
-from ..marking.marked import Listing
+from ..marking.findings import ABSENT, cell_findings
+from ..marking.marked import Listing, answers_in
 from ..notebooks.reading import open_notebook
 from ..tables import tidy
+
+# What tests find when the starter code is untouched.
+_OF_A_BLANK = {NOT_ATTEMPTED.id, NOT_DEFINED, LEFTOVER_RAISE.id, *ABSENT}
 
 
 @dataclass
@@ -31,6 +34,7 @@ class PartReview:
     marks: PartMarks
     cards: list[Card]
     listing: Listing | None = None
+    answer: str = ""  # if a person marks it
 
     @property
     def card_with_strip(self) -> Card | None:
@@ -41,7 +45,10 @@ class PartReview:
 
     @property
     def attempted(self) -> bool:
-        return [card.finding.cause for card in self.cards] != [NOT_ATTEMPTED.id]
+        causes = {card.finding.cause for card in self.cards}
+        if self.marks.is_blank and (self.marks.written or causes & _OF_A_BLANK):
+            return False
+        return causes != {NOT_ATTEMPTED.id}
 
 
 @dataclass(frozen=True)
@@ -53,18 +60,26 @@ class StudentReview:
     repairs: list[str]
     flags: list[str]
 
+    @property
+    def passed_every_check(self) -> bool:
+        """Whatever was added or taken off by hand."""
+        checks = [test for part in self.marks.parts for test in part.checks]
+        return bool(checks) and all(t.passed and (t.auto or 0) >= t.maximum for t in checks)
+
 
 def review(assignment: Assignment, marks: StudentMarks) -> StudentReview:
     findings: dict[str, dict[str, Finding]] = defaultdict(dict)
     listings: dict[tuple[str, str], Listing] = {}
+    answers: dict[str, dict[str, str]] = defaultdict(dict)
     notes: dict[str, list[str]] = {"repairs": [], "flags": []}
     for name in dict.fromkeys(f"{part.notebook}.ipynb" for part in marks.parts):
-        path = assignment.autograded(marks.id) / name
+        path = assignment.autograded(marks.work_of or marks.id) / name
         if not path.exists():
             notes["flags"].append(f"No marked copy of {name} was found.")
             continue
         notebook = open_notebook(path)
         findings[path.stem] = _discreet(assignment, cell_findings(notebook))
+        answers[path.stem] = answers_in(notebook)
         stored = notebook["metadata"].get("wordgrid", {})
         listings |= {(path.stem, p): Listing(**x) for p, x in stored.get("listings", {}).items()}
         for kind, found in notes.items():
@@ -72,7 +87,10 @@ def review(assignment: Assignment, marks: StudentMarks) -> StudentReview:
                 found.append(note if name in note else f"{name}: {note}")
     parts = [
         PartReview(
-            part, _cards(part, findings[part.notebook]), listings.get((part.notebook, part.id))
+            part,
+            _cards(part, findings[part.notebook]),
+            listings.get((part.notebook, part.id)),
+            part.question.typed(answers[part.notebook].get(part.id, "")) if part.question else "",
         )
         for part in marks.parts
     ]

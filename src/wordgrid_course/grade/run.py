@@ -4,6 +4,7 @@ A student's record is emptied first and written last. So a run that is killed in
 nothing that looks finished, and the next run grades that student again.
 """
 
+import contextlib
 import shlex
 from collections.abc import Collection, Iterator
 from datetime import datetime
@@ -15,14 +16,17 @@ from ..course.course import STEPS
 from ..course.deadline import read_policy
 from ..course.lock import locked
 from ..course.timestamps import EXCHANGE_FILES, TIMESTAMP, read_timestamp
+from ..course.zone_names import course_zones
 from ..errors import UserError, require_temporary_room
 from ..files import write_atomically
-from ..marking.marked import MarkedNotebook
+from ..marking.marked import MarkedNotebook, answers_in
 from ..marking.pool import Grader
+from ..notebooks.masters import squeezed
+from ..notebooks.reading import open_notebook
 from ..progress import progress
 from ..submissions.folder import exchange_files
 from . import records
-from .summary import Summary, listing
+from .summary import Summary, awaiting, listing
 
 if TYPE_CHECKING:
     from ..gradebook.marks import StudentMarks
@@ -67,7 +71,9 @@ def grade_assignment(
             require_built(gradebook, assignment)
             run.grade(grader, GradebookWriter(gradebook, assignment), before)
             run.summary.warnings += apply_deadline(assignment, gradebook)
-        for student in read_marks(assignment):
+        marks = read_marks(assignment)
+        run.summary.awaiting = awaiting(assignment, marks)
+        for student in marks:
             if student.id in run.fingerprints:
                 run.summary.add(student, before[student.id])
             elif student.graded and students is None:
@@ -116,10 +122,24 @@ class _Run:
             else:
                 waiting.append(student)
         writer.save_times(times)
+        # Read first: nbgrader's own grader deletes the notebooks that hold them.
+        earlier = {s: self._marked_answers(before[s]) for s in waiting}
         for student, marked in progress(self._marked(grader, waiting), "Grading", len(waiting)):
             require_temporary_room()
+            now = {(n.name, cell): squeezed(a) for n in marked for cell, a in n.answers.items()}
+            writer.reopen(student, [c for c, old in earlier[student].items() if old != now.get(c)])
             self._save(student, marked, writer)
         self.summary.graded.sort()
+
+    def _marked_answers(self, student: "StudentMarks") -> dict[tuple[str, str], str | None]:
+        """The answers that a person has marked, by notebook and cell. None if one is lost."""
+        parts = [p for p in student.parts if p.written and p.written.manual is not None]
+        found: dict[tuple[str, str], str] = {}
+        for name in {part.notebook for part in parts}:
+            with contextlib.suppress(OSError, UserError):
+                notebook = open_notebook(self._assignment.autograded(student.id) / f"{name}.ipynb")
+                found |= {(name, cell): squeezed(a) for cell, a in answers_in(notebook).items()}
+        return {(part.notebook, part.id): found.get((part.notebook, part.id)) for part in parts}
 
     def _marked(
         self, grader: Grader, students: list[str]
@@ -162,7 +182,7 @@ class _Run:
             elif files[name] != copies.get(name):
                 write_atomically(folder / name, files[name])
         try:
-            return read_timestamp(files.get(TIMESTAMP, b""))
+            return read_timestamp(files.get(TIMESTAMP, b""), course_zones(self._assignment))
         except ValueError as fault:
             self.summary.flag(student, [f"{TIMESTAMP} {fault}, so the work counts as on time."])
             return None

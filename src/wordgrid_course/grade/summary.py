@@ -1,9 +1,11 @@
 """What a run of the grader did, and its closing words."""
 
 import statistics
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from ..course.assignment import Assignment
 from ..tables import count
 
 if TYPE_CHECKING:
@@ -27,6 +29,7 @@ class Summary:
     moved: dict[str, tuple[float, float]] = field(default_factory=dict)
     regraded: int = 0
     late: list[str] = field(default_factory=list)
+    awaiting: list[str] = field(default_factory=list)
     repairs: dict[str, list[str]] = field(default_factory=dict)
     flags: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -37,7 +40,7 @@ class Summary:
 
     def add(self, now: "StudentMarks", before: "StudentMarks") -> None:
         self.maximum, self.scores[now.id] = now.maximum, now.points
-        self.flag(now.id, sorted(filter(None, (_doubt(t) for p in now.parts for t in p.tests))))
+        self.flag(now.id, sorted(filter(None, (doubt_of(t) for p in now.parts for t in p.tests))))
         if now.late_penalty:
             self.late.append(now.id)
         if before.graded and now.id not in self.unchanged:
@@ -72,19 +75,33 @@ class Summary:
         if self.late:
             who = "1 student has" if len(self.late) == 1 else f"{len(self.late)} students have"
             text += f"\n{who} a late penalty, which these figures leave out."
-        return text
+        return "\n".join([text, *self.awaiting])
 
 
-def _doubt(test: "CellMarks") -> str:
+def doubt_of(test: "CellMarks") -> str:
     """Why a manual mark may be outdated."""
     if test.manual is None:
         return ""
-    mark = f"The manual mark of {test.manual:g} for {test.id}"
+    name = f'"{test.title}"' if test.is_manual else test.id
+    if test.is_outdated:
+        return f"The answer to {name} has changed since it got {test.manual:g}. Mark it again."
+    mark = f"The manual mark of {test.manual:g} for {name}"
     if test.manual > test.maximum:
         return f"{mark} is more than the cell's {test.maximum:g}. Correct it in Formgrader."
     now = "" if test.auto is None else f", which gives {test.auto:g}"
     advice = "In Formgrader, resolve it or clear it."
     return f"{mark} is older than a regrade{now}. {advice}" if test.needs_a_look else ""
+
+
+def awaiting(assignment: Assignment, marks: Sequence["StudentMarks"]) -> list[str]:
+    """A line about the answers that a person still has to mark, if there are any."""
+    if not (counts := [len(student.unmarked) for student in marks if student.unmarked]):
+        return []
+    verb = "awaits" if sum(counts) == 1 else "await"
+    return [
+        f"{count(sum(counts), 'answer')} of {count(len(counts))} {verb} marking. Use Formgrader, "
+        f"or `{assignment.command('deal')} NAME …` for a workbook for each marker."
+    ]
 
 
 def listing(sentences: dict[str, list[str]]) -> list[str]:

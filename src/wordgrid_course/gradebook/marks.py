@@ -10,9 +10,11 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from nbgrader.api import (
+    BaseCell,
     Comment,
     Grade,
     Gradebook,
+    Notebook,
     Student,
     SubmittedAssignment,
     SubmittedNotebook,
@@ -22,13 +24,18 @@ from ..course.assignment import Assignment
 from ..course.deadline import Policy
 from ..errors import UserError
 from ..notebooks.masters import Master, owning_part, read_master
+from ..notebooks.questions import Question
 from ..tables import tidy
 from .opening import built_gradebook
+
+# The automatic comments on an answer's cell. The first is nbgrader's own.
+BLANK = "No response."
+CHANGED = "This answer changed after it was first marked."
 
 
 @dataclass(frozen=True, slots=True)
 class CellMarks:
-    """One test cell. `points` is the manual mark, else the automatic one, plus extra credit."""
+    """One graded cell. `points` is the manual mark, else the automatic one, plus extra credit."""
 
     id: str
     title: str
@@ -38,10 +45,13 @@ class CellMarks:
     manual: float | None = None
     extra_credit: float = 0.0
     needs_a_look: bool = False
+    is_manual: bool = False  # A person marks it.
+    is_outdated: bool = False  # Its manual mark was given to another answer.
 
     @property
     def awaits_marking(self) -> bool:
-        return self.auto is None and self.manual is None
+        is_unmarked = self.auto is None and self.manual is None
+        return self.maximum > 0 and (is_unmarked or self.is_outdated)
 
     @property
     def passed(self) -> bool:
@@ -57,6 +67,21 @@ class PartMarks:
     notebook: str
     tests: tuple[CellMarks, ...]
     comment: str = ""
+    is_blank: bool = False
+    question: Question | None = None  # if a person marks the answer
+
+    @property
+    def checks(self) -> list[CellMarks]:
+        """Its test cells, but for any that were retired with 0 points."""
+        return [test for test in self.tests if test.maximum and not test.is_manual]
+
+    @property
+    def written(self) -> CellMarks | None:
+        return next((test for test in self.tests if test.is_manual), None)
+
+    @property
+    def awaits_marking(self) -> bool:
+        return any(test.awaits_marking for test in self.tests)
 
     @property
     def points(self) -> float:
@@ -81,6 +106,14 @@ class StudentMarks:
     late_penalty: float = 0.0
     email: str = ""
     lms_id: str = ""
+    # For partners: the student whose work the marks are of, and everyone's name, if known.
+    work_of: str = ""
+    team: tuple[str, ...] = ()
+
+    @property
+    def unmarked(self) -> list[CellMarks]:
+        cells = (test for part in self.parts for test in part.tests if test.awaits_marking)
+        return list(cells) if self.graded else []
 
     def days_late(self, policy: Policy) -> int:
         if not (self.submitted_at and self.seconds_late):
@@ -111,6 +144,7 @@ class _Layout:
     id: str
     title: str
     notebook: str
+    question: Question | None
     cells: dict[str, tuple[str, str, float]]  # id, title and points, by the gradebook's key
 
 
@@ -138,22 +172,19 @@ def read_marks(assignment: Assignment) -> list[StudentMarks]:
         if submission and handed_in and due:
             late = max(late, handed_in - due - (submission.extension or timedelta()))
         parts = tuple(
-            PartMarks(
-                part.id,
-                part.title,
-                part.notebook,
-                tuple(_cell(*about, scores[student].get(key)) for key, about in part.cells.items()),
-                comments.get((student, part.notebook, part.id), ""),
-            )
+            _part(part, scores[student], *comments.get((student, part.notebook, part.id), ("", "")))
             for part in layout
         )
+        # Where a person marks everything, a graded submission can be without any score.
+        is_all_manual = not any(part.checks for part in parts)
+        has_scores = any(is_all_manual or s[:2] != (None, None) for s in scores[student].values())
         marks.append(
             StudentMarks(
                 id=student,
                 name=full_name(person) if person else "",
                 parts=parts,
                 submitted=submission is not None or student in waiting,
-                graded=any(score[:2] != (None, None) for score in scores[student].values()),
+                graded=has_scores,
                 submitted_at=handed_in.replace(tzinfo=UTC) if handed_in else None,
                 seconds_late=late.total_seconds(),
                 late_penalty=tidy(penalties[student]),
@@ -171,11 +202,17 @@ def full_name(student: Any) -> str:
 _Score = tuple[float | None, float | None, float | None, bool]
 
 
-def _cell(name: str, title: str, maximum: float, score: _Score | None) -> CellMarks:
-    auto, manual, extra, needs_a_look = score or (None, None, None, False)
-    given = auto if manual is None else manual
-    points = 0.0 if given is None else given + (extra or 0.0)
-    return CellMarks(name, title, points, maximum, auto, manual, extra or 0.0, needs_a_look)
+def _part(part: _Layout, scores: dict[str, _Score], comment: str, note: str) -> PartMarks:
+    tests = []
+    for key, (name, title, maximum) in part.cells.items():
+        auto, manual, extra, needs_a_look = scores.get(key) or (None, None, None, False)
+        given = auto if manual is None else manual
+        points = 0.0 if given is None else given + (extra or 0.0)
+        is_manual = name == part.id and part.question is not None
+        state = needs_a_look, is_manual, is_manual and needs_a_look and note == CHANGED
+        tests.append(CellMarks(name, title, points, maximum, auto, manual, extra or 0.0, *state))
+    about = part.id, part.title, part.notebook
+    return PartMarks(*about, tuple(tests), comment, note == BLANK, part.question)
 
 
 def _parts(assignment: Assignment, notebook: Any) -> list[_Layout]:
@@ -187,12 +224,13 @@ def _parts(assignment: Assignment, notebook: Any) -> list[_Layout]:
     position = {cell.label: index for index, cell in enumerate(master.cells)}
     titles = {cell.label: cell.title for cell in master.cells if cell.role == "test"}
     titles |= {part.id: part.title for part in master.parts}
+    questions = {part.id: part.question for part in master.parts}
 
     def place(name: str) -> int:
         return position.get(name, len(position))
 
     def part(name: str) -> _Layout:
-        return _Layout(name, titles.get(name, name), notebook.name, {})
+        return _Layout(name, titles.get(name, name), notebook.name, questions.get(name), {})
 
     answers = sorted((c.name for c in (*notebook.solution_cells, *notebook.task_cells)), key=place)
     parts = {name: part(name) for name in answers}
@@ -221,12 +259,14 @@ def _scores(gradebook: Gradebook, assignment_id: str) -> dict[str, dict[str, _Sc
     return scores
 
 
-def _comments(gradebook: Gradebook, assignment_id: str) -> dict[tuple[str, str, str], str]:
-    rows = _by_student(gradebook, assignment_id, Comment).join(SubmittedNotebook.comments)
-    return {
-        (student, comment.cell.notebook.name, comment.cell.name): comment.manual_comment
-        for student, comment in rows.filter(Comment.manual_comment != "")
-    }
+def _comments(
+    gradebook: Gradebook, assignment_id: str
+) -> dict[tuple[str, str, str], tuple[str, str]]:
+    """The manual comment and the automatic one."""
+    columns = Notebook.name, BaseCell.name, Comment.manual_comment, Comment.auto_comment
+    rows = _by_student(gradebook, assignment_id, *columns).join(SubmittedNotebook.comments)
+    rows = rows.join(Comment.cell).join(BaseCell.notebook).filter(Comment.comment.isnot(None))
+    return {(*key,): (manual or "", auto or "") for *key, manual, auto in rows}
 
 
 def _penalties(gradebook: Gradebook, assignment_id: str) -> dict[str, float]:

@@ -81,8 +81,8 @@ def _tests(
         explained: dict[tuple[str, str], str] = {}
         for cell, maximum in notebook.max_points.items():
             points = notebook.points[cell]
-            if points is None:
-                continue  # For a person to mark, in Gradescope's own rubric.
+            if points is None or not maximum:
+                continue  # For a person to mark, in Gradescope's own rubric; or retired.
             part, name = titles.get(cell, ("", cell))
             output = ""
             if points < maximum and (finding := findings.get(cell)):

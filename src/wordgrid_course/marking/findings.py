@@ -13,6 +13,8 @@ _MEANINGS = {
     "NotImplementedError": "The test reached the line raise NotImplementedError().",
     "KeyboardInterrupt": "The test was stopped at its time limit. Does every loop come to an end?",
 }
+# The causes of an error in nbgrader's own kernel that may mean that there is no answer.
+ABSENT = ("NotImplementedError", "NameError")
 
 
 def cell_findings(notebook: Json) -> dict[str, Finding]:
@@ -53,6 +55,7 @@ def _from_error(cell: Json, error: Json) -> Finding:
         hint = _MEANINGS.get(exception) or f"The test stopped with {exception}"
         hint += "" if exception in _MEANINGS else f": {message}" if message else "."
     line = dict(enumerate(source.split("\n"), 1)).get(number, "") if is_visible else ""
+    cause = exception if exception in ABSENT else hint
     return Finding(
-        part, concept, hint, "a test failed", hint, LAST_RANK, where=shorten(line.strip())
+        part, concept, cause, "a test failed", hint, LAST_RANK, where=shorten(line.strip())
     )

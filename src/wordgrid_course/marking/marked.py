@@ -1,13 +1,15 @@
 """Writes the autograded notebook. Nothing of the student's in it can run in a browser."""
 
+import html
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from ..notebooks.masters import Master, MasterCell, squeezed
-from ..notebooks.reading import Notebook
+from ..notebooks.reading import Json, Notebook, cell_name, role
 from ..submissions.rebuild import Rebuilt, Slot, rebuild
 
 Output = dict[str, Any]
@@ -54,6 +56,8 @@ class MarkedNotebook:
     flags: list[str]
     unanswered: list[str]
     is_final: bool = True
+    # What a person has to mark, by cell id.
+    answers: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def notebook(self) -> dict[str, Any]:
@@ -79,9 +83,8 @@ def marked_notebook(
         note = {"cell_type": "markdown", "id": "wordgrid-notes", "metadata": {}}
         cells.insert(0, note | {"source": _as_text("\n".join(notes))})
     stored = {part: vars(listing) for part, listing in listings.items()}
-    metadata = master.metadata | {
-        "wordgrid": {"repairs": repairs, "flags": flags, "listings": stored}
-    }
+    ours = {"repairs": repairs, "flags": flags, "listings": stored, **stored_answers(rebuilt)}
+    metadata = master.metadata | {"wordgrid": ours}
     # One cell to a line: json's indenting encoder is many times slower.
     text = '{"cells": [\n' + ",\n".join(map(_dump, cells))
     text += f'\n], "metadata": {_dump(metadata)}, "nbformat": 4, "nbformat_minor": 5}}\n'
@@ -94,8 +97,30 @@ def marked_notebook(
     }
     names = [cell.grade_id for cell in unanswered]
     return MarkedNotebook(
-        master.name, text, by_id, master.max_points, repairs, flags, names, is_final
+        master.name,
+        text,
+        by_id,
+        master.max_points,
+        repairs,
+        flags,
+        names,
+        is_final,
+        rebuilt.answers,
     )
+
+
+def stored_answers(rebuilt: Rebuilt) -> dict[str, dict[str, str]]:
+    return {"answers": rebuilt.answers, "asides": rebuilt.asides} if rebuilt.answers else {}
+
+
+def answers_in(notebook: Json) -> dict[str, str]:
+    """Of an autograded notebook. One that does not store them apart has them in their cells."""
+    found = {}
+    for cell in notebook["cells"]:
+        if role(cell).get("solution") and role(cell).get("grade"):
+            shown = re.fullmatch(r"<pre style=.*?>(.*)</pre>", cell["source"], re.DOTALL)
+            found[cell_name(cell)] = html.unescape(shown[1]) if shown else cell["source"]
+    return dict(notebook["metadata"].get("wordgrid", {}).get("answers", found))
 
 
 def unmarked_notebook(master: Master, flags: list[str], is_final: bool = True) -> MarkedNotebook:

@@ -125,7 +125,7 @@ class Marker:
         }
         points = {cell: result.points for cell, result in best.results.items()}
         repairs = [*choice.repairs, *rebuilt.repairs, *best.repairs]
-        flags = [*choice.flags, *best.flags]
+        flags = [*choice.flags, *rebuilt.flags, *best.flags]
         return marked_notebook(master, rebuilt, points, outputs, repairs, flags, listings)
 
     def _run(

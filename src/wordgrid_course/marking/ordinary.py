@@ -3,6 +3,7 @@
 import copy
 import glob
 import warnings
+from pathlib import Path
 from typing import Any
 
 import nbformat
@@ -17,8 +18,9 @@ from ..course.assignment import Assignment
 from ..course.nbgrader_log import CauseLog
 from ..errors import UserError
 from ..notebooks.masters import Master
-from ..notebooks.reading import cell_name, role
-from .marked import MarkedNotebook, unmarked_notebook
+from ..notebooks.reading import Unreadable, cell_name, read_notebook, role
+from ..submissions.rebuild import Rebuilt, rebuild
+from .marked import MarkedNotebook, stored_answers, unmarked_notebook
 
 
 def mark_with_nbgrader(assignment: Assignment, student: str) -> list[MarkedNotebook]:
@@ -51,17 +53,33 @@ def _mark(assignment: Assignment, student: str, master: Master) -> MarkedNoteboo
         flag = f"{name} scores 0, because nbgrader failed on it: {reason}"
         return unmarked_notebook(master, [flag], is_final)
     tasks = {cell.label for cell in master.cells if cell.role == "task"}
+    # nbgrader takes an answer that is not in its own cell for none.
+    rebuilt = _rebuilt(assignment.submitted(student) / name, master)
+    astray = [c for c, text in rebuilt.answers.items() if text and found.get(c, 0) is not None]
+    found |= dict.fromkeys(astray)
     lost = [cell for cell in master.max_points if cell not in found.keys() | tasks]
     flags = [f"{name} lacks the graded cells {first_few(lost)}, which score 0."] if lost else []
-    notebook.metadata["wordgrid"] = {"repairs": [], "flags": flags}
+    flags += rebuilt.flags
+    notebook.metadata["wordgrid"] = {"repairs": [], "flags": flags, **stored_answers(rebuilt)}
     unanswered = [
         cell_name(cell)
         for cell in notebook.cells
         if is_solution(cell) and role(cell).get("checksum") == compute_checksum(cell)
+        if cell_name(cell) not in astray
     ]
     points = dict.fromkeys(master.max_points) | dict.fromkeys(lost, 0.0) | found
     text = nbformat.writes(notebook)
-    return MarkedNotebook(master.name, text, points, master.max_points, [], flags, unanswered)
+    return MarkedNotebook(
+        master.name, text, points, master.max_points, [], flags, unanswered, True, rebuilt.answers
+    )
+
+
+def _rebuilt(path: Path, master: Master) -> Rebuilt:
+    """Only to find the answers that a person marks."""
+    try:
+        return rebuild(master, read_notebook(path.read_bytes())) if master.questions else Rebuilt()
+    except Unreadable:
+        return Rebuilt()
 
 
 def _autograder(assignment: Assignment, student: str, master: Master, log: CauseLog) -> Autograde:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ..files import files_under
+from .questions import Question, question_of
 from .reading import cell_from, open_notebook, role
 from .statements import read_code
 
@@ -49,13 +50,18 @@ class MasterCell:
         return _STATED_POINTS.sub("", self._comment).strip() or self.label
 
     @property
+    def is_manual(self) -> bool:
+        """Whether a person marks it: a manually graded answer, or a task."""
+        return self.points is not None and self.role != "test"
+
+    @property
     def is_autotest(self) -> bool:
         """Whether nbgrader writes this cell's tests as it makes the release."""
         return self.role == "test" and bool(re.search(r"(?m)^###.*AUTOTEST", self.source))
 
     @property
     def stated_points(self) -> float | None:
-        return _stated(self._comment)
+        return _stated(self._comment) if self.kind == "code" else None
 
     @property
     def _comment(self) -> str:
@@ -85,9 +91,14 @@ class MasterPart:
     label: str = ""
     stated_points: float | None = None
     tests: list[MasterCell] = field(default_factory=list)
+    question: Question | None = None  # if a person marks the answer
 
     @property
     def title(self) -> str:
+        if self.question and (title := _STATED_POINTS.sub("", self.question.title)):
+            return title
+        if self.question and self.id.startswith("cell-"):  # an id that nbgrader made up
+            return "Written answer"
         return f"{self.label}: {self.id}" if self.label else self.id
 
     @property
@@ -132,6 +143,14 @@ class Master:
         return {key: cell for cell in self.cells for key in (cell.id, cell.grade_id) if key}
 
     @cached_property
+    def questions(self) -> dict[MasterCell, Question]:
+        cells = enumerate(self.cells)
+        return {cell: question_of(cell, self.cells[:n]) for n, cell in cells if cell.is_manual}
+
+    def title_of(self, answer: MasterCell) -> str:
+        return next(part.title for part in self.parts if part.id == answer.label)
+
+    @cached_property
     def parts(self) -> list[MasterPart]:
         parts: dict[str, MasterPart] = {}
         heading, answers = None, list[str]()
@@ -140,8 +159,13 @@ class Master:
                 heading = _PART_HEADING.search(cell.source) or heading
             if cell.role in ("solution", "task"):
                 label, stated = (heading[1], _stated(heading[0])) if heading else ("", None)
-                parts[cell.label] = MasterPart(cell.label, self.name, label, stated)
-                heading, answers = None, [*answers, cell.label]
+                question = self.questions.get(cell)
+                if question and not (heading and heading[0].lstrip("# ") == question.heading):
+                    label, stated = "", _stated(question.heading)
+                else:
+                    heading = None
+                parts[cell.label] = MasterPart(cell.label, self.name, label, stated, [], question)
+                answers.append(cell.label)
             if cell.points is not None:
                 owner = owning_part(cell.label, answers)
                 parts.setdefault(owner, MasterPart(owner, self.name)).tests.append(cell)

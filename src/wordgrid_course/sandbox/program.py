@@ -81,7 +81,9 @@ class Program:
 def as_written(master: Master, notebook: Notebook, rebuilt: Rebuilt) -> Program:
     places = {slot.source: slot.place for slot in rebuilt.slots}
     cells = []
-    for cell in (cell for cell in notebook.cells if cell.kind == "code"):
+    for cell in (
+        c for c in notebook.cells if c.kind == "code" and c.source not in rebuilt.not_code
+    ):
         twins = master.by_text.get(squeezed(cell.source), [])
         given = next((twin for twin in twins if twin.kind == "code"), None)
         if given:

@@ -11,6 +11,7 @@ from ..notebooks.masters import Master, MasterCell, squeezed
 from ..notebooks.names import names_in
 from ..notebooks.reading import MAX_TEXT, Cell, Notebook
 from ..notebooks.statements import CANNOT_PARSE, is_python, parse, read_code
+from .written import gather_answers
 
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 
@@ -19,13 +20,15 @@ _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 class Slot:
     """A cell of the rebuilt notebook: one of the master's, or with no `master` the student's own.
 
-    `after` is the master's cell that the student's own followed.
+    `after` is the master's cell that the student's own followed, and `came_from` one that they
+    typed it into.
     """
 
     kind: str
     source: str
     master: MasterCell | None = None
     after: MasterCell | None = None
+    came_from: MasterCell | None = None
 
     @property
     def place(self) -> str:
@@ -38,6 +41,12 @@ class Rebuilt:
     # In the order that the student had them.
     own_code: list[Slot] = field(default_factory=list)
     repairs: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    # By the id of a cell that a person marks: its answer, and for a blank one any text elsewhere.
+    answers: dict[str, str] = field(default_factory=dict)
+    asides: dict[str, str] = field(default_factory=dict)
+    # The text of code cells that hold a written answer.
+    not_code: set[str] = field(default_factory=set)
 
 
 def rebuild(master: Master, notebook: Notebook) -> Rebuilt:
@@ -45,7 +54,7 @@ def rebuild(master: Master, notebook: Notebook) -> Rebuilt:
     kernel = master.metadata.get("kernelspec", {}).get("name")
     if notebook.kernel and kernel and notebook.kernel != kernel:
         repairs.append(f"The kernel {notebook.kernel[:40]!r} was replaced by {kernel!r}.")
-    own = _own_cells(master, notebook.cells, repairs)
+    own, seen = _own_cells(master, notebook.cells, repairs)
     _restore_code_cells(master, own, repairs)
     own = _join_split_cells(own, repairs)
     has_metadata = any(cell.grade_id for cell in notebook.cells)
@@ -60,11 +69,15 @@ def rebuild(master: Master, notebook: Notebook) -> Rebuilt:
     for cell in master.cells:
         given = cell.released if cell.role == "solution" else cell.source
         slots += [filled.get(cell) or Slot(cell.kind, given, cell), *added.get(cell, ())]
-    return Rebuilt(slots, [slot for slot in own if slot.kind == "code"], repairs)
+    rebuilt = Rebuilt(slots, [slot for slot in own if slot.kind == "code"], repairs)
+    gather_answers(master, rebuilt, seen)
+    return rebuilt
 
 
-def _own_cells(master: Master, cells: tuple[Cell, ...], repairs: list[str]) -> list[Slot]:
-    """What the student wrote, each with the editable master cell that it claims to be."""
+def _own_cells(
+    master: Master, cells: tuple[Cell, ...], repairs: list[str]
+) -> tuple[list[Slot], set[MasterCell]]:
+    """What the student wrote, with the editable cell that each claims to be; and the cells seen."""
     own: list[Slot] = []
     seen: list[MasterCell] = []
     edited: list[MasterCell] = []
@@ -85,13 +98,20 @@ def _own_cells(master: Master, cells: tuple[Cell, ...], repairs: list[str]) -> l
         is_locked = claimed is not None and claimed.role not in ("solution", "open")
         if claimed and is_locked:
             edited.append(claimed)
-            if not _adds_code(cell, claimed, master):
+            if not (_adds_code(cell, claimed, master) or _answers_in_place(cell, claimed, master)):
                 continue
         if text:
             after = seen[-1] if seen else None
-            own.append(Slot(cell.kind, cell.source, None if is_locked else claimed, after))
+            own.append(Slot(cell.kind, cell.source, None if is_locked else claimed, after, claimed))
     repairs += _changes(master, seen, edited)
-    return own
+    return own, set(seen)
+
+
+def _answers_in_place(cell: Cell, locked: MasterCell, master: Master) -> bool:
+    """Whether text was added to the question of a written answer, or to a task."""
+    following = master.cells[master.cells.index(locked) :][:2]
+    is_longer = squeezed(cell.source).startswith(squeezed(locked.released))
+    return locked.kind != "code" and is_longer and any(each.is_manual for each in following)
 
 
 def _same_marks(cell: Cell, claimed: MasterCell) -> bool:

@@ -1,0 +1,106 @@
+"""Partners share the marks of one submission. nbgrader's gradebook knows nothing of that."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..course.assignment import Assignment
+from ..course.roster import without_accents
+from ..errors import UserError
+from ..files import private_folder, write_atomically
+from ..tables import listed
+from .marks import StudentMarks
+from .people import People
+
+# A person is all that a file calls them, such as a name and an email.
+TypedTeam = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Partner:
+    """A download does not name a partner who handed nothing in, so their id is made up."""
+
+    id: str
+    names: Sequence[str]
+    is_known: bool
+
+
+def _path(assignment: Assignment) -> Path:
+    return assignment.collected / "partners.json"
+
+
+def save_teams(assignment: Assignment, teams: list[TypedTeam]) -> None:
+    """As typed, so that someone who hands in later is still found."""
+    private_folder(assignment.root / "collected")
+    write_atomically(_path(assignment), json.dumps({"teams": teams}, indent=1, ensure_ascii=False))
+
+
+def has_teams(assignment: Assignment) -> bool:
+    return _path(assignment).exists()
+
+
+def read_teams(assignment: Assignment, people: People) -> tuple[list[list[Partner]], list[str]]:
+    """The teams, and why any others cannot be used."""
+    try:
+        typed = json.loads(_path(assignment).read_bytes())["teams"]
+    except FileNotFoundError:
+        return [], []
+    except (ValueError, KeyError, TypeError):
+        remedy = f"Run `{assignment.command('partners')} FILE` again."
+        raise UserError(f"{_path(assignment)} is damaged. {remedy}") from None
+    teams, problems, taken = [], [], set[str]()
+    for team in typed:
+        fits = [sorted(filter(None, map(people.find, names)), key=len) for names in team]
+        members = [_partner(names, fit, people) for names, fit in zip(team, fits, strict=True)]
+        members = list({member.id: member for member in members}.values())
+        about = " and ".join(names[0] for names in team)
+        if rivals := next((fit[0] for fit in fits if fit and len(fit[0]) > 1), None):
+            problems.append(f"{about}: say which of {', '.join(sorted(rivals))} is meant.")
+        elif twice := taken.intersection(member.id for member in members):
+            problems.append(f"{about}: {min(twice)} already has a partner.")
+        elif len(members) > 1:
+            teams.append(members)
+            taken.update(member.id for member in members)
+    return teams, problems
+
+
+def _partner(names: list[str], fits: list[set[str]], people: People) -> Partner:
+    if fits:
+        return Partner(min(fits[0]), names, is_known=True)
+    made_up = "-".join(re.findall(r"[^\W_]+", without_accents(" ".join(names[:2]))))[:60]
+    return Partner(f"partner-{made_up}" if people.find(made_up) else made_up, names, is_known=False)
+
+
+def share_marks(
+    marks: list[StudentMarks], teams: list[list[Partner]]
+) -> tuple[list[StudentMarks], list[str]]:
+    """Everyone's marks, with a team's best submission for each of its members, and notes."""
+    everyone = {student.id: student for student in marks}
+    differing = []
+    for team in teams:
+        members = [everyone.get(each.id) or _absent(each, marks[0]) for each in team]
+        if not (graded := [member for member in members if member.graded]):
+            continue
+        best = max(graded, key=_most_possible)
+        names = tuple(member.name or member.id * member.graded for member in members)
+        for member in members:
+            own = {key: getattr(member, key) for key in ("id", "name", "email", "lms_id")}
+            everyone[member.id] = replace(best, **own, work_of=best.id, team=names)
+        if len({member.total for member in graded}) > 1:
+            totals = ", ".join(f"{member.id} has {member.total:g}" for member in graded)
+            differing.append(f"{totals}; the work of {best.id} counts")
+    notes = listed("Partners who handed in different work", differing, most=10)
+    return [everyone[student] for student in sorted(everyone)], notes
+
+
+def _most_possible(student: StudentMarks) -> float:
+    return student.total + sum(cell.maximum - cell.points for cell in student.unmarked)
+
+
+def _absent(partner: Partner, other: StudentMarks) -> StudentMarks:
+    email = next((name for name in partner.names if "@" in name), "")
+    name = next((name for name in partner.names if re.fullmatch(r"\D+ \D+", name)), "")
+    key = next((each for each in partner.names if each not in (name, email)), "")
+    return StudentMarks(partner.id, name, other.parts, False, False, email=email, lms_id=key)
