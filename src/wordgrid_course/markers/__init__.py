@@ -1,0 +1,1 @@
+"""Shares marking out among several people, in workbooks. See docs/team.md."""
