@@ -22,6 +22,7 @@ PAGE = """<html><head><style>.wg { --rule: #8884; }
 .wg .x { border: 1px solid var(--rule) !important; }</style></head>
 <body class="wg"><h1 class="x">9 of 100 points</h1>
 
+<p><span style="width:3ch">        <b>if</b></span></p>
 <pre>CODE</pre></body></html>""".replace("CODE", html.escape(CODE))
 
 
@@ -76,6 +77,8 @@ def test_feedback_opens_under_the_name_of_a_file_last_handed_in(assignment, work
         "lab1_1_1042_5001_x.ipynb": work.boggle,
     }
     run(assignment.root, "collect", download(assignment, files))
+    emailed = download(assignment, {BOGGLE: work.boggle})
+    run(assignment.root, "collect", emailed, "--student", "emailed")
     found, (by_hand,) = returned(assignment)
     assert sorted(found) == [
         "anon_aB3dE_905_wordgames-feedback.ipynb",
@@ -86,7 +89,7 @@ def test_feedback_opens_under_the_name_of_a_file_last_handed_in(assignment, work
     assert found["one_11_901_wordgames-feedback.ipynb"] == as_notebook(PAGE)
     inner = zipfile.ZipFile(io.BytesIO(found["two_12_903_wordgames-feedback.zip"]))
     assert inner.read("wordgames-feedback.html").decode() == PAGE
-    assert [page.name for page in by_hand.iterdir()] == ["three-13.html"]
+    assert {page.name for page in by_hand.iterdir()} == {"three-13.html", "emailed.html"}
     assert {s.id: s.name for s in read_marks(assignment)}["student-1042"] == ""
 
 
@@ -97,6 +100,7 @@ def test_the_notebook_has_the_pages_text_and_styles_and_nothing_for_markdown_to_
     assert not set(markup) & set("\n$\\`")
     page = BeautifulSoup(markup, "html.parser")
     assert page.pre.text == CODE
+    assert '<span style="width:24px">        <b>if</b></span>' in markup
     assert page.h1["style"] == "border: 1px solid #8884;"
 
 

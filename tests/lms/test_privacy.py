@@ -26,7 +26,7 @@ def test_both_files_give_extensions(small):
         give_marks(small, student, at="2027-02-07 12:00")
     with_settings(small, DEADLINE)
     (small.root / "extensions.toml").write_text(
-        '[extensions]\na.two = 2\nnobody = 1\n[assignments.wordgames.extensions]\nb = 1.5'
+        "[extensions]\na.two = 2\nnobody = 1\n[assignments.wordgames.extensions]\nb = 1.5"
     )
     assert "extensions.toml: the extension for 'nobody' is not applied" in run(".", "export")
     assert [student.total for student in read_marks(small)] == [90, 100, 90, 80]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..course.assignment import Assignment
-from ..course.roster import read_roster
+from ..course.roster import FOLDERS, read_roster
 from ..files import private_folder, write_atomically, write_zip
 from ..lms import SYSTEMS
 from .as_notebook import as_notebook
@@ -30,6 +30,8 @@ def pack_feedback(assignment: Assignment) -> list[Path]:
     packed = _copy_pages(pages, returns / "feedback")
 
     records = [record for record in read_roster(assignment).values() if record.id in pages]
+    # Such as a partner who handed nothing in, or a student whose work came by email.
+    unlisted = pages.keys() - {record.id for record in records if record.system != FOLDERS}
     stem = f"{assignment.name}-feedback"
     for system in (system for system in SYSTEMS.values() if system.takes_feedback):
         names = {r.id: system.feedback_name(r, stem) for r in records if r.system == system.name}
@@ -39,7 +41,7 @@ def pack_feedback(assignment: Assignment) -> list[Path]:
         if files:
             write_zip(path, files, level=1)
             packed.append(path)
-        left = {who: pages[who] for who, name in names.items() if not name}
+        left = {who: pages[who] for who in (*names, *unlisted) if names and not names.get(who)}
         packed += _copy_pages(left, returns / f"{system.name.lower()}-attach-by-hand")
     return packed
 

@@ -49,6 +49,11 @@ class People:
         students = next(filter(None, map(self._known.get, spellings)), set())
         return {name} if name in students else students & self._handed_in or set(students)
 
+    def closest(self, name: str) -> str:
+        """The id of the student for whom this may be a misspelling, or nothing."""
+        close = difflib.get_close_matches(folded(name), self._known, n=1)
+        return min(self._known[close[0]]) if close else ""
+
     def only(self, name: str) -> str:
         """Raises NotOneStudent unless exactly one fits."""
         students = self.find(name)
@@ -61,8 +66,7 @@ class People:
                 f"no emails are known yet. `{self._collect} --sheet FILE` takes them from your "
                 "LMS's sheet."
             )
-        close = difflib.get_close_matches(folded(name), self._known, n=1)
-        guess = f" Did you mean {min(self._known[close[0]])}?" if close else ""
+        guess = f" Did you mean {close}?" if (close := self.closest(name)) else ""
         raise NotOneStudent(f"nobody of that name or id has handed in.{guess}")
 
 

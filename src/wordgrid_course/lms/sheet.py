@@ -88,8 +88,8 @@ class Sheet:
             last, comma, first = whole.partition(", ")
             if not comma:
                 first, _, last = whole.rpartition(" ")
-        is_garbled = re.search("[?\ufffd]|Ã[^\x00-\x7f]", first + last)
-        return ("", "") if is_garbled or not (first + last).isprintable() else (first, last)
+        is_garbled = re.search("[?\ufffd\x00-\x1f\x7f-\x9f]|Ã[^\x00-\x7f]", first + last)
+        return ("", "") if is_garbled else (first, last)
 
     @cached_property
     def _email_columns(self) -> list[int]:

@@ -11,7 +11,7 @@ from typing import Any
 from ..errors import UserError
 
 MAX_UNPACKED_MEGABYTES = 30
-MAX_CELLS = 1_000_000
+MAX_ROWS, MAX_CELLS = 100_000, 1_000_000
 _SMALLER = "Delete the rows and columns that are not needed, or save it as CSV."
 
 
@@ -46,8 +46,11 @@ def _rows(path: Path, sheet: Any) -> list[list[str]]:
             row.pop()
         rows.append(row)
         width, seen = max(width, len(row)), seen + len(cells)
-        if max(seen, len(rows) * max(width, 1)) > MAX_CELLS:
-            raise UserError(f"{path} has a worksheet of over {MAX_CELLS:,} cells. {_SMALLER}")
+        if len(rows) > MAX_ROWS or max(seen, len(rows) * width) > MAX_CELLS:
+            raise UserError(
+                f"{path} has a worksheet of over {MAX_CELLS:,} cells or {MAX_ROWS:,} rows. "
+                + _SMALLER
+            )
     return [row and row + [""] * (width - len(row)) for row in rows]
 
 
