@@ -20,7 +20,9 @@ from .course.course import Course
 from .errors import UserError
 from .feedback.html import TEMPLATES
 from .feedback.review import StudentReview, review
+from .grade.summary import awaiting
 from .gradebook.marks import read_marks
+from .similarity.section import look_alikes_section
 
 __all__ = ["ClassReport"]
 
@@ -67,11 +69,14 @@ class ClassReport:
         """For each test cell, the share that passed among those who attempted its part."""
         rows = []
         for column in zip(*(each.parts for each in self._reviews), strict=True):
-            attempts = [part.marks.tests for part in column if part.attempted]
+            attempts = [part.marks for part in column if part.attempted]
             rates = [
                 (tests[0].title, sum(test.passed for test in tests) / len(tests))
-                for tests in zip(*attempts, strict=True)
+                for tests in zip(*(part.checks for part in attempts), strict=True)
             ]
+            written = (part.written for part in attempts if not part.awaits_marking)
+            if shares := [cell.points / cell.maximum for cell in written if cell and cell.maximum]:
+                rates.append((f"Mean mark of the {len(shares)} marked", statistics.mean(shares)))
             rows.append((column[0].marks.title, len(attempts), rates))
         return self._section("concepts", parts=rows)
 
@@ -80,7 +85,7 @@ class ClassReport:
         found: dict[tuple[str, str], list[Finding]] = defaultdict(list)
         for each in self._reviews:
             for part in each.parts:
-                for card in part.cards:
+                for card in part.cards if part.attempted else ():
                     if card.finding.cause != NOT_ATTEMPTED.id:
                         found[part.marks.id, card.finding.cause].append(card.finding)
         commonest = sorted(found.items(), key=lambda item: -len(item[1]))[:count]
@@ -97,7 +102,15 @@ class ClassReport:
             if student.submitted and not student.graded:
                 reasons[student.id] = ["Handed in, but not graded yet."]
         students = [(s, reasons[s.id]) for s in self._everyone if reasons.get(s.id)]
-        return self._section("needs_a_look", students=students)
+        return self._section(
+            "needs_a_look", students=students, awaiting=awaiting(self._assignment, self._everyone)
+        )
+
+    def look_alikes(self, count: int = 10) -> HTML:
+        """Submissions that share something rare, the first `count` of them side by side."""
+        if not self._reviews:
+            return self._section("empty")
+        return HTML(look_alikes_section(self._assignment, self._reviews, teams=(), count=count))
 
     def _section(self, name: str, **values: Any) -> HTML:
         template = TEMPLATES.get_template("report.html")
@@ -115,7 +128,11 @@ def _reasons(each: StudentReview) -> list[str]:
     zeros = [p.marks.id for p in each.parts if p.attempted and p.cards and not p.marks.points]
     if zeros:
         reasons.append(f"Attempted, but earned nothing: {', '.join(zeros)}.")
-    if not reasons and not any(part.attempted for part in each.parts):
+    # Whether a task was done is not known.
+    known = [
+        part for part in each.parts if not (part.marks.question and part.marks.question.is_task)
+    ]
+    if known and not reasons and not any(part.attempted for part in known):
         reasons.append("Nothing is attempted. Was the wrong copy handed in?")
     return reasons
 
