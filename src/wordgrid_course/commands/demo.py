@@ -1,7 +1,8 @@
 """Run a whole term on a sample class: build, grade, write feedback and export the marks.
 
 It all happens in a scratch course of its own, which the next demo replaces. The sample work is
-model-written: right, partly right, blank, and right but damaged on the way in.
+model-written: right, partly right, blank, and right but damaged on the way in. A second, small
+assignment has a written question, whose answers are left for you to mark.
 """
 
 import argparse
@@ -42,14 +43,20 @@ def _term(assignment: Assignment, folder: Path) -> None:
     from ..build.run import build_assignment
     from ..demo.sample_class import hand_in_sample_class
     from ..demo.scratch import seal
+    from ..demo.written import add_written_assignment, hand_in_answers
     from ..export.plain import export_marks
     from ..feedback.pages import write_feedback
     from ..feedback.returns import pack_feedback
     from ..grade.run import grade_assignment
     from ..gradebook.marks import read_marks
+    from ..markers.deal import deal
 
     build_assignment(assignment)
     students = hand_in_sample_class(assignment)
+    written = add_written_assignment(assignment.course)
+    seal(assignment.course)
+    build_assignment(written)
+    hand_in_answers(written)
     seal(assignment.course)
     print(f"2. wordgrid grade: marking {len(students)} sample submissions\n", flush=True)
     print(grade_assignment(assignment).text())
@@ -60,11 +67,18 @@ def _term(assignment: Assignment, folder: Path) -> None:
 
     marks = sorted(read_marks(assignment), key=lambda each: students.index(each.id))
     print(_table(assignment.parts(), marks), end="\n\n")
+    print(f"4. A written question, in a second assignment: {written.name}\n", flush=True)
+    print(grade_assignment(written).text(), end="\n\n")
+    write_feedback(written)
+    pack_feedback(written)
+    deal(written, ["marker"])
     for what, path in {
         "What students get": assignment.students_zip.name,
         "A feedback page": "returns/feedback/never-pops.html",
         "The marks": "grades.csv",
         "The class report": "notebooks/class_report.ipynb",
+        "Awaiting its mark": "returns/reflection/feedback/never-pops.html",
+        "A marker's file": "markers/reflection/marker.xlsx",
     }.items():
         print(f"{what + ':':<20}{folder / path}")
     print("\nFor a course of your own: wordgrid init DIR")
