@@ -22,6 +22,9 @@ from .feedback.html import TEMPLATES
 from .feedback.review import StudentReview, review
 from .grade.summary import awaiting
 from .gradebook.marks import read_marks
+from .gradebook.opening import built_gradebook
+from .gradebook.partners import read_teams
+from .gradebook.people import People
 from .similarity.section import look_alikes_section
 
 __all__ = ["ClassReport"]
@@ -36,6 +39,8 @@ class ClassReport:
         course = Course(Path(folder).resolve())
         if not course.folder("source").is_dir():
             raise UserError(f"{course.root} is not a course folder. Name the one above source/.")
+        for warning in course.keep_private():
+            print(warning)
         # Of several, the one that was handed in last.
         self._assignment = max(with_work(chosen_assignments(course, assignment)), key=_last_change)
         try:
@@ -110,7 +115,10 @@ class ClassReport:
         """Submissions that share something rare, the first `count` of them side by side."""
         if not self._reviews:
             return self._section("empty")
-        return HTML(look_alikes_section(self._assignment, self._reviews, teams=(), count=count))
+        with built_gradebook(self._assignment) as gradebook:
+            teams, _ = read_teams(self._assignment, People(self._assignment, gradebook))
+        ids = [[member.id for member in team] for team in teams]
+        return HTML(look_alikes_section(self._assignment, self._reviews, ids, count))
 
     def _section(self, name: str, **values: Any) -> HTML:
         template = TEMPLATES.get_template("report.html")

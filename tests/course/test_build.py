@@ -6,7 +6,7 @@ import sys
 import zipfile
 
 import pytest
-from support import BOGGLE, REPOSITORY, WORD_SEARCH, editing, nbgrader, wordgrid
+from support import BOGGLE, REPOSITORY, WORD_SEARCH, editing, nbgrader, refused, run, wordgrid
 
 from wordgrid_course.catalogue.typical import typical_section
 from wordgrid_course.demo.submissions import master_answers, submit
@@ -119,6 +119,33 @@ def test_a_stray_copy_of_a_solution_is_refused(assignment, where):
 def test_a_copy_of_a_master_is_refused(assignment, name, cause):
     shutil.copy(assignment.source / BOGGLE, assignment.source / name)
     assert cause in refusal(assignment)
+
+
+@pytest.mark.parametrize("by_nbgrader", [False, True])
+def test_a_notebook_with_nothing_to_grade_is_handed_out_even_in_mid_term(assignment, by_nbgrader):
+    name = "going_further.ipynb"
+    submit(assignment, "sample-01", master_answers(assignment))
+    run(assignment.root, "grade")
+    shutil.copy(assignment.root / "notebooks" / name, assignment.source)
+    with editing(assignment.source / name) as cells:
+        code = next(cell for cell in cells.values() if cell["cell_type"] == "code")
+        code["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "A SAVED RUN"}]
+    if by_nbgrader:
+        nbgrader(assignment.root, "generate_assignment", assignment.name)
+    else:
+        run(assignment.root, "build")
+    released = zipfile.ZipFile(assignment.students_zip).read(f"{assignment.name}/{name}")
+    assert code["id"].encode() in released and b"A SAVED RUN" not in released
+
+    submit(assignment, "sample-02", master_answers(assignment))
+    assert (assignment.submitted("sample-02") / name).exists()
+    printed = run(assignment.root, "grade")
+    assert "Graded 1 submission; 1 had not changed" in printed and "attention" not in printed
+    assert [student.total for student in read_marks(assignment)] == [100, 100]
+
+    with editing(assignment.source / name) as cells:
+        cells[code["id"]]["source"] = master_answers(assignment)["getColumns"]
+    assert "holds a solution to getColumns" in refused(assignment.root, "build")
 
 
 def test_an_unreadable_master_is_named(assignment):

@@ -60,10 +60,18 @@ def test_the_sample_class_gets_its_marks(demo):
 def test_every_file_that_the_demo_names_is_there(demo):
     assignment, printed = demo
     named = [word for word in printed.split() if word.startswith(f"demo{os.sep}")]
-    assert len(named) == 4
+    assert len(named) == 6
     assert all((assignment.root.parent / name).is_file() for name in named)
     assert (assignment.root / "docs" / "instructor.md").is_file()
     assert "24 submissions" in ClassReport(assignment.root).marks().data
+
+
+def test_a_written_answer_awaits_its_mark_in_an_assignment_of_its_own(demo):
+    assignment, printed = demo
+    assert "4 answers of 4 students await marking" in printed
+    assert not any(part.question for part in assignment.parts())
+    page = assignment.returns / "reflection/feedback/never-pops.html"
+    assert "it would only use more memory" in page.read_text(encoding="utf-8")
 
 
 def test_a_demo_is_replaced_unless_someone_worked_in_it(demo, tmp_path):

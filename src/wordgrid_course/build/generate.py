@@ -2,6 +2,7 @@
 
 import copy
 from pathlib import Path
+from typing import Any
 
 from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import GenerateAssignment, NbGraderException
@@ -9,6 +10,23 @@ from nbgrader.converters import GenerateAssignment, NbGraderException
 from ..course.assignment import Assignment
 from ..course.nbgrader_log import CauseLog
 from ..errors import UserError, accident
+from .handout import add_handouts
+
+
+class _GenerateMasters(GenerateAssignment):
+    assignment: Assignment
+
+    def init_notebooks(self) -> None:
+        super().init_notebooks()
+        leave_out_handouts(self, self.assignment)
+
+
+def leave_out_handouts(converter: Any, assignment: Assignment) -> None:
+    """nbgrader would enter them in the gradebook, and then miss them in every submission."""
+    handouts = {path.name for path in assignment.handouts()}
+    for folder, notebooks in converter.assignments.items():
+        if Path(folder).name == assignment.name:
+            notebooks[:] = [path for path in notebooks if Path(path).name not in handouts]
 
 
 def generate_release(assignment: Assignment, folder: Path, *, record: bool) -> Path:
@@ -23,8 +41,10 @@ def generate_release(assignment: Assignment, folder: Path, *, record: bool) -> P
     directory.release_directory = str(folder)
 
     log = CauseLog()
+    converter = _GenerateMasters(coursedir=directory, config=config, log=log)
+    converter.assignment = assignment
     try:
-        GenerateAssignment(coursedir=directory, config=config, log=log).start()
+        converter.start()
     except NbGraderException as error:
         if message := accident(log.cause):
             raise UserError(message) from None
@@ -32,4 +52,5 @@ def generate_release(assignment: Assignment, folder: Path, *, record: bool) -> P
             f"nbgrader cannot make a release from {assignment.name}: {log.reason_for(error)}\n"
             "Mend that, and build again."
         ) from None
+    add_handouts(assignment, folder / assignment.name)
     return folder / assignment.name

@@ -10,6 +10,7 @@ from ..course.course import Course
 from ..course.nbgrader_hook import KitExporter
 from ..course.rubric import misstated_points
 from ..errors import accident
+from .generate import leave_out_handouts
 from .handout import finish_release
 from .preflight import preflight
 
@@ -20,6 +21,7 @@ class CheckedExporter(KitExporter, NotebookExporter):
     def step_in(self, converter: Any, assignment: Assignment) -> None:
         for note in (*preflight(assignment), *misstated_points(assignment.parts())):
             converter.log.warning("%s", note)
+        leave_out_handouts(converter, assignment)
         if converter.coursedir.assignment_id == assignment.name:
             # A fresh clone has a release but no gradebook, and nbgrader would skip making both.
             converter.force = True

@@ -18,7 +18,7 @@ def notebook_faults(masters: Sequence[Master]) -> Iterator[str]:
         name = f"{master.name}.ipynb"
         graded = [cell.label for cell in master.cells if cell.role not in ("given", "open")]
         if not graded:
-            yield f"{name} has no graded cells. Move it out of the assignment's folder."
+            yield f"{name} has no graded cells, and nor has any notebook beside it. Add one."
         elif twin := next((homes[cell] for cell in graded if cell in homes), None):
             yield (
                 f"{name} and {twin} have the same graded cells. "

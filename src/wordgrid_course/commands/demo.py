@@ -71,7 +71,7 @@ def _term(assignment: Assignment, folder: Path) -> None:
     print(grade_assignment(written).text(), end="\n\n")
     write_feedback(written)
     pack_feedback(written)
-    deal(written, ["marker"])
+    print("5. wordgrid deal: a workbook for each marker", *deal(written, ["marker"]), "", sep="\n")
     for what, path in {
         "What students get": assignment.students_zip.name,
         "A feedback page": "returns/feedback/never-pops.html",

@@ -2,8 +2,8 @@
 
 With --sheet, it writes a copy of the grade sheet that you exported from Canvas, Moodle,
 Blackboard or Brightspace, with this assignment's column filled in and every other cell as it
-was. Upload that copy. A student who handed in nothing is left blank, not given 0.
-Nor is a total written for a student who has an answer that awaits marking.
+was. Upload that copy. The sheet may be CSV or .xlsx; the copy is CSV.
+A student is left blank, not given 0, if they handed in nothing or an answer awaits marking.
 """
 
 import argparse

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..errors import UserError
-from ..notebooks.masters import Master, MasterPart, read_master
+from ..notebooks.masters import Master, MasterPart, is_ungraded, read_master
 from .course import Course
 from .settings import Settings, refuse_unknown_keys, toml_key
 
@@ -82,8 +82,17 @@ class Assignment:
         folders = (self.submitted(e.name) for e in self.course.folder("submitted").glob("[!.]*"))
         return sorted(f.parent.name for f in folders if f.is_dir() or f.is_symlink())
 
-    def master_notebooks(self) -> list[Path]:
+    def notebooks(self) -> list[Path]:
         return sorted(self.source.glob("[!.]*.ipynb"))
+
+    def handouts(self) -> list[Path]:
+        """Notebooks with nothing to grade. Students get them, and need not hand them in."""
+        notebooks = self.notebooks()
+        ungraded = list(filter(is_ungraded, notebooks))
+        return ungraded if ungraded and ungraded != notebooks and self.uses_kit else []
+
+    def master_notebooks(self) -> list[Path]:
+        return sorted(set(self.notebooks()) - set(self.handouts()))
 
     def masters(self) -> list[Master]:
         return [read_master(path) for path in self.master_notebooks()]
@@ -103,7 +112,7 @@ class Assignment:
         """If not, it is an ordinary nbgrader assignment, and nbgrader's own kernel grades it."""
         return self.name == ORIGINAL or any(
             cell.kind == "code" and _IMPORTS_THE_KIT.search(cell.source)
-            for master in self.masters()
+            for master in map(read_master, self.notebooks())
             for cell in master.cells
         )
 
@@ -142,7 +151,7 @@ def assignments_of(course: Course) -> list[Assignment]:
     found = (
         Assignment(course, path.name) for path in sorted(course.folder("source").glob("[!.]*/"))
     )
-    return [each for each in found if each.name == ORIGINAL or each.master_notebooks()]
+    return [each for each in found if each.name == ORIGINAL or each.notebooks()]
 
 
 def chosen_assignments(course: Course, name: str | None = None) -> list[Assignment]:

@@ -1,6 +1,5 @@
 """Makes next term's course from this term's: its masters and settings, and none of its students."""
 
-import json
 import os
 import re
 from pathlib import Path
@@ -11,7 +10,7 @@ from tomlkit.items import Table
 from ..errors import UserError
 from ..files import decode, files_under
 from ..nbgrader_setup import escaped_gradebook_url
-from ..notebooks.reading import open_notebook
+from ..notebooks.reading import without_outputs
 from .assignment import ORIGINAL, assignments_of
 from .course import CONFIG_FILE, STEPS, Course
 from .privacy import CLASS_REPORT
@@ -36,7 +35,7 @@ def next_term(folder: Path, last: Course) -> tuple[Course, list[str]]:
     files |= named_files(last.root, "notebooks", SETTINGS_FILE, ".gitignore", *own)
     for name in files:
         if name.startswith("notebooks/") and name.endswith(".ipynb"):
-            files[name] = _without_outputs(last.root / name)
+            files[name] = without_outputs(last.root / name)  # A saved report names students.
     # Git ignores the class report, so a clone of last term's course has none.
     files = named_files(template_folder(), CLASS_REPORT) | files
     notes = ["Its students, marks, due dates and extensions were left behind."]
@@ -48,16 +47,6 @@ def next_term(folder: Path, last: Course) -> tuple[Course, list[str]]:
     if not (last.folder("source") / ORIGINAL).is_dir():
         files["docs/rubric.md"] = SEVERAL_RUBRICS.encode()
     return write_course(folder, files, None), notes
-
-
-def _without_outputs(path: Path) -> bytes:
-    """A saved class report names students."""
-    notebook = open_notebook(path)
-    notebook["metadata"].pop("widgets", None)
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            cell.update(outputs=[], execution_count=None)
-    return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
 
 
 def _without_dates(text: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
+from ..collect.learning import learn_people, match_collected
 from ..course.assignment import Assignment
 from ..course.deadline import read_policy
 from ..course.roster import read_roster
@@ -37,7 +38,10 @@ def fill_sheet(
         _titles(assignment),
         [title for other in assignment.others() for title in _titles(other)],
     )
+    learnt = learn_people(assignment, sheet, match_collected(assignment, sheet))
     marks, warnings = current_marks(assignment)
+    if learnt and assignment.returns.exists():
+        learnt.append(f"Run `{assignment.command('feedback')}` again, for its pages to use them.")
     scale = _scale(sheet, target, marks[0].maximum, out_of)
     matching = match_rows(sheet, [s for s in marks if s.submitted], read_roster(assignment))
     if not matching.pairs:
@@ -83,6 +87,7 @@ def fill_sheet(
         *listed("Marks replaced", replaced),
         *listed("Above the maximum, which your LMS may refuse or cap", above),
         *about_unmarked(marks, with_unmarked),
+        *learnt,
         *warnings,
         *_about_the_form(sheet),
         *_about_unused_times(assignment, sheet, matching.pairs),

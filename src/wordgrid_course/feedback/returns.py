@@ -8,6 +8,8 @@ from pathlib import Path
 from ..course.assignment import Assignment
 from ..course.roster import FOLDERS, read_roster
 from ..files import private_folder, write_atomically, write_zip
+from ..grade.current import current_marks
+from ..gradebook.partners import has_teams
 from ..lms import SYSTEMS
 from .as_notebook import as_notebook
 
@@ -25,6 +27,9 @@ def pack_feedback(assignment: Assignment) -> list[Path]:
         )
     if not pages:
         return []
+    for student in current_marks(assignment)[0] if has_teams(assignment) else ():
+        if student.team and student.work_of in pages:
+            pages[student.id] = pages[student.work_of]
     returns = assignment.returns
     private_folder(assignment.root / "returns")
     packed = _copy_pages(pages, returns / "feedback")

@@ -69,7 +69,8 @@ class Summary:
         text += ". No mark moved." if self.regraded and not self.moved else "."
         if scores := list(self.scores.values()):
             text += (
-                f" Out of {self.maximum:g}: lowest {min(scores):g}, "
+                f" Out of {self.maximum:g}{' so far' * bool(self.awaiting)}: "
+                f"lowest {min(scores):g}, "
                 f"median {statistics.median(scores):g}, highest {max(scores):g}."
             )
         if self.late:

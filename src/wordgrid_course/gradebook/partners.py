@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..course.assignment import Assignment
+from ..course.deadline import folded
 from ..course.roster import without_accents
 from ..errors import UserError
 from ..files import private_folder, write_atomically
@@ -71,6 +72,15 @@ def _partner(names: list[str], fits: list[set[str]], people: People) -> Partner:
         return Partner(min(fits[0]), names, is_known=True)
     made_up = "-".join(re.findall(r"[^\W_]+", without_accents(" ".join(names[:2]))))[:60]
     return Partner(f"partner-{made_up}" if people.find(made_up) else made_up, names, is_known=False)
+
+
+def those_meant(name: str, teams: list[list[Partner]], people: People) -> list[str]:
+    """The student and their partners, since any may hand the work in. Raises NotOneStudent."""
+    absent = (member for team in teams for member in team if not member.is_known)
+    named = (member.id for member in absent if folded(name) in map(folded, member.names))
+    student = next(named, "") or people.only(name)
+    ids = ([member.id for member in team] for team in teams)
+    return next((team for team in ids if student in team), [student])
 
 
 def share_marks(

@@ -15,6 +15,7 @@ from ..course.settings import SETTINGS_FILE, Settings
 from ..course.timestamps import reread_local_times
 from ..files import write_atomically
 from ..tables import tidy
+from .partners import read_teams, those_meant
 from .people import NotOneStudent, People
 
 
@@ -80,13 +81,14 @@ def _extensions(
     if due is None or not policy.extensions:
         return {}, []
     people = People(assignment, gradebook)
+    teams, _ = read_teams(assignment, people)
     own: dict[str, timedelta] = {}
     shared: dict[str, timedelta] = {}
     warnings = []
     for name, extension in policy.extensions.items():
         about = f"{assignment.settings.file_of(name)}: the extension for {name!r} is not applied"
         try:
-            student = people.only(name)
+            students = those_meant(name, teams, people)
         except NotOneStudent as cause:
             warnings.append(f"{about}: {cause}")
             continue
@@ -94,7 +96,8 @@ def _extensions(
             warnings.append(f"{about}: it ends before the due date.")
         else:
             extensions = shared if name in policy.shared_extensions else own
-            extensions[student] = max(own_due - due, extensions.get(student, timedelta()))
+            for student in students:
+                extensions[student] = max(own_due - due, extensions.get(student, timedelta()))
     return shared | own, warnings
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+from ..errors import UserError
 from ..files import files_under
 from .questions import Question, question_of
 from .reading import cell_from, open_notebook, role
@@ -203,6 +204,15 @@ def read_master(path: Path) -> Master:
     cells = tuple(map(_master_cell, document["cells"]))
     kept = {k: v for k, v in document.get("metadata", {}).items() if k in _KEPT_METADATA}
     return Master(path.stem, cells, kept)
+
+
+def is_ungraded(path: Path) -> bool:
+    """One that cannot be read may be a master, and is reported where masters are read."""
+    try:
+        cells = open_notebook(path)["cells"]
+    except UserError:
+        return False
+    return not any(role(cell).get(use) for cell in cells for use in ("grade", "solution", "task"))
 
 
 def given_files(masters: Sequence[Path]) -> dict[str, bytes]:

@@ -123,6 +123,15 @@ def open_notebook(path: Path) -> Json:
     return document
 
 
+def without_outputs(path: Path) -> bytes:
+    notebook = open_notebook(path)
+    notebook["metadata"].pop("widgets", None)
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+
+
 def role(cell: Json) -> Json:
     """The cell's nbgrader metadata: grade_id, solution, grade, points, locked."""
     found = _inside(cell, "metadata", "nbgrader")
