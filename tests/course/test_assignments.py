@@ -181,14 +181,15 @@ def test_from_the_downloads_to_the_sheet(term):
     assert "--assignment 'lab 1'" in refused(root, "export", "--sheet", "sheet.csv")
     for name in ("wordsearch", "boggle", "lab 1"):
         run(root, "export", "--assignment", name, "--sheet", "sheet.csv", "--to", "sheet.csv")
+    assert (root / "sheet.csv").read_text() == sheet.format(40, 70, "", 40, 54, 1, 32, "", 1)
+    files = "--sheet", "sheet.csv", "--to", "sheet.csv"
+    run(root, "export", "--assignment", "lab 1", *files, "--include-unmarked")
     assert (root / "sheet.csv").read_text() == sheet.format(40, 70, 3.25, 40, 54, 1, 32, "", 1)
 
 
 def test_a_plain_export_writes_a_file_for_each(term):
     root, _ = term
-    assert "count as 0 until you mark them in Formgrader (1):\n  sample-one-1" in run(
-        root, "export"
-    )
+    assert "or you add --include-unmarked (1):\n  sample-one-1" in run(root, "export")
     with open(root / "grades-wordsearch.csv", newline="") as file:
         rows = [
             (row["student"], row["status"], row["findDiagonal"]) for row in csv.DictReader(file)
@@ -239,7 +240,7 @@ def test_an_ordinary_assignments_feedback_keeps_hidden_tests_hidden(term):
     assert "✗ Squares 0 / 4" in hidden
     assert "✗ One 0 / 3" in hidden
     assert "1681" not in hidden
-    written = "answer_why 0 / 2 Your instructor has not marked this yet"
+    written = "answer_why … / 2 Your answer Mine. Your instructor has not marked this yet"
     assert written in page(root, "lab 1", "sample-one-1")
 
 
