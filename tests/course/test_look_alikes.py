@@ -18,7 +18,6 @@ from wordgrid_course.report import ClassReport
 from wordgrid_course.similarity.finder import find_look_alikes
 from wordgrid_course.similarity.own_code import CodePiece, own_code
 from wordgrid_course.similarity.phrases import keys_of
-from wordgrid_course.similarity.section import look_alikes_section
 
 bench = SimpleNamespace(**runpy.run_path(str(REPOSITORY / "benchmarks" / "look_alikes.py")))
 EVERY_PART, FILES = bench.EXTENTS["all six"], bench.TUNING
@@ -130,7 +129,9 @@ def test_the_report_shows_a_copy_side_by_side_as_text(assignment):
     assert {"col4 = col4 + row[ 3 ]", "v3 = v3 + v4[ 3 ]"} <= set(marked)
     assert not any("alert" in row for row in marked)
     assert 'wg-shared">' not in report.look_alikes(count=0).data
-    assert "None of the 8" in look_alikes_section(assignment, [], [("sample-01", "sample-<b>")], 9)
+    (assignment.root / "pairs.csv").write_text("sample-01,sample-<b>")
+    run(assignment.root, "partners", "pairs.csv")
+    assert "None of the 8" in report.look_alikes().data
 
 
 def test_the_export_holds_own_code_only_and_always_parses(assignment, tmp_path):

@@ -171,6 +171,9 @@ def test_a_changed_answer_is_listed_and_dealt_again(course):
 
 
 def test_flagged_work_gets_one_mark_for_its_part(course):
+    books = map(load_workbook, course.root.glob("markers/*.xlsx"))
+    shown = str([row for book in books for row in book.active.values])
+    assert "If you leave it blank, it keeps 4 points." in shown
     assert "entered 1 new mark and 1 comment" in mark(course, {"total += 1": (9, "Only slow.")})
     run(course.root, "feedback")
     page = words((course.returns / "feedback/sample-07.html").read_text(encoding="utf-8"))

@@ -84,6 +84,7 @@ def test_a_canvas_term_with_a_question_two_markers_a_pair_and_a_regrade(assignme
     assert pages["sample-two"] == pages["onesample-11"]
     assert "Feedback for Sample One and Sample Two 104 of 105" in words(pages["sample-two"])
     assert "Say <strong>when</strong>" in pages["threesample-13"]
+    assert [p.stem for p in root.glob("returns/canvas-attach-by-hand/*")] == ["sample-two"]
     with zipfile.ZipFile(root / "returns/canvas-feedback.zip") as returned:
         by_id = {name.split("_")[1]: name for name in returned.namelist()}
         assert sorted(by_id) == ["11", "13", "14", "15"]

@@ -10,6 +10,7 @@ from support import refused, run
 from wordgrid_course.course.assignment import Assignment
 from wordgrid_course.course.course import Course
 from wordgrid_course.gradebook.marks import read_marks
+from wordgrid_course.report import ClassReport
 
 DEADLINE = '[deadline]\ndue = "2027-02-05 17:00Z"\npercent_per_day = 10\n[extensions]\na.one = 1\n'
 REPORT = "notebooks/class_report.ipynb"
@@ -65,7 +66,7 @@ def test_a_new_course_ignores_them_and_next_term_has_none(tmp_path):
 
 
 @needs_git
-def test_an_earlier_course_gains_the_rules_and_hears_of_a_tracked_report(small):
+def test_an_earlier_course_gains_the_rules_and_hears_of_a_tracked_report(small, capsys):
     root = small.root
     give_marks(small, "a")
     (root / "notebooks").mkdir()
@@ -76,6 +77,8 @@ def test_an_earlier_course_gains_the_rules_and_hears_of_a_tracked_report(small):
     assert "git" not in run(root, "export")
     (root / REPORT).write_text('{"outputs": [{"output_type": "stream"}]}')
     assert f"`git rm --cached {REPORT}`" in run(root, "export")
+    ClassReport(root)
+    assert f"`git rm --cached {REPORT}`" in capsys.readouterr().out
     git(root, "rm", "--cached", "--force", REPORT)
     assert "git" not in run(root, "export")
     names = ["mine", "extensions.toml", REPORT]

@@ -136,7 +136,8 @@ def test_a_sheet_replaces_canvass_labels_but_not_what_was_typed(assignment, work
         "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Zuletzt geändert",
     ],
 )
-def test_an_extension_by_the_email_in_moodles_worksheet(small, heading):
+@pytest.mark.parametrize("command", ["collect --times", "export --sheet"])
+def test_an_extension_by_the_email_in_moodles_worksheet(small, heading, command):
     collected(small, "Moodle", "7", "Sample One", at="2027-02-07 12:00")
     settings = '[deadline]\ndue = "2027-02-05 17:00Z"\npercent_per_day = 10\n'
     with_settings(small, settings + '[extensions]\n"s1@example.edu" = 2')
@@ -144,9 +145,12 @@ def test_an_extension_by_the_email_in_moodles_worksheet(small, heading):
     assert read_marks(small)[0].total == 70
     row = "Participant 7,Sample One,s1@example.edu,Submitted,,100.00,2027-02-07 12:00"
     (small.root / "a.csv").write_text(f"{heading}\n{row}\n", encoding="utf-8")
-    run(".", "collect", "--times", "a.csv")
-    run(".", "export")
-    assert read_marks(small)[0].total == 87.5
+    if command == "export --sheet":
+        run(".", "export", "--sheet", "a.csv", "--out-of", "100")
+    else:
+        run(".", "collect", "--times", "a.csv")
+        run(".", "export")
+    assert "87.5" in (small.root / "grades.csv").read_text(encoding="utf-8")
 
 
 def test_brightspaces_joined_name_finds_its_row_by_its_id(assignment, work):

@@ -49,9 +49,9 @@ class People:
         students = next(filter(None, map(self._known.get, spellings)), set())
         return {name} if name in students else students & self._handed_in or set(students)
 
-    def closest(self, name: str) -> str:
+    def closest(self, name: str, likeness: float = 0.6) -> str:
         """The id of the student for whom this may be a misspelling, or nothing."""
-        close = difflib.get_close_matches(folded(name), self._known, n=1)
+        close = difflib.get_close_matches(folded(name), self._known, n=1, cutoff=likeness)
         return min(self._known[close[0]]) if close else ""
 
     def only(self, name: str) -> str:

@@ -16,7 +16,7 @@ from ..notebooks.masters import squeezed
 from ..tables import count, listed
 from .tickets import Holder, Ticket, read_tickets, save_tickets
 from .work import Piece, about, needs_a_person, pieces_of
-from .workbook import Entry, workbook
+from .workbook import DealtAnswer, workbook
 
 
 def workbooks_folder(assignment: Assignment) -> Path:
@@ -121,11 +121,11 @@ def _free_path(folder: Path, marker: str, taken: set[str]) -> Path:
     return folder / name
 
 
-def _entry(group: list[Piece], workbook_name: str, tickets: dict[str, Ticket]) -> Entry:
+def _entry(group: list[Piece], workbook_name: str, tickets: dict[str, Ticket]) -> DealtAnswer:
     """Also adds its ticket, which no spreadsheet takes for a number or a date."""
     first = group[0]
     key = next(k for _ in itertools.count() if (k := f"T{secrets.token_hex(4)}") not in tickets)
     holders = {p.student.id: Holder(p.digest, p.mark, p.part.comment) for p in group}
     tickets[key] = Ticket(workbook_name, first.part.notebook, first.part.id, holders)
     shown = first.unnamed(first.answer), first.unnamed(about(first))
-    return Entry(key, first.part, *shown, len(group), first.part.comment)
+    return DealtAnswer(key, first.part, *shown, len(group), first.part.comment)

@@ -93,4 +93,7 @@ def about(piece: Piece) -> str:
     if written and written.is_outdated:
         return f"An earlier version of this answer got {count(written.manual or 0, 'point')}."
     failed = [test.title for test in piece.part.checks if not test.passed and not written]
-    return "\n".join([*piece.doubts, *[f"Failed: {'; '.join(failed)}."] * bool(failed)])
+    lines = [*piece.doubts, *[f"Failed: {'; '.join(failed)}."] * bool(failed)]
+    if not written:
+        lines.insert(0, f"If you leave it blank, it keeps {count(piece.part.points, 'point')}.")
+    return "\n".join(lines)

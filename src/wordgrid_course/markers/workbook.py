@@ -1,5 +1,6 @@
 """Writes one marker's workbook."""
 
+import functools
 import io
 import math
 import textwrap
@@ -25,12 +26,13 @@ _ADVICE = (
 _WRAP_AT = 80
 # A row cannot be taller than 409 points, so a long answer goes on in the next.
 _MOST_LINES, _LINE_POINTS = 26, 15
+_TEXT = functools.partial(Font, name="Calibri", size=11)
 _CODE = Font(name="Courier New", size=9)
 _LINE = Side("thin", color="BBBBBB")
 
 
 @dataclass(frozen=True)
-class Entry:
+class DealtAnswer:
     """One answer, however many students gave it."""
 
     ticket: str
@@ -41,15 +43,15 @@ class Entry:
     comment: str
 
 
-def workbook(entries: Sequence[Entry]) -> bytes:
+def workbook(entries: Sequence[DealtAnswer]) -> bytes:
     book = Workbook()
     sheet: Any = book.active
     sheet.title, sheet.freeze_panes = "Marking", "A3"
     sheet.page_setup.orientation = "landscape"
     sheet.page_setup.fitToHeight, sheet.sheet_properties.pageSetUpPr.fitToPage = 0, True
     rows = _Rows(sheet)
-    rows.add(["", _ADVICE], Font(italic=True))
-    rows.add(list(_WIDTHS), Font(bold=True, color="FFFFFF"), "1F4E79")
+    rows.add(["", _ADVICE], _TEXT(italic=True))
+    rows.add(list(_WIDTHS), _TEXT(bold=True, color="FFFFFF"), "1F4E79")
     for letter, width in zip("ABCDEF", _WIDTHS.values(), strict=True):
         sheet.column_dimensions[letter].width = width
     for _, group in groupby(entries, key=lambda entry: (entry.part.notebook, entry.part.id)):
@@ -81,10 +83,10 @@ class _Rows:
         return [self.sheet.cell(first, column) for column in range(1, len(_WIDTHS) + 1)]
 
 
-def _add_part(rows: _Rows, entries: list[Entry]) -> None:
+def _add_part(rows: _Rows, entries: list[DealtAnswer]) -> None:
     part, question = entries[0].part, entries[0].part.question
     maximum = sum(cell.maximum for cell in marked_cells(part))
-    rows.add(["Question", part.title], Font(bold=True), "DDEBF7")
+    rows.add(["Question", part.title], _TEXT(bold=True), "DDEBF7")
     advice = "The grader is unsure of these. Enter the part's whole mark, or leave it blank."
     if (text := question.text if question else advice) not in ("", part.title):
         rows.add(["", text], None, "DDEBF7")
@@ -112,7 +114,7 @@ def _add_part(rows: _Rows, entries: list[Entry]) -> None:
         comment.number_format = "@"  # or a comment that starts with - is taken for a formula
         limits.add(mark)
         if entry.about:
-            rows.add(["", entry.about], Font(italic=True, color="9C3D00"))
+            rows.add(["", entry.about], _TEXT(italic=True, color="9C3D00"))
 
 
 def _put(cell: Any, value: str | float) -> None:
