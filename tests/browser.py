@@ -5,6 +5,7 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import sysconfig
@@ -121,8 +122,11 @@ def _address(server, runtime, log):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while server.poll() is None and time.monotonic() < deadline:
         for file in runtime.glob("jpserver-*.json"):
-            with contextlib.suppress(ValueError):  # Still being written.
-                return json.loads(file.read_text(encoding="utf-8"))["url"]
+            # The file may be half written, and is there before the server listens.
+            with contextlib.suppress(ValueError, ConnectionRefusedError):
+                about = json.loads(file.read_text(encoding="utf-8"))
+                socket.create_connection(("127.0.0.1", about["port"])).close()
+                return about["url"]
         time.sleep(0.1)
     pytest.fail("JupyterLab did not start:\n" + log.read_text(encoding="utf-8", errors="replace"))
 
