@@ -22,9 +22,7 @@ from .feedback.html import TEMPLATES
 from .feedback.review import StudentReview, review
 from .grade.summary import awaiting
 from .gradebook.marks import read_marks
-from .gradebook.opening import built_gradebook
-from .gradebook.partners import read_teams
-from .gradebook.people import People
+from .gradebook.partners import current_teams
 from .similarity.section import look_alikes_section
 
 __all__ = ["ClassReport"]
@@ -115,8 +113,7 @@ class ClassReport:
         """Submissions that share something rare, the first `count` of them side by side."""
         if not self._reviews:
             return self._section("empty")
-        with built_gradebook(self._assignment) as gradebook:
-            teams, _ = read_teams(self._assignment, People(self._assignment, gradebook))
+        teams, _ = current_teams(self._assignment)
         ids = [[member.id for member in team] for team in teams]
         return HTML(look_alikes_section(self._assignment, self._reviews, ids, count))
 

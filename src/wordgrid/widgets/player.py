@@ -28,7 +28,9 @@ class Player(Panel):
     def __init__(self) -> None:
         super().__init__()
         self.add_class("wg-player")
-        self.clock = widgets.Play(max=_TICKS, interval=800, layout={"display": "none"})
+        self.clock = widgets.Play(
+            max=_TICKS, interval=_MILLISECONDS_A_STEP["normal"], layout={"display": "none"}
+        )
         self.play = button(_PLAY, "Play or pause").add_class("wg-play")
         self.stop = button("Stop", "Stop, and go back to the start")
         self.back = button("◂ Back", "One step back")

@@ -18,7 +18,6 @@ def add_handouts(assignment: Assignment, release: Path) -> None:
 
 def finish_release(assignment: Assignment) -> None:
     if assignment.uses_kit:
-        add_handouts(assignment, assignment.release)
         shutil.rmtree(assignment.release / "wordgrid", ignore_errors=True)
         lay_out(files_under(Path(wordgrid.__file__).parent), assignment.release / "wordgrid")
         write_atomically(assignment.trial_mark, "")

@@ -11,7 +11,7 @@ from ..course.nbgrader_hook import KitExporter
 from ..course.rubric import misstated_points
 from ..errors import accident
 from .generate import leave_out_handouts
-from .handout import finish_release
+from .handout import add_handouts, finish_release
 from .preflight import preflight
 
 
@@ -30,7 +30,9 @@ class CheckedExporter(KitExporter, NotebookExporter):
 def after_generating(assignment: str, student: str, notebooks: list[str]) -> None:
     try:
         # nbgrader runs its hooks in the course's root.
-        finish_release(Assignment(Course(Path.cwd()), Path(notebooks[0]).parent.name))
+        generated = Assignment(Course(Path.cwd()), Path(notebooks[0]).parent.name)
+        add_handouts(generated, generated.release)
+        finish_release(generated)
     except Exception as error:
         why = accident(error) or f"{error}. Run `wordgrid build`."
         # nbgrader would mention any other exception in passing, and report success.

@@ -66,6 +66,14 @@ def _read(path: Path) -> StudentRecord:
         ) from None
 
 
+def first_and_last(name: str) -> tuple[str, str]:
+    """Of "Last, First" or "First Last"."""
+    last, comma, first = name.partition(", ")
+    if not comma:
+        first, _, last = name.rpartition(" ")
+    return first, last
+
+
 def without_accents(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text.casefold())
     plain = "".join(letter for letter in letters if not unicodedata.combining(letter))

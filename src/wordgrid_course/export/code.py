@@ -7,6 +7,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from ..course.assignment import Assignment
+from ..course.course import STEPS
 from ..errors import UserError
 from ..files import private_folder, write_atomically
 from ..notebooks.statements import read_code
@@ -15,7 +16,6 @@ from ..tables import count, listed
 
 # The checksums of what was written, by which a rerun tells its own files from the user's.
 _RECORD = ".wordgrid-code"
-_COURSE_FOLDERS = ("source", "release", "submitted", "autograded", "feedback")
 
 
 def export_code(assignment: Assignment, folder: Path) -> list[str]:
@@ -46,7 +46,7 @@ def export_code(assignment: Assignment, folder: Path) -> list[str]:
 
 
 def _check_destination(assignment: Assignment, folder: Path) -> None:
-    for name in _COURSE_FOLDERS:
+    for name in STEPS:
         if folder.resolve().is_relative_to(assignment.course.folder(name).resolve()):
             raise UserError(f"{folder} lies in the course's {name}/. Name another, such as code.")
     names = {path.name for path in folder.glob("*")} - {".DS_Store"}

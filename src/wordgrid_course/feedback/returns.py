@@ -8,8 +8,8 @@ from pathlib import Path
 from ..course.assignment import Assignment
 from ..course.roster import FOLDERS, read_roster
 from ..files import private_folder, write_atomically, write_zip
-from ..grade.current import current_marks
-from ..gradebook.partners import has_teams
+from ..gradebook.marks import read_marks
+from ..gradebook.partners import current_teams, share_marks
 from ..lms import SYSTEMS
 from .as_notebook import as_notebook
 
@@ -27,7 +27,8 @@ def pack_feedback(assignment: Assignment) -> list[Path]:
         )
     if not pages:
         return []
-    for student in current_marks(assignment)[0] if has_teams(assignment) else ():
+    teams, _ = current_teams(assignment)
+    for student in share_marks(read_marks(assignment), teams)[0] if teams else ():
         if student.team and student.work_of in pages:
             pages[student.id] = pages[student.work_of]
     returns = assignment.returns

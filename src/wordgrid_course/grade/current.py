@@ -4,9 +4,8 @@ from ..course.assignment import Assignment
 from ..errors import UserError
 from ..gradebook.marks import StudentMarks, read_marks
 from ..gradebook.opening import built_gradebook
-from ..gradebook.partners import read_teams, share_marks
+from ..gradebook.partners import current_teams, share_marks
 from ..gradebook.penalties import apply_deadline
-from ..gradebook.people import People
 from ..tables import listed
 from .records import flagged, stale
 from .summary import awaiting
@@ -16,7 +15,7 @@ def current_marks(assignment: Assignment) -> tuple[list[StudentMarks], list[str]
     """The marks under today's deadline, shared between partners, with warnings."""
     with built_gradebook(assignment) as gradebook:
         warnings = apply_deadline(assignment, gradebook)
-        teams, problems = read_teams(assignment, People(assignment, gradebook))
+    teams, problems = current_teams(assignment)
     marks = graded_marks(assignment)
     shared, notes = share_marks(marks, teams)
     waiting = [student.label for student in marks if student.submitted and not student.graded]

@@ -7,7 +7,8 @@ nothing that looks finished, and the next run grades that student again.
 import contextlib
 import shlex
 from collections.abc import Collection, Iterator
-from datetime import datetime
+from datetime import datetime, tzinfo
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -96,6 +97,10 @@ class _Run:
         self.current = {s: found for s in students if not force and (found := self._record(s))}
         self.summary = Summary(assignment.course.shown(_repairs_file(assignment)))
 
+    @cached_property
+    def _zones(self) -> list[tzinfo]:
+        return course_zones(self._assignment)
+
     def _record(self, student: str) -> records.GradingRecord | None:
         record = records.read_record(self._assignment, student)
         if record is None or record.fingerprint != self.fingerprints[student]:
@@ -182,7 +187,7 @@ class _Run:
             elif files[name] != copies.get(name):
                 write_atomically(folder / name, files[name])
         try:
-            return read_timestamp(files.get(TIMESTAMP, b""), course_zones(self._assignment))
+            return read_timestamp(files.get(TIMESTAMP, b""), self._zones)
         except ValueError as fault:
             self.summary.flag(student, [f"{TIMESTAMP} {fault}, so the work counts as on time."])
             return None

@@ -13,6 +13,7 @@ from ..errors import UserError
 from ..files import private_folder, write_atomically
 from ..tables import listed
 from .marks import StudentMarks
+from .opening import built_gradebook
 from .people import People
 
 # A person is all that a file calls them, such as a name and an email.
@@ -65,6 +66,14 @@ def read_teams(assignment: Assignment, people: People) -> tuple[list[list[Partne
             teams.append(members)
             taken.update(member.id for member in members)
     return teams, problems
+
+
+def current_teams(assignment: Assignment) -> tuple[list[list[Partner]], list[str]]:
+    """As `read_teams`, for a caller that has no gradebook open."""
+    if not has_teams(assignment):
+        return [], []
+    with built_gradebook(assignment) as gradebook:
+        return read_teams(assignment, People(assignment, gradebook))
 
 
 def _partner(names: list[str], fits: list[set[str]], people: People) -> Partner:

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from ..course.assignment import Assignment
 from ..course.course import Course
 from ..course.deadline import folded
-from ..course.roster import FOLDERS, StudentRecord, read_roster
+from ..course.roster import FOLDERS, StudentRecord, first_and_last, read_roster
 from .marks import full_name
 from .opening import open_gradebook
 
@@ -41,9 +41,7 @@ class People:
 
     def find(self, name: str) -> set[str]:
         """The ids that fit. Of several, those who handed this assignment in come first."""
-        last, comma, first = folded(name).partition(", ")
-        if not comma:
-            first, _, last = folded(name).rpartition(" ")
+        first, last = first_and_last(folded(name))
         # Canvas's download runs the last name and the first together.
         spellings = folded(name), f"{first} {last}", re.sub(r"\W", "", last + first)
         students = next(filter(None, map(self._known.get, spellings)), set())

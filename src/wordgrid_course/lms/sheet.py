@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from ..course.roster import first_and_last
 from ..course.times import read_time
 from ..errors import UserError
 from .csv_text import CsvText, Row
@@ -85,9 +86,7 @@ class Sheet:
             for headings in (("firstname",), ("lastname", "surname"), self._whole_name_headings)
         )
         if whole and not (first and last):
-            last, comma, first = whole.partition(", ")
-            if not comma:
-                first, _, last = whole.rpartition(" ")
+            first, last = first_and_last(whole)
         is_garbled = re.search("[?\ufffd\x00-\x1f\x7f-\x9f]|Ã[^\x00-\x7f]", first + last)
         return ("", "") if is_garbled else (first, last)
 

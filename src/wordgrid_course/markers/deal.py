@@ -15,7 +15,7 @@ from ..grade.records import flagged, stale
 from ..notebooks.masters import squeezed
 from ..tables import count, listed
 from .tickets import Holder, Ticket, read_tickets, save_tickets
-from .work import Piece, about, needs_a_person, pieces_of
+from .work import Piece, about, is_prose, needs_a_person, pieces_of
 from .workbook import DealtAnswer, workbook
 
 
@@ -92,10 +92,9 @@ def _grouped(pieces: Sequence[Piece]) -> list[list[Piece]]:
     """By part, and then by text, which says nothing of who wrote it."""
     groups: dict[tuple[int, str, str, str], list[Piece]] = defaultdict(list)
     for piece in pieces:
-        text, question = piece.unnamed(piece.answer), piece.part.question
+        text = piece.unnamed(piece.answer)
         # Spacing matters in code alone.
-        is_prose = question and not (question.is_code or question.is_task)
-        text = " ".join(text.split()) if is_prose else squeezed(text)
+        text = " ".join(text.split()) if is_prose(piece.part) else squeezed(text)
         groups[
             piece.student.parts.index(piece.part), text, about(piece), piece.part.comment
         ].append(piece)

@@ -57,6 +57,10 @@ def marked_cells(part: PartMarks) -> list[CellMarks]:
     return [part.written] if part.written else part.checks
 
 
+def is_prose(part: PartMarks) -> bool:
+    return part.question is not None and not (part.question.is_code or part.question.is_task)
+
+
 def pieces_of(assignment: Assignment, student: StudentMarks) -> Iterator[Piece]:
     for name in dict.fromkeys(part.notebook for part in student.parts):
         path = assignment.autograded(student.id) / f"{name}.ipynb"

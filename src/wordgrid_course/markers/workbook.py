@@ -15,7 +15,7 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from ..gradebook.marks import PartMarks
-from .work import marked_cells
+from .work import is_prose, marked_cells
 
 TICKET, MARK, COMMENT = "Ticket", "Mark", "Comment"
 _WIDTHS = {TICKET: 11, "Answer": 82, "Students": 9, "Out of": 7, MARK: 7, COMMENT: 40}
@@ -96,7 +96,6 @@ def _add_part(rows: _Rows, entries: list[DealtAnswer]) -> None:
     limits.error, limits.showErrorMessage = f"Enter a number from 0 to {maximum:g}.", True
     rows.sheet.add_data_validation(limits)
     for entry in entries:
-        is_code = not question or question.is_code or question.is_task
         values = (
             entry.ticket,
             entry.answer or "(nothing)",
@@ -105,7 +104,7 @@ def _add_part(rows: _Rows, entries: list[DealtAnswer]) -> None:
             "",
             entry.comment,
         )
-        cells = rows.add(values, _CODE if is_code else None)
+        cells = rows.add(values, None if is_prose(part) else _CODE)
         for cell in cells:
             cell.border = Border(top=_LINE)
         mark, comment = cells[-2:]
