@@ -165,6 +165,7 @@ def test_the_better_work_counts_until_they_work_alone_again(course):
     assert "Partners share a mark only in `wordgrid export`" in nbgrader(course.root, "export")
     run(course.root, "partners", "--none")
     assert totals(course)["sample-02"] == 4
+    assert "Partners" not in nbgrader(course.root, "export")
 
 
 def test_slips_in_the_list_are_pointed_out(course):

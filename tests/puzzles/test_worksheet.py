@@ -98,3 +98,5 @@ def test_an_accented_word_is_listed_in_its_alphabetical_place():
         10, 10, ["zebra", "éclair", "flan", "dough", "ñu", "ox"], FORWARD_OR_DOWN, 1
     )
     assert worksheet._entries(puzzle, {})[0] == ["DOUGH", "ÉCLAIR", "FLAN", "ÑU", "OX", "ZEBRA"]
+    puzzle = make_puzzle(10, 10, ["zebra", "øl", "flan"], FORWARD_OR_DOWN, 1)
+    assert worksheet._entries(puzzle, {})[0] == ["FLAN", "ØL", "ZEBRA"]

@@ -47,9 +47,7 @@ def collect_partners(assignment: Assignment, path: Path) -> list[str]:
 
 def _guess(people: People, name: str, partners: list[str]) -> str:
     close = people.closest(name, likeness=0.85)  # Most absent partners are no slip.
-    return (
-        f" Or did you mean {close}, who has handed in?" if close and close not in partners else ""
-    )
+    return f" Or did you mean {close}?" if close and close not in partners else ""
 
 
 def read_partners(path: Path) -> list[TypedTeam]:

@@ -35,6 +35,9 @@ def _path(assignment: Assignment) -> Path:
 
 def save_teams(assignment: Assignment, teams: list[TypedTeam]) -> None:
     """As typed, so that someone who hands in later is still found."""
+    if not teams:
+        _path(assignment).unlink(missing_ok=True)
+        return
     private_folder(assignment.root / "collected")
     write_atomically(_path(assignment), json.dumps({"teams": teams}, indent=1, ensure_ascii=False))
 

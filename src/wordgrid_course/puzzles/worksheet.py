@@ -22,6 +22,7 @@ from wordgrid.pictures.style import INK, MUTED
 from wordgrid.puzzles.board import upper_letters
 from wordgrid.puzzles.generator import ALL_DIRECTIONS, Direction, Puzzle
 
+from ..course.roster import without_accents
 from ..files import write_atomically
 
 FORMATS = (".pdf", ".png", ".svg")
@@ -131,8 +132,7 @@ def _instructions(puzzle: Puzzle) -> str:
 
 def _alphabetical(word: str) -> tuple[str, str]:
     """An accent only breaks a tie, so éclair comes between dough and flan."""
-    letters = unicodedata.normalize("NFKD", word.casefold())
-    return "".join(x for x in letters if not unicodedata.combining(x)), letters
+    return without_accents(word), unicodedata.normalize("NFKD", word.casefold())
 
 
 def _entries(puzzle: Puzzle, labels: Mapping[str, str]) -> tuple[list[str], list[str]]:
