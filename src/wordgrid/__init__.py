@@ -7,9 +7,13 @@ import sys
 from importlib import import_module
 from typing import Any
 
-from .puzzles.board import Board
-from .puzzles.examples import LONG_WORDS, TEST_PUZZLE, TEST_WORDS
-from .puzzles.paths import formatPath
+from .requirements import explain_missing, require_python
+
+require_python()
+
+from .puzzles.board import Board  # noqa: E402
+from .puzzles.examples import LONG_WORDS, TEST_PUZZLE, TEST_WORDS  # noqa: E402
+from .puzzles.paths import formatPath  # noqa: E402
 
 # Imported on first use, so that terminal programs and the grader start without matplotlib.
 _LAZY = {
@@ -42,7 +46,11 @@ def __getattr__(name: str) -> Any:
     if name in _MODULES:
         return import_module(f".{name}", __name__)
     if name in _LAZY:
-        return getattr(import_module(_LAZY[name], __name__), name)
+        try:
+            return getattr(import_module(_LAZY[name], __name__), name)
+        except ModuleNotFoundError as error:
+            explain_missing(error)
+            raise
     raise AttributeError(f"module 'wordgrid' has no attribute {name!r}")
 
 

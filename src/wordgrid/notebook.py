@@ -7,11 +7,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from .cell_guard import CellGuard
 from .checking.asserts import WatchAsserts, example_of
 from .checking.calls import Call, Watch
 from .checking.exact import ExactPart
 from .checking.part import Case, Part, Trial
 from .checking.runs import RunLog
+from .checking.timers import IN_BROWSER
 
 
 def join_notebook() -> None:
@@ -19,6 +21,8 @@ def join_notebook() -> None:
     if shell is None:
         return
     shell.ast_transformers.append(WatchAsserts(is_test=False))
+    if IN_BROWSER:
+        CellGuard(shell)
     # Marking judges the definitions that there are, whatever became of other cells.
     if not os.environ.get("NBGRADER_EXECUTION"):
         log = RunLog(shell.user_ns)

@@ -16,6 +16,7 @@ from wordgrid.pictures import render, style
 from wordgrid.pictures.axes import draw_scene
 from wordgrid.pictures.boards import TileBoard
 from wordgrid.pictures.grids import LetterGrid
+from wordgrid.pictures.outlines import path_of
 from wordgrid.pictures.scene import Scene
 from wordgrid_course import reference
 
@@ -108,7 +109,7 @@ def test_curved_arrows_stay_clear_of_the_caption_and_the_edges(rows):
     for start, end in itertools.permutations(board.squares(), 2):
         arrows = Scene()
         board.step(arrows, start, end, style.WRONG, bend=True)
-        box = arrows.shapes[0].path.get_extents()
+        box = path_of(arrows.shapes[0].form).get_extents()
         assert min(box.x0, box.y0) > 24
         assert box.x1 < plain.width - 2
         assert box.y1 < plain.height - 2

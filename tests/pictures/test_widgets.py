@@ -76,7 +76,7 @@ def test_a_redefined_class_is_picked_up(monkeypatch):
     assert replay.controls.layout.display == "none"
     exec(PLAIN, namespace)
     replay.again.click()
-    assert replay.controls.layout.display is None
+    assert replay.controls.layout.display == ""
     assert replay.message.text.startswith('isWord("lit") starts.')
 
 

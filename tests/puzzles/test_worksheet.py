@@ -7,6 +7,7 @@ import pytest
 from matplotlib.image import imread
 from support import wordgrid
 
+from wordgrid.pictures.outlines import path_of
 from wordgrid.pictures.scene import Scene
 from wordgrid.puzzles.generator import FORWARD_OR_DOWN, THEMES, make_puzzle
 from wordgrid_course.cli import main
@@ -68,7 +69,7 @@ def test_everything_stays_on_the_page(height, width, words):
     for key in (False, True):
         page = worksheet.page(puzzle, "A very long title " * 9, {}, key)
         for shape in page.shapes:
-            points = shape.path.vertices * shape.size + shape.at
+            points = path_of(shape.form).vertices * shape.size + shape.at
             assert (points > 20).all() and (points < (page.width - 20, page.height - 20)).all()
 
 

@@ -1,16 +1,11 @@
-"""Stops a call that runs too long or eats memory, without stopping the kernel.
+"""Stops a call that runs too long or eats memory, without stopping the kernel."""
 
-A watchdog thread raises `Overrun` in the calling thread. Signals would not do: Windows has no
-timer signal, and JupyterLab runs widget callbacks outside the main thread.
-"""
-
-import ctypes
 import sys
-import threading
-import time
 from collections.abc import Callable
 from types import FrameType
 from typing import Any, TypeVar
+
+from .timers import TICK, looking_in, objects_held
 
 T = TypeVar("T")
 
@@ -19,11 +14,14 @@ SECONDS = 2.0
 MAX_NEW_OBJECTS = 3_000_000
 # A call that waits uses no processor time, and one on a busy machine gets little.
 _WALL_FACTOR = 4
-_TICK = 0.05
 
 
 class Overrun(BaseException):
     """The call was stopped; `str()` completes the sentence "It was stopped because it …"."""
+
+    def first(self) -> "Overrun":
+        """The code may have caught one, and been stopped again."""
+        return self.__context__.first() if isinstance(self.__context__, Overrun) else self
 
 
 class _Interrupt(Overrun):
@@ -35,7 +33,7 @@ class _Interrupt(Overrun):
 def _keep_interrupting(frame: FrameType | None) -> None:
     """Raises again at the next line, so that `except:` inside a loop cannot swallow the stop."""
     guarded = []
-    while frame is not None and frame.f_code is not _run_guarded.__code__:
+    while frame is not None and frame.f_code not in GUARDING:
         guarded.append(frame)
         frame = frame.f_back
     if frame is not None:
@@ -69,10 +67,8 @@ def _run_guarded(function: Callable[..., T], args: tuple[Any, ...]) -> T:
     return function(*args)
 
 
-def _raise_in_thread(thread_id: int, exception: type[BaseException]) -> None:
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(
-        ctypes.c_ulong(thread_id), ctypes.py_object(exception)
-    )
+# Whatever runs under one of these is guarded.
+GUARDING = [_run_guarded.__code__]
 
 
 class Guard:
@@ -81,20 +77,18 @@ class Guard:
     def __init__(self, seconds: float = SECONDS) -> None:
         self.seconds = seconds
         self._running: object | None = None
+        self._watched: object | None = None
         self._reason = ""
         # Whether the last call was stopped for its waiting, and not for its work.
         self.was_waiting = False
 
     def __enter__(self) -> "Guard":
-        self._caller = threading.get_ident()
-        self._closed = threading.Event()
-        self._watchdog = threading.Thread(target=self._watch, daemon=True)
-        self._watchdog.start()
+        self._timer = looking_in(self._look)
+        self._timer.__enter__()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._closed.set()
-        self._watchdog.join()
+        self._timer.__exit__(None, None, None)
 
     def call(self, function: Callable[..., T], *args: Any) -> T:
         tracer = sys.gettrace()
@@ -114,29 +108,25 @@ class Guard:
             self._running = None
             if not self._reason:
                 raise
-            first: BaseException = stop
-            while isinstance(first.__context__, Overrun):
-                first = first.__context__
-            raise Overrun(self._reason).with_traceback(first.__traceback__) from None
+            raise Overrun(self._reason).with_traceback(stop.first().__traceback__) from None
 
-    def _watch(self) -> None:
-        watched, cpu, waited, objects = None, 0.0, 0.0, 0
-        while not self._closed.wait(_TICK):
-            if self._running is None or self._running is not watched:
-                watched, objects = self._running, sys.getallocatedblocks()
-                cpu, waited = time.process_time(), 0.0
-                continue
-            waited += _TICK  # and not by the clock, which runs on while a laptop sleeps
-            worked = time.process_time() - cpu
-            if sys.getallocatedblocks() - objects > MAX_NEW_OBJECTS:
-                reason = "kept using more and more memory"
-            elif max(worked, waited / _WALL_FACTOR) > self.seconds:
-                self.was_waiting = worked <= self.seconds
-                reason = f"was still running after {self.seconds:g} s"
-            else:
-                continue
-            if self._running is watched:
-                # The first stop is an ordinary exception, so `with` and `finally` can clean up.
-                exception = _Interrupt if self._reason else Overrun
-                self._reason = self._reason or reason
-                _raise_in_thread(self._caller, exception)
+    def _look(self, worked: float) -> type[Overrun] | None:
+        if self._running is None or self._running is not self._watched:
+            self._watched, self._objects = self._running, objects_held()
+            self._worked = self._waited = 0.0
+            return None
+        self._waited += TICK  # and not by the clock, which runs on while a laptop sleeps
+        self._worked += worked
+        if objects_held() - self._objects > MAX_NEW_OBJECTS:
+            reason = "kept using more and more memory"
+        elif max(self._worked, self._waited / _WALL_FACTOR) > self.seconds:
+            self.was_waiting = self._worked <= self.seconds
+            reason = f"was still running after {self.seconds:g} s"
+        else:
+            return None
+        if self._running is not self._watched:
+            return None
+        # The first stop is an ordinary exception, so `with` and `finally` can clean up.
+        exception = _Interrupt if self._reason else Overrun
+        self._reason = self._reason or reason
+        return exception

@@ -1,23 +1,18 @@
 """The notebook's pictures, each with a text equivalent."""
 
-import io
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import cycle
 
 from IPython.display import display
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from ..pictures.canvas import Picture
+from ..pictures.charts import chart_scene
 from ..pictures.grids import LetterGrid, word_tone
-from ..pictures.style import BLUE, GREEN, PAPER, PURPLE, RED, RIGHT, RULE, WRONG
+from ..pictures.style import RIGHT, WRONG
+from ..pictures.surface import Picture
 from ..puzzles.paths import Square
 from ..puzzles.validation import checked_grid, describe
 from .given import DIRECTIONS
 
-_WIDTH = 640
 _MOST_CAPTIONS = 8
-_LINES = [(BLUE, "-"), (RED, "--"), (GREEN, "-."), (PURPLE, ":")]
 
 
 def showFound(rows: Sequence[str], found: Mapping[str, Iterable[tuple[int, int, str]]]) -> None:
@@ -56,43 +51,21 @@ def _followed(word: str, match: object) -> tuple[list[Square], str]:
 
 def plotCalls(unpruned: Mapping[int, int], pruned: Mapping[int, int]) -> None:
     """Plots calls against the number of squares. Each gridline is ten times the one below."""
-    axes = _axes("squares on the board", "paths visited (each line is 10 times more)")
-    text = []
-    for label, calls, (colour, line), marker in zip(
-        ("with pruning", "without pruning"), (pruned, unpruned), _LINES, "os", strict=False
-    ):
-        sizes = sorted(calls)
-        counts = [calls[size] for size in sizes]
-        axes.plot(sizes, counts, color=colour, linestyle=line, marker=marker, label=label)
-        for point in list(zip(sizes, counts, strict=True))[-1:]:
-            axes.annotate(f"{point[1]:,}", point, (0, 8), textcoords="offset points", ha="center")
-        text.append(f"{label}: " + ", ".join(f"{calls[n]:,} for {n} squares" for n in sizes))
-    axes.set(yscale="log", xticks=sorted({*pruned, *unpruned}))
-    axes.margins(0.08, 0.14)
-    axes.yaxis.set_major_formatter("{x:,.0f}")
-    _show(axes, "Paths visited, " + "; ".join(text))
+    lines, text = {}, []
+    for name, calls in {"with pruning": pruned, "without pruning": unpruned}.items():
+        counts = [f"{calls[size]:,} for {size} squares" for size in sorted(calls)]
+        lines[": ".join([name, *counts[-1:]])] = sorted(calls.items())
+        text.append(f"{name}: {', '.join(counts)}")
+    up = "paths visited (each line is 10 times more)"
+    scene = chart_scene(lines, "squares on the board", up, by_tens=True)
+    display(Picture.of(scene, "Paths visited, " + "; ".join(text)))
 
 
 def plotClimbs(histories: Sequence[Sequence[int]]) -> None:
     """Plots the score after each step, with one line for each climb."""
-    axes = _axes("steps", "score")
-    text = []
-    for number, (history, (colour, line)) in enumerate(zip(histories, cycle(_LINES)), start=1):
-        text.append(f"climb {number}: from {history[0]} to {history[-1]}")
-        axes.plot(history, color=colour, linestyle=line, drawstyle="steps-post", label=text[-1])
-    _show(axes, "Score against steps; " + "; ".join(text))
-
-
-def _axes(across: str, up: str) -> Axes:
-    axes = Figure(figsize=(_WIDTH / 100, 3.6), layout="constrained", facecolor=PAPER).add_subplot()
-    axes.set(xlabel=across, ylabel=up, facecolor=PAPER)
-    axes.grid(color=RULE, linewidth=0.6)
-    axes.spines[["top", "right"]].set_visible(False)
-    return axes
-
-
-def _show(axes: Axes, text: str) -> None:
-    axes.legend(frameon=False)
-    png = io.BytesIO()
-    axes.figure.savefig(png, format="png", dpi=200)  # type: ignore[union-attr]
-    display(Picture(png.getvalue(), text, _WIDTH))
+    lines = {
+        f"climb {number}: from {history[0]} to {history[-1]}": list(enumerate(history))
+        for number, history in enumerate(histories, start=1)
+    }
+    scene = chart_scene(lines, "steps", "score")
+    display(Picture.of(scene, "Score against steps; " + "; ".join(lines)))

@@ -5,6 +5,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import PathPatch
 from matplotlib.transforms import Affine2D
 
+from .outlines import path_of
 from .scene import Scene
 
 
@@ -15,7 +16,7 @@ def draw_scene(axes: Axes, scene: Scene) -> None:
     points = min(room.width / scene.width, room.height / scene.height) * 72 / axes.figure.dpi
     for shape in scene.shapes:
         patch = PathPatch(
-            shape.path,
+            path_of(shape.form),
             transform=Affine2D().scale(shape.size).translate(*shape.at) + axes.transData,
             facecolor=to_rgba(shape.fill, shape.opacity) if shape.fill else "none",
             edgecolor=shape.edge or "none",

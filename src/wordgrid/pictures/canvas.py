@@ -1,10 +1,7 @@
 """Paints scenes with matplotlib's Agg renderer. No figure is made, so none can leak."""
 
-import base64
-import html
 import io
 import math
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +12,7 @@ from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import NDArray
 from PIL import Image  # Always there: matplotlib depends on it.
 
+from .outlines import path_of
 from .palette import paletted
 from .scene import Scene, Shape
 from .style import PAPER
@@ -40,7 +38,7 @@ class Canvas:
         placing = Affine2D()
         if right_of:
             pen.set_clip_rectangle(Bbox([(right_of * scale, 0), self.pixels]))
-        for path, (x, y), size, fill, edge, weight, dashes, opacity in shapes:
+        for form, (x, y), size, fill, edge, weight, dashes, opacity in shapes:
             pen.set_linewidth(weight * scale if edge else 0)
             if edge:
                 pen.set_foreground(_rgba(edge), isRGBA=True)
@@ -49,7 +47,7 @@ class Canvas:
             matrix = [[zoom, 0, x * scale], [0, -zoom, self.pixels[1] - y * scale], [0, 0, 1.0]]
             face = _rgba(fill, opacity) if fill else None
             placing.set_matrix(np.array(matrix))
-            self._renderer.draw_path(pen, path, placing, face)
+            self._renderer.draw_path(pen, path_of(form), placing, face)
 
     @property
     def rgba(self) -> NDArray[np.uint8]:
@@ -70,12 +68,17 @@ class Canvas:
         image.save(file, "jpeg", quality=88)
         return file.getvalue()
 
+    def frame(self) -> tuple[bytes, str]:
+        return self.jpeg(), "jpeg"
 
-def canvas_over(backdrop: Scene) -> Canvas:
-    """A canvas that shows only the backdrop, without painting it anew. The next call reuses it."""
-    canvas, clean = _painted(backdrop)
-    canvas.rgba[:] = clean
-    return canvas
+    def still(self) -> tuple[bytes, str]:
+        return self.png(), "png"
+
+    @staticmethod
+    def over(backdrop: Scene) -> "Canvas":
+        canvas, clean = _painted(backdrop)
+        canvas.rgba[:] = clean
+        return canvas
 
 
 # Widgets live as long as the kernel, so only those in use get to hold megabytes of pixels.
@@ -83,33 +86,3 @@ def canvas_over(backdrop: Scene) -> Canvas:
 def _painted(backdrop: Scene) -> tuple[Canvas, NDArray[np.uint8]]:
     canvas = Canvas(backdrop)
     return canvas, canvas.rgba.copy()
-
-
-@dataclass(frozen=True)
-class Picture:
-    """A PNG, to be shown `width` pixels wide, and the same content in words."""
-
-    png: bytes
-    text: str
-    width: int
-
-    @classmethod
-    def of(cls, scene: Scene, text: str, density: float = 2) -> "Picture":
-        canvas = Canvas(scene, density)
-        return cls(canvas.png(), text, canvas.width)
-
-    def html(self) -> str:
-        data = base64.b64encode(self.png).decode("ascii")
-        return (
-            f'<img src="data:image/png;base64,{data}" width="{self.width}" '
-            f'alt="{html.escape(self.text)}" style="max-width:100%;border-radius:8px">'
-        )
-
-    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, object]]:
-        # JupyterLab gives a bare image no alt text, so it gets HTML; PDF export takes the PNG.
-        data = {
-            "text/html": self.html(),
-            "image/png": base64.b64encode(self.png).decode("ascii"),
-            "text/plain": self.text,
-        }
-        return data, {"image/png": {"width": self.width}}

@@ -9,10 +9,10 @@ the method is one of `LetterGrid`'s or `TileBoard`'s, and the last two belong to
 from typing import Any
 
 from .boards import TileBoard
-from .canvas import Canvas, canvas_over
 from .grids import LetterGrid
 from .scene import Scene
 from .style import MUTED, TONES
+from .surface import Surface, renderer
 from .tree import Tree
 
 _HEIGHT = 230
@@ -53,8 +53,8 @@ class Film:
             backdrop.width += self._tree.width
             backdrop.height = self._tree.height
 
-    def paint(self, step: dict[str, Any]) -> Canvas:
-        canvas = canvas_over(self.backdrop)
+    def paint(self, step: dict[str, Any]) -> Surface:
+        canvas = renderer().over(self.backdrop)
         canvas.paint(self._strokes(step).shapes)
         if self._tree:
             tree = Scene()

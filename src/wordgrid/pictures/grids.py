@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..puzzles.paths import Square, square_name
-from .glyphs import text_width
 from .lattice import Lattice, shortened
 from .scene import Scene
 from .style import BEYOND, INK, MUTED, OPEN, RULE, WHITE, WORD_COLOURS, WRONG, Tone
+from .widths import text_width
 
 Direction = Literal["across", "down"]
 Status = Literal["right", "missed", "false", "beyond"]

@@ -1,16 +1,15 @@
-"""A picture as a list of matplotlib paths, measured in screen pixels from the top left."""
+"""A picture as a list of curves and texts, measured in screen pixels from the top left."""
 
 import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from matplotlib.path import Path
-
-from .glyphs import Face, outline, text_width, wrapped
 from .style import INK, WHITE, Dashes, Tone
+from .widths import text_width, wrapped
 
 Point = tuple[float, float]
+Face = Literal["plain", "bold", "code", "letter"]
 
 _ORIGIN: Point = (0, 0)
 # How far along each edge a Bézier control point lies, for a quarter circle.
@@ -19,10 +18,29 @@ _CAPTION_SIZE = 13
 _CAPTION_LINE = 19
 
 
-class Shape(NamedTuple):
-    """`path`, scaled by `size` and moved to `at`. `opacity` applies to the fill alone."""
+class Curve(NamedTuple):
+    """Each step is one of SVG's commands M, L, Q, C and Z, and takes its points in turn."""
 
-    path: Path
+    steps: str
+    points: tuple[Point, ...]
+
+    @classmethod
+    def through(cls, *points: Point) -> "Curve":
+        return cls("M" + "L" * (len(points) - 1), points)
+
+
+class Text(NamedTuple):
+    """A line of size 1 that stands on the origin, with the share `anchor` of it to the left."""
+
+    text: str
+    face: Face
+    anchor: float
+
+
+class Shape(NamedTuple):
+    """`form`, moved to `at`. `size` is for text, and `opacity` applies to the fill alone."""
+
+    form: Curve | Text
     at: Point = _ORIGIN
     size: float = 1
     fill: str | None = None
@@ -33,16 +51,15 @@ class Shape(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def rounded_box(width: float, height: float, radius: float, angle: float = 0) -> Path:
+def rounded_box(width: float, height: float, radius: float, angle: float = 0) -> Curve:
     """A box around the origin, turned by `angle` radians."""
     x, y, bend = width / 2, height / 2, radius * (1 - _KAPPA)
     corner = [(x - radius, y), (x - bend, y), (x, y - bend), (x, y - radius)]
     right = corner + [(px, -py) for px, py in reversed(corner)]
-    points = right + [(-px, -py) for px, py in right] + right[:1]
-    codes = [Path.LINETO, Path.CURVE4, Path.CURVE4, Path.CURVE4] * 4
+    points = right + [(-px, -py) for px, py in right]
     cos, sin = math.cos(angle), math.sin(angle)
-    turned = [(px * cos - py * sin, px * sin + py * cos) for px, py in points]
-    return Path(turned, [Path.MOVETO, *codes[1:], Path.CLOSEPOLY])
+    turned = tuple((px * cos - py * sin, px * sin + py * cos) for px, py in points)
+    return Curve("MCLCLCLCZ", turned)
 
 
 def towards(start: Point, end: Point, distance: float) -> Point:
@@ -85,7 +102,7 @@ class Scene:
     def line(
         self, points: Sequence[Point], colour: str, weight: float = 1, dashes: Dashes = None
     ) -> None:
-        self.shapes.append(Shape(Path(points), edge=colour, weight=weight, dashes=dashes))
+        self.shapes.append(Shape(Curve.through(*points), edge=colour, weight=weight, dashes=dashes))
 
     def arrow(
         self,
@@ -98,14 +115,11 @@ class Scene:
     ) -> None:
         """A straight arrow, or one that curves towards `via`."""
         neck = towards(end, via or start, weight * 2 + 3)
-        if via:
-            shaft = Path([start, via, neck], [Path.MOVETO, Path.CURVE3, Path.CURVE3])
-        else:
-            shaft = Path([start, neck])
+        shaft = Curve("MQ", (start, via, neck)) if via else Curve.through(start, neck)
         self.shapes.append(Shape(shaft, edge=colour, weight=weight, dashes=dashes))
         dx, dy = (end[0] - neck[0]) * 0.6, (end[1] - neck[1]) * 0.6
         head = [end, (neck[0] - dy, neck[1] + dx), (neck[0] + dy, neck[1] - dx), end]
-        self.shapes.append(Shape(Path(head), fill=colour))
+        self.shapes.append(Shape(Curve.through(*head), fill=colour))
 
     def text(
         self,
@@ -117,9 +131,9 @@ class Scene:
         align: Literal["left", "centre", "right"] = "centre",
     ) -> None:
         """One line, with `at` halfway up its letters."""
-        path, width = outline(text, face)
-        left = at[0] - size * width * {"left": 0, "centre": 0.5, "right": 1}[align]
-        self.shapes.append(Shape(path, (left, at[1] + size * 0.34), size, colour))
+        text = "".join(letter if letter.isprintable() else "�" for letter in text)
+        form = Text(text, face, {"left": 0, "centre": 0.5, "right": 1}[align])
+        self.shapes.append(Shape(form, (at[0], at[1] + size * 0.34), size, colour))
 
     def badge(self, centre: Point, tone: Tone, radius: float = 8) -> None:
         """The tone's symbol on a disc."""

@@ -10,11 +10,11 @@ from ..puzzles.board import Board
 from ..puzzles.paths import Square, formatPath, read_squares
 from ..puzzles.validation import checked_grid, checked_word, describe
 from .boards import board_scene
-from .canvas import Picture
 from .columns import columns_scene
 from .grids import grid_scene
 from .matches import marks_for
 from .scene import Scene
+from .surface import Picture
 
 
 def showGrid(rows: Sequence[str], matches: Iterable[object] = (), word: str | None = None) -> None:

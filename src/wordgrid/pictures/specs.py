@@ -4,12 +4,12 @@ from typing import Any
 
 from ..puzzles.validation import checked_grid
 from .boards import board_scene
-from .canvas import Picture
 from .film import Film
 from .grids import Mark, grid_scene
 from .lattice import TooLargeError
 from .matches import directions_at, straight_mark
 from .scene import Scene
+from .surface import Picture
 
 _STILL_WIDTH = 300
 

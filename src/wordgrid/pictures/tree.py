@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from matplotlib.path import Path
-
-from .scene import Point, Scene, Shape
+from .scene import Curve, Point, Scene, Shape
 from .style import ACTIVE, INK, MUTED, PAPER, RIGHT, RULE, SPENT, WHITE, WRONG
 
 _MARGIN = 20
@@ -88,8 +86,7 @@ class Tree:
 
         scene = Scene(self.width, self.height)
         if ends := [spots[end] for number in shown for end in (nodes[number].parent, number)]:
-            branches = Path(ends, [Path.MOVETO, Path.LINETO] * len(shown))
-            scene.shapes.append(Shape(branches, edge=RULE))
+            scene.shapes.append(Shape(Curve("ML" * len(shown), (*ends,)), edge=RULE))
         for above, below in pairwise([ROOT, *self._chain(focus)]):
             scene.line([spots[above], spots[below]], ACTIVE.colour, 2)
         for number in shown:

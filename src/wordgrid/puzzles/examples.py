@@ -1,6 +1,8 @@
 """The puzzle and the word lists that the assignment's examples use."""
 
-from pathlib import Path
+import atexit
+from contextlib import ExitStack
+from importlib.resources import as_file, files
 
 TEST_PUZZLE = [
     "----s-------",
@@ -30,7 +32,10 @@ FILLED_PUZZLE = [
     "cmwpullcdzpl",
 ]
 
+# When the library is imported from the students' zip, the list is a temporary copy.
+_copies = ExitStack()
+atexit.register(_copies.close)
 # A str, so that it prints and concatenates like any file name a student has met.
-LONG_WORDS = str(Path(__file__).resolve().parents[1] / "data" / "longwords.txt")
+LONG_WORDS = str(_copies.enter_context(as_file(files("wordgrid") / "data" / "longwords.txt")))
 
 EXAMPLES = {"TEST_PUZZLE": TEST_PUZZLE, "TEST_WORDS": TEST_WORDS, "LONG_WORDS": LONG_WORDS}

@@ -8,9 +8,9 @@ import ipywidgets as widgets
 from ..checking.plain import to_plain
 from ..parts.game_board.story import answer_squares, path_verdict
 from ..pictures.boards import TileBoard, first_fault
-from ..pictures.canvas import canvas_over
 from ..pictures.scene import Scene
 from ..pictures.style import ACTIVE, OPEN, RIGHT, TONES, WRONG, Tone
+from ..pictures.surface import renderer
 from ..puzzles.board import upper_letters
 from ..puzzles.paths import Square, formatPath, path_fault, square_name
 from ..replay.running import Code
@@ -138,7 +138,7 @@ class BoggleControls(Panel):
             board.attempt(scene, path, refused, WRONG)
         elif refused and path:
             board.ring(scene, path[-1], WRONG)
-        canvas = canvas_over(self._backdrop)
+        canvas = renderer().over(self._backdrop)
         canvas.paint(scene.shapes)
         self.screen.show(canvas)
         self.screen.describe(board.in_words("board") + f"\nPath: {formatPath(path)}" * bool(path))

@@ -7,8 +7,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ..pictures.canvas import Canvas
 from ..pictures.style import OPEN, WRONG, Tone
+from ..pictures.surface import Surface
 
 LABEL = {"description_width": "initial"}
 
@@ -16,6 +16,12 @@ LABEL = {"description_width": "initial"}
 def badge(tone: Tone) -> str:
     style = f"--tone:{tone.colour}"
     return f'<span class="wg-badge" style="{style}" aria-hidden="true">{tone.symbol or "▸"}</span>'
+
+
+def show_if(is_wanted: object, *shown: widgets.Widget) -> None:
+    for widget in shown:
+        # JupyterLite drops a None on its way to the page.
+        widget.layout.display = "" if is_wanted else "none"
 
 
 class Message(widgets.HTML):
@@ -35,17 +41,19 @@ class Message(widgets.HTML):
 
 
 class Screen(widgets.Image):
-    """Shows a canvas. `as_text` is a widget that holds the same picture in words."""
+    """Shows a painted scene. `as_text` is a widget that holds the same picture in words."""
 
     def __init__(self) -> None:
-        super().__init__(format="jpeg", layout={"display": "none"})
+        super().__init__(layout={"display": "none"})
         self.add_class("wg-picture")
         self.as_text = widgets.HTML()
 
-    def show(self, canvas: Canvas) -> None:
-        self.value, self.width = canvas.jpeg(), str(canvas.width)
-        self.layout.max_width = f"min(100%, {canvas.width}px)"
-        self.layout.display = None
+    def show(self, surface: Surface) -> None:
+        with self.hold_sync():
+            self.value, self.format = surface.frame()
+            self.width = str(surface.width)
+        self.layout.max_width = f"min(100%, {surface.width}px)"
+        show_if(True, self)
 
     def describe(self, text: str) -> None:
         # An Image widget takes no alt text, and a tooltip on it breaks JupyterLab's view of it.

@@ -9,7 +9,7 @@ from ..pictures.film import Film
 from ..pictures.style import TONES, Tone
 from ..replay.moments import Reel
 from .panes import code_html, side_html, variables_html
-from .parts import Panel, Screen, button, menu, row
+from .parts import Panel, Screen, button, menu, row, show_if
 
 _MILLISECONDS_A_STEP = {"slow": 1800, "normal": 800, "fast": 250, "fastest": 50}
 _TICKS = 1_000_000
@@ -79,14 +79,14 @@ class Player(Panel):
             self.unit.options = tuple(self._stops)
             self.unit.index = 0
         self.slider.max = reel.last
-        self.next_problem.layout.display = None if self._problems else "none"
-        self.controls.layout.display = self.stage.layout.display = None
+        show_if(self._problems, self.next_problem)
+        show_if(True, self.controls, self.stage)
         self._go_to(0)
 
     def refuse(self, reason: str, tone: Tone) -> None:
         # An old replay under a new board or word would mislead.
         self._set_playing(False)
-        self.controls.layout.display = self.stage.layout.display = "none"
+        show_if(False, self.controls, self.stage)
         self.reel = None
         super().refuse(reason, tone)
 
@@ -131,6 +131,6 @@ class Player(Panel):
         self.code.value = code_html(moment) if self.shows_code.value else ""
         self.variables.value = variables_html(moment)
         self.side.value = side_html(moment)
-        self.left.layout.display = None if moment.code or moment.variables else "none"
-        self.right.layout.display = None if self.film or self.side.value else "none"
+        show_if(moment.code or moment.variables, self.left)
+        show_if(self.film or self.side.value, self.right)
         self.position.value = f"{self.slider.value} of {self.slider.max}"

@@ -7,12 +7,12 @@ import ipywidgets as widgets
 
 from ..checking.plain import to_plain
 from ..checking.wording import first_few
-from ..pictures.canvas import Canvas
 from ..pictures.grids import LetterGrid, Mark, Status
 from ..pictures.lattice import shortened
 from ..pictures.matches import marks_for
 from ..pictures.scene import Scene
 from ..pictures.style import ACTIVE, OPEN, RIGHT, WRONG, Tone
+from ..pictures.surface import renderer
 from ..puzzles.generator import (
     ALL_DIRECTIONS,
     FORWARD_OR_DOWN,
@@ -170,7 +170,7 @@ class WordSearchControls(Panel):
         grid = LetterGrid(self.puzzle.rows)
         scene: Scene = grid.scene()
         in_words = grid.in_words("word search") + grid.mark(scene, marks, legend=False)
-        self.screen.show(Canvas(scene))
+        self.screen.show(renderer()(scene))
         self.screen.describe(in_words)
         placements = self.puzzle.placements
         groups = {

@@ -14,10 +14,10 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from wordgrid.pictures.axes import draw_scene
-from wordgrid.pictures.glyphs import Face, outline, text_width
 from wordgrid.pictures.grids import LetterGrid, word_tone
 from wordgrid.pictures.lattice import shortened
-from wordgrid.pictures.scene import Scene
+from wordgrid.pictures.outlines import outline
+from wordgrid.pictures.scene import Face, Scene
 from wordgrid.pictures.style import INK, MUTED
 from wordgrid.puzzles.board import upper_letters
 from wordgrid.puzzles.generator import ALL_DIRECTIONS, Direction, Puzzle
@@ -118,7 +118,7 @@ def page(puzzle: Puzzle, title: str, labels: Mapping[str, str], key: bool) -> Sc
 
 
 def _fitted_text(scene: Scene, y: float, text: str, size: float, face: Face = "plain") -> None:
-    size *= min(1, _INSIDE / (text_width(text, size, face) or 1))
+    size *= min(1, _INSIDE / (size * outline(text, face)[1] or 1))
     scene.text((_MARGIN, y), text, size, INK, face, "left")
 
 
@@ -156,7 +156,7 @@ def _grid(puzzle: Puzzle, height: float, key: bool) -> Scene:
 
 def _list_layout(entries: Sequence[str]) -> tuple[float, int, float]:
     """The largest type that fits the list, with the number of columns and the height it needs."""
-    widest = max((text_width(entry, 1) for entry in entries), default=0) + 2.6
+    widest = max((outline(entry, "plain")[1] for entry in entries), default=0) + 2.6
     size = min(12, _INSIDE / widest)
     while True:
         columns = max(1, min(int(_INSIDE / (widest * size)), 3 + len(entries) // 20))

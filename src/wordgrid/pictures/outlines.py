@@ -1,9 +1,8 @@
-"""Text as outlines. Reusing outlines is far quicker than matplotlib's text layout."""
+"""Curves and text as matplotlib paths. Reusing outlines is far quicker than its text layout."""
 
 import threading
 from functools import lru_cache
 from pathlib import Path as FilePath
-from typing import Literal
 
 import matplotlib
 import numpy as np
@@ -11,8 +10,15 @@ from matplotlib.font_manager import fontManager
 from matplotlib.ft2font import FT2Font
 from matplotlib.path import Path
 
-Face = Literal["plain", "bold", "code", "letter"]
+from .scene import Curve, Face, Text
 
+_CODES = {
+    "M": [Path.MOVETO],
+    "L": [Path.LINETO],
+    "Q": [Path.CURVE3] * 2,
+    "C": [Path.CURVE4] * 3,
+    "Z": [Path.CLOSEPOLY],
+}
 _FONT_FILES: dict[Face, str] = {
     "plain": "DejaVuSans.ttf",
     "bold": "DejaVuSans-Bold.ttf",
@@ -47,7 +53,7 @@ def _font_with(code: int, face: Face) -> FT2Font:
 
 @lru_cache(maxsize=2048)
 def _glyph(character: str, face: Face) -> tuple[Path, float]:
-    code = ord(character if character.isprintable() else "�")
+    code = ord(character)
     try:
         font = _font_with(code, face)
     except LookupError:
@@ -57,10 +63,6 @@ def _glyph(character: str, face: Face) -> tuple[Path, float]:
         advance = font.load_char(code).linearHoriAdvance / 65536 / _POINTS
         vertices, codes = font.get_path()
     return Path(np.reshape(vertices, (-1, 2)) * (1, -1) / _POINTS, codes), advance
-
-
-def text_width(text: str, size: float, face: Face = "plain") -> float:
-    return size * sum(_glyph(character, face)[1] for character in text)
 
 
 @lru_cache(maxsize=2048)
@@ -75,12 +77,11 @@ def outline(text: str, face: Face) -> tuple[Path, float]:
     return Path(np.concatenate(vertices), np.concatenate(codes)), width
 
 
-def wrapped(text: str, width: float, size: float) -> list[str]:
-    """The text broken at spaces into lines that fit the width."""
-    lines: list[str] = []
-    for word in text.split(" "):
-        if lines and text_width(f"{lines[-1]} {word}", size) <= width:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines
+@lru_cache(maxsize=4096)
+def path_of(form: Curve | Text) -> Path:
+    if isinstance(form, Text):
+        path, width = outline(form.text, form.face)
+        return Path(np.subtract(path.vertices, (width * form.anchor, 0)), path.codes)
+    codes = [code for step in form.steps for code in _CODES[step]]
+    # matplotlib wants a point even for the step that closes a curve.
+    return Path([*form.points, form.points[0]][: len(codes)], codes)
