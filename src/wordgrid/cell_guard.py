@@ -75,7 +75,5 @@ class CellGuard(Guard):
         if self._worked > self.seconds:
             self._too_slow = self._cell
             longer = self.seconds * _TIMES_LONGER
-            lines.append(
-                f"If it only needs more time, run it again now: it gets {longer:g} s."
-            )
+            lines.append(f"If it only needs more time, run it again now: it gets {longer:g} s.")
         shell._showtraceback(Overrun, Overrun(self._reason), lines)

@@ -79,6 +79,10 @@ def private_folder(folder: Path) -> Path:
 
 
 def write_zip(path: Path, files: Mapping[str, bytes], level: int | None = None) -> None:
+    write_atomically(path, zipped(files, level))
+
+
+def zipped(files: Mapping[str, bytes], level: int | None = None) -> bytes:
     """The same files give the same zip. Those that start with #! can be run."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
@@ -87,7 +91,7 @@ def write_zip(path: Path, files: Mapping[str, bytes], level: int | None = None) 
             entry.create_system = 3  # Unix, or the permissions are ignored.
             entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED, level)
-    write_atomically(path, content.getvalue())
+    return content.getvalue()
 
 
 def files_under(folder: Path, prefix: str = "") -> dict[str, bytes]:

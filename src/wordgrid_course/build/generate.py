@@ -10,7 +10,7 @@ from nbgrader.converters import GenerateAssignment, NbGraderException
 from ..course.assignment import Assignment
 from ..course.nbgrader_log import CauseLog
 from ..errors import UserError, accident
-from .handout import add_handouts
+from .handout import complete_notebooks
 
 
 class _GenerateMasters(GenerateAssignment):
@@ -52,5 +52,5 @@ def generate_release(assignment: Assignment, folder: Path, *, record: bool) -> P
             f"nbgrader cannot make a release from {assignment.name}: {log.reason_for(error)}\n"
             "Mend that, and build again."
         ) from None
-    add_handouts(assignment, folder / assignment.name)
+    complete_notebooks(assignment, folder / assignment.name)
     return folder / assignment.name

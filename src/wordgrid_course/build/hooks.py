@@ -11,7 +11,7 @@ from ..course.nbgrader_hook import KitExporter
 from ..course.rubric import misstated_points
 from ..errors import accident
 from .generate import leave_out_handouts
-from .handout import add_handouts, finish_release
+from .handout import complete_notebooks, finish_release
 from .preflight import preflight
 
 
@@ -31,7 +31,7 @@ def after_generating(assignment: str, student: str, notebooks: list[str]) -> Non
     try:
         # nbgrader runs its hooks in the course's root.
         generated = Assignment(Course(Path.cwd()), Path(notebooks[0]).parent.name)
-        add_handouts(generated, generated.release)
+        complete_notebooks(generated, generated.release)
         finish_release(generated)
     except Exception as error:
         why = accident(error) or f"{error}. Run `wordgrid build`."

@@ -15,6 +15,8 @@ _MARKER = re.compile(r"#+\W*(begin|start|end)[\W_]*(solution|hidden)|wordgrid_co
 # This many lines of a solution in a row are no coincidence.
 _RUN = 3
 _SHORTEST_SECRET_LINE = 20
+# Owns the kit's own files, whose functions may share a name with an instructor's answer.
+_LIBRARY = "wordgrid/"
 
 
 def stray_markers(release: Path) -> Iterator[str]:
@@ -33,16 +35,19 @@ def copied_secrets(masters: Sequence[Master], release: Path) -> Iterator[str]:
     for where, owner, text in _released_texts(release):
         squeezed = "".join(_code_lines(text))
         for name, runs in secrets.items():
-            if any(run in squeezed for run in runs) or (name != owner and _defines(text, name)):
+            is_named = owner not in (name, _LIBRARY) and _defines(text, name)
+            if is_named or any(run in squeezed for run in runs):
                 yield f"{where} holds a solution to {name}. Remove it from there."
         for cell in cells:
             hidden = [line for part in _regions(cell.source, "HIDDEN TESTS") for line in part]
-            if not owner and any(_is_telling(line) and line in squeezed for line in hidden):
+            if owner in ("", _LIBRARY) and any(
+                _is_telling(line) and line in squeezed for line in hidden
+            ):
                 yield f"{where} holds a hidden test of {cell.label}. Remove it from there."
 
 
 def _released_texts(release: Path) -> Iterator[tuple[str, str, str]]:
-    """Each text with its place, and its cell's id if that cell is graded."""
+    """Each text with its place, and its owner: a graded cell's id, the library, or nobody."""
     for path in sorted(p for p in release.rglob("*") if p.is_file()):
         name = path.relative_to(release).as_posix()
         if path.suffix == ".ipynb":
@@ -57,7 +62,8 @@ def _released_texts(release: Path) -> Iterator[tuple[str, str, str]]:
                 for member in archive.namelist():
                     yield f"{member} in the file {name}", "", decode(archive.read(member)).text
         else:
-            yield f"The file {name}, beside the masters,", "", decode(path.read_bytes()).text
+            owner = _LIBRARY * name.startswith(_LIBRARY)
+            yield f"The file {name}", owner, decode(path.read_bytes()).text
 
 
 def _line_at(text: str, position: int) -> str:

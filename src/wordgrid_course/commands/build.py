@@ -5,9 +5,13 @@ solution or a hidden test would reach students, or if cells were added or remove
 """
 
 import argparse
+import shlex
+from pathlib import Path
 
 from ..course.assignment import Assignment
+from ..course.settings import SETTINGS_FILE
 from ..errors import UserError
+from ..site.tools import Tools, fetch_tools
 from ..tables import count
 from ._course import add_assignment_option, assignments, in_turn
 
@@ -17,19 +21,54 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--gradescope", action="store_true", help="also write an autograder zip for Gradescope"
     )
+    parser.add_argument(
+        "--site",
+        metavar="DIR",
+        type=Path,
+        help="also write a web site, on which students work with nothing to install",
+    )
+    parser.add_argument(
+        "--pyodide",
+        metavar="FILE",
+        type=Path,
+        help="for --site: an archive of Pyodide, the site's Python (default: fetch it with npm)",
+    )
 
 
 def run(options: argparse.Namespace) -> None:
     with assignments(options, "built") as chosen:
-        if options.gradescope and not (chosen := [each for each in chosen if each.uses_kit]):
-            raise UserError(
-                "--gradescope is for assignments that use wordgrid, and this one doesn't."
-            )
+        flag = "--gradescope" if options.gradescope else "--site" if options.site else ""
+        if flag and not (chosen := [each for each in chosen if each.uses_kit]):
+            raise UserError(f"{flag} is for assignments that use wordgrid, and this one doesn't.")
+        if options.site:
+            from ..site.run import require_site_folder
+
+            require_site_folder(chosen[0].course, options.site)
+            tools = fetch_tools(options.pyodide)
+        elif options.pyodide:
+            raise UserError("--pyodide is for building the site. Add --site DIR.")
         for assignment in in_turn(chosen):
             _build(assignment, options.gradescope)
+        if options.site:
+            _build_site(chosen, options.site, tools)
     if options.assignment is None and chosen[0].is_default:
         for other in chosen[0].others():
             print(f"{other.name} was left alone. To build it: {other.command('build')}")
+
+
+def _build_site(chosen: list[Assignment], folder: Path, tools: Tools) -> None:
+    print("Building the site …", flush=True)
+    from ..site.run import build_site
+
+    names = ", ".join(each.name for each in build_site(chosen, folder, tools))
+    place = shlex.quote(str(folder))
+    print(
+        f"The site, with {names}, is in {folder}. Publish that folder alone, and post its link.\n"
+        f"To try it, run `python -m http.server -b 127.0.0.1 -d {place}` "
+        "and open http://127.0.0.1:8000/"
+    )
+    if not chosen[0].settings.site:
+        print(f'For Colab, put site = "ITS ADDRESS" into {SETTINGS_FILE}, and build again.')
 
 
 def _build(assignment: Assignment, for_gradescope: bool) -> None:

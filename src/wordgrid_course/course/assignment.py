@@ -9,14 +9,12 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..notebooks.masters import Master, MasterPart, is_ungraded, read_master
+from ..notebooks.portable import IMPORTS_THE_KIT
 from .course import Course
 from .settings import Settings, refuse_unknown_keys, toml_key
 
 # Courses used to have this assignment alone. It keeps its paths, and stays the default.
 ORIGINAL = "wordgames"
-_IMPORTS_THE_KIT = re.compile(
-    r"(?m)(?:^|[;:])[ \t]*(?:from|import(?: .*,)?) +wordgrid(?:_course)?\b"
-)
 
 
 @dataclass(frozen=True)
@@ -111,7 +109,7 @@ class Assignment:
     def uses_kit(self) -> bool:
         """If not, it is an ordinary nbgrader assignment, and nbgrader's own kernel grades it."""
         return self.name == ORIGINAL or any(
-            cell.kind == "code" and _IMPORTS_THE_KIT.search(cell.source)
+            cell.kind == "code" and IMPORTS_THE_KIT.search(cell.source)
             for master in map(read_master, self.notebooks())
             for cell in master.cells
         )

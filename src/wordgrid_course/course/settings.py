@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from ..errors import UserError
 from ..files import decode
@@ -17,7 +18,8 @@ SETTINGS_FILE = "wordgrid.toml"
 EXTENSIONS_FILE = "extensions.toml"
 DEFAULT_SEED = 111
 _LATENESS = {"deadline": dict, "extensions": dict}
-_COURSE_KEYS = {"seed": int, "limits": dict, "mending": dict, **_LATENESS, "assignments": dict}
+_TABLES = {"limits": dict, "mending": dict, **_LATENESS, "assignments": dict}
+_COURSE_KEYS = {"seed": int, "site": str, **_TABLES}
 _ASSIGNMENT_KEYS = {**_LATENESS, "column": str}
 
 
@@ -36,6 +38,8 @@ class Settings:
     mending: Mapping[str, Any] = field(default_factory=dict)
     # The students and assignments that extensions.toml names.
     private: frozenset[str] = frozenset()
+    # Where the students' site is published, ending in a slash.
+    site: str = ""
 
     def file_of(self, name: str) -> str:
         return EXTENSIONS_FILE if name in self.private else SETTINGS_FILE
@@ -51,8 +55,20 @@ def read_settings(root: Path) -> Settings:
         _check_table(own, _ASSIGNMENT_KEYS, f"assignments.{toml_key(name)}")
     for table in (values, *assignments.values()):
         table["extensions"] = {".".join(keys): v for keys, v in _lines(table.get("extensions", {}))}
+    if site := values.get("site"):
+        values["site"] = _site_address(site)
     private = _add_extensions(values, _read_toml(root / EXTENSIONS_FILE))
     return Settings(**values, private=frozenset(private))
+
+
+def _site_address(typed: str) -> str:
+    """It may have been copied from the browser, with a page of the site at its end."""
+    if not re.fullmatch(r"https?://[^\s/]+(/.*)?", typed := typed.strip(), re.IGNORECASE):
+        raise UserError(
+            f'{SETTINGS_FILE}: site is a whole web address, as in site = "https://example.edu/cs1/".'
+        )
+    root = re.sub(r"(/lab/?|(/lab)?/index\.html|/)?([?#].*)?$", "", typed, count=1)
+    return quote(root, safe=":/%~@") + "/"
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from ..errors import UserError
 from ..files import files_under
+from .portable import with_pictures_inline
 from .questions import Question, question_of
 from .reading import cell_from, open_notebook, role
 from .statements import read_code
@@ -67,6 +68,17 @@ class MasterCell:
     @property
     def _comment(self) -> str:
         return self.source.partition("\n")[0][2:] if self.source.startswith("# ") else ""
+
+    @cached_property
+    def given_texts(self) -> set[str]:
+        """What a student's untouched copy says, with its pictures attached or inline."""
+        inline = with_pictures_inline(self.released, self.json.get("attachments", {}))
+        return {squeezed(self.released), squeezed(inline)}
+
+    def added_at_end(self, source: str) -> str | None:
+        """None if a student's copy does not start with what they were given."""
+        text = squeezed(source)
+        return next((text[len(t) :] for t in self.given_texts if text.startswith(t)), None)
 
     @cached_property
     def answers(self) -> frozenset[str]:
@@ -133,9 +145,9 @@ class Master:
     def by_text(self) -> dict[str, list[MasterCell]]:
         cells: dict[str, list[MasterCell]] = {}
         for cell in self.cells:
-            for text in {squeezed(cell.released), squeezed(cell.source)}:
+            for text in {*cell.given_texts, squeezed(cell.source)}:
                 # A student may well write the master's very solution.
-                if text and (cell.role != "solution" or text == squeezed(cell.released)):
+                if text and (cell.role != "solution" or text in cell.given_texts):
                     cells.setdefault(text, []).append(cell)
         return cells
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from ..errors import UserError
 from ..files import decode
+from .portable import without_finder
 
 # A notebook or a cell as it is saved.
 Json = dict[str, Any]
@@ -146,7 +147,7 @@ def cell_from(cell: dict[str, Any]) -> Cell:
     source = _text(cell.get("source", cell.get("input")))
     return Cell(
         "code" if cell.get("cell_type") == "code" else "markdown",
-        source.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff"),
+        without_finder(source.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")),
         # Colab keeps a cell's id among its metadata.
         _text(cell.get("id") or _inside(cell, "metadata", "id")),
         _text(role(cell).get("grade_id")),

@@ -9,6 +9,7 @@ from wordgrid.checking.wording import first_few
 
 from ..notebooks.masters import Master, MasterCell, squeezed
 from ..notebooks.names import names_in
+from ..notebooks.portable import SITE_KERNEL
 from ..notebooks.reading import MAX_TEXT, Cell, Notebook
 from ..notebooks.statements import CANNOT_PARSE, is_python, parse, read_code
 from .written import gather_answers
@@ -52,7 +53,7 @@ class Rebuilt:
 def rebuild(master: Master, notebook: Notebook) -> Rebuilt:
     repairs = list(notebook.repairs)
     kernel = master.metadata.get("kernelspec", {}).get("name")
-    if notebook.kernel and kernel and notebook.kernel != kernel:
+    if kernel and notebook.kernel not in ("", kernel, SITE_KERNEL["name"]):
         repairs.append(f"The kernel {notebook.kernel[:40]!r} was replaced by {kernel!r}.")
     own, seen = _own_cells(master, notebook.cells, repairs)
     _restore_code_cells(master, own, repairs)
@@ -110,7 +111,7 @@ def _own_cells(
 def _answers_in_place(cell: Cell, locked: MasterCell, master: Master) -> bool:
     """Whether text was added to the question of a written answer, or to a task."""
     following = master.cells[master.cells.index(locked) :][:2]
-    is_longer = squeezed(cell.source).startswith(squeezed(locked.released))
+    is_longer = locked.added_at_end(cell.source) is not None
     return locked.kind != "code" and is_longer and any(each.is_manual for each in following)
 
 

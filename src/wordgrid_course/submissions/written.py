@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from ..notebooks.masters import Master, MasterCell, squeezed
+from ..notebooks.masters import Master, MasterCell
 from ..notebooks.statements import read_code
 
 if TYPE_CHECKING:
@@ -87,8 +87,7 @@ def _typed(slot: "Slot") -> str:
     cell = slot.master or slot.came_from
     if not cell or cell.role == "solution" or cell.kind == "code":
         return slot.source
-    text, given = squeezed(slot.source), squeezed(cell.released)
-    return text[len(given) :].strip() if text.startswith(given) else ""
+    return (cell.added_at_end(slot.source) or "").strip()
 
 
 def _joined(texts: Iterable[str]) -> str:

@@ -1,0 +1,1 @@
+"""A static JupyterLite site, on which students work with nothing to install."""

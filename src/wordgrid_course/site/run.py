@@ -1,0 +1,109 @@
+"""Puts released assignments on the site, in a folder that holds nothing else of the course's."""
+
+import json
+import re
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import wordgrid
+
+from ..build.handout import students_zip
+from ..build.leaks import copied_secrets, stray_markers
+from ..course.assignment import ORIGINAL, Assignment
+from ..course.course import Course
+from ..errors import UserError
+from ..files import files_under, lay_out, write_atomically, zipped
+from ..notebooks.portable import SITE_KERNEL
+from .lite import STARTUP, site_files
+from .tools import Tools
+
+# Lists the files that a build wrote, which alone a later build may replace or remove.
+_WRITTEN = ".wordgrid-site"
+# What a new repository for GitHub Pages may hold.
+_HARMLESS = re.compile(r"\..*|CNAME|README.*|LICEN[CS]E.*", re.IGNORECASE)
+_STOP_BUTTON = "stop it with the ■ button in the toolbar"
+_RESTART = "choose Kernel ▸ Restart Kernel"
+
+
+def require_site_folder(course: Course, folder: Path) -> None:
+    steps = ("source", "release", "submitted", "autograded", "feedback")
+    own = [course.state, course.root / "docs", *map(course.folder, steps)]
+    place = folder.resolve()
+    if course.root.resolve().is_relative_to(place) or any(map(place.is_relative_to, own)):
+        raise UserError(
+            f"All of the site's folder is published, and {folder} holds or lies among the "
+            "course's own files. Name another, as in --site site."
+        )
+    if folder.is_file() or not (
+        (folder / _WRITTEN).exists() or all(_HARMLESS.fullmatch(p.name) for p in folder.glob("*"))
+    ):
+        raise UserError(f"{folder} is already in use. Name a new or empty folder for the site.")
+
+
+def build_site(built: Sequence[Assignment], folder: Path, tools: Tools) -> list[Assignment]:
+    """Returns the assignments on the site: these, and any that an earlier build put there."""
+    record = folder / _WRITTEN
+    earlier = set(record.read_text(encoding="utf-8").splitlines()) if record.exists() else set()
+    every = sorted([built[0], *built[0].others()], key=lambda a: (a.name != ORIGINAL, a.name))
+    shown = [
+        each
+        for each in every
+        if each in built or (each.students_zip.name in earlier and each.release.is_dir())
+    ]
+    contents = {name: data for each in shown for name, data in _contents(each).items()}
+    zips = {each.students_zip.name: students_zip(each) for each in shown}
+    library = files_under(Path(wordgrid.__file__).parent, "wordgrid/")
+    added = {n: data for n, data in files_under(folder).items() if n not in earlier}
+    # The rest of the site is JupyterLite's and Python's own.
+    _refuse_leaks([each for each in every if each.uses_kit], added, "in the site's folder")
+    for each in shown:
+        _refuse_leaks([each], files_under(each.release) | library, f"for {each.name}")
+    _replace(folder, site_files(tools, contents, _wheel(library)) | zips, earlier)
+    return shown
+
+
+def _contents(assignment: Assignment) -> dict[str, bytes]:
+    """A student's work is stored by its path, so no other assignment may change this one's."""
+    prefix = "" if assignment.name == ORIGINAL else f"{assignment.name}/"
+    return {
+        prefix + name: _for_the_browser(data) if name.endswith(".ipynb") else data
+        for name, data in files_under(assignment.release).items()
+        if not name.startswith("wordgrid/") and name != "START_HERE.txt"
+    }
+
+
+def _for_the_browser(data: bytes) -> bytes:
+    notebook = json.loads(data)
+    notebook["metadata"]["kernelspec"] = SITE_KERNEL
+    # The masters of a course that was made before there was a site name a button that it lacks.
+    return json.dumps(notebook, ensure_ascii=False).replace(_STOP_BUTTON, _RESTART).encode()
+
+
+def _wheel(library: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Importing from the site's own file system is ten times slower."""
+    files = {**library, STARTUP: b"__import__('wordgrid')\n"}
+    files["wordgrid-1.dist-info/METADATA"] = b"Metadata-Version: 2.1\nName: wordgrid\nVersion: 1\n"
+    return {"wordgrid-1-py3-none-any.whl": zipped(files)}
+
+
+def _refuse_leaks(
+    assignments: Sequence[Assignment], files: Mapping[str, bytes], where: str
+) -> None:
+    masters = [master for each in assignments for master in each.masters()]
+    with tempfile.TemporaryDirectory() as scratch:
+        lay_out(files, draft := Path(scratch))
+        if leaks := [*stray_markers(draft), *copied_secrets(masters, draft)]:
+            raise UserError(f"The site was left as it was, because of a file {where}. {leaks[0]}")
+
+
+def _replace(folder: Path, files: Mapping[str, bytes], earlier: set[str]) -> None:
+    """An unchanged file keeps its date, so that browsers need not fetch it again."""
+    write_atomically(folder / _WRITTEN, "\n".join(sorted(earlier | files.keys())))
+    for name, data in files.items():
+        if not (folder / name).is_file() or (folder / name).read_bytes() != data:
+            write_atomically(folder / name, data)
+    for path in sorted(folder.rglob("*")):
+        if path.relative_to(folder).as_posix() in earlier - files.keys():
+            path.unlink()
+    write_atomically(folder / _WRITTEN, "\n".join(sorted(files)))
