@@ -1,9 +1,10 @@
 """Stops an endless loop in a student's own cell, in a browser, where the stop button cannot."""
 
+import builtins
 import sys
 import traceback
 from collections.abc import Callable
-from functools import partial
+from itertools import groupby
 from typing import Any
 
 from .checking.guard import GUARDING, Guard, Overrun
@@ -11,34 +12,45 @@ from .checking.observe import own_line
 
 SECONDS = 15
 _TIMES_LONGER = 6
-# The page slows down with each write, and must stay able to save.
-MOST_WRITES, MOST_CHARACTERS = 20_000, 200_000
+# The page takes a hundred times as long to show ten times as much.
+MOST_LINES, _LINE = 2_000, 50
+# Each write is a message, and thousands of them freeze the page. Later ones go in batches.
+_SINGLE_WRITES = 200
 
 
 class CellGuard(Guard):
     """A cell that ran out of time gets longer if it is run again at once, unchanged."""
 
-    def __init__(self, shell: Any) -> None:
+    def __init__(self, shell: Any, kernel: Any) -> None:
         super().__init__(SECONDS)
-        self._shell, self._cell = shell, ""
+        self._shell, self._kernel = shell, kernel
+        self._running: Any = None
         self._too_slow: str | None = None
-        self._writes = self._characters = 0
+        self._unsent: list[tuple[str, str]] = []
+        self._writes, self._lines = 0, 0.0
         GUARDING.append(shell.run_code.__code__)
         shell.events.register("pre_run_cell", self._start)
         shell.events.register("post_run_cell", self._finish)
         shell.set_custom_exc((Overrun,), self._explain)
-        for stream in (sys.stdout, sys.stderr):
-            vars(stream)["write"] = partial(self._write, stream.write)
+        for owner, name in (
+            (shell.display_pub, "publish"),
+            (shell.displayhook, "finish_displayhook"),
+        ):
+            setattr(owner, name, self._after_sending(getattr(owner, name)))
 
-    def _start(self, info: Any) -> None:
+    def _start(self, cell: Any) -> None:
         if self._running:  # a magic such as %%capture runs a cell inside a cell
             return
-        self.seconds = self.seconds * _TIMES_LONGER if info.raw_cell == self._too_slow else SECONDS
-        self._cell, self._too_slow, self._reason = info.raw_cell, None, ""
-        self._writes = self._characters = self._worked = 0
+        self.seconds = self.seconds * _TIMES_LONGER if cell.raw_cell == self._too_slow else SECONDS
         if self.seconds > SECONDS:
             print(f"This run gets {self.seconds:g} s. Kernel ▸ Restart Kernel stops it sooner.")
-        self._running = info
+        self._running, self._too_slow, self._reason = cell, None, ""
+        self._writes, self._lines = 0, 0.0
+        # The kernel sets these anew for each cell.
+        builtins.input = self._after_sending(builtins.input)
+        for stream in (self._kernel.stdout_stream, self._kernel.stderr_stream):
+            self._publish = stream.publish_stream_callback
+            stream.publish_stream_callback = self._write
         self.__enter__()
 
     def _finish(self, result: Any) -> None:
@@ -46,8 +58,10 @@ class CellGuard(Guard):
             self._running = None
             self.__exit__()
             sys.settrace(None)
+            self._send()
 
     def _look(self, worked: float) -> type[Overrun] | None:
+        self._send()
         return super()._look(worked) if self._is_in_cell() else None
 
     def _is_in_cell(self) -> bool:
@@ -55,25 +69,38 @@ class CellGuard(Guard):
         frames = traceback.walk_stack(sys._getframe())
         return any(frame.f_globals is self._shell.user_ns for frame, _ in frames)
 
-    def _write(self, write: Callable[[str], Any], text: str) -> Any:
+    def _write(self, stream: str, text: str) -> None:
         self._writes += 1
-        self._characters += len(text)
-        is_too_much = self._writes > MOST_WRITES or self._characters > MOST_CHARACTERS
-        if is_too_much and self._running and self._is_in_cell():
+        self._lines += max(text.count("\n"), len(text) / _LINE)
+        if self._running and self._lines > MOST_LINES and self._is_in_cell():
             self._reason = self._reason or "printed more than this page can show"
             raise Overrun
-        return write(text)
+        self._unsent.append((stream, text))
+        if not self._running or self._writes <= _SINGLE_WRITES:
+            self._send()
+
+    def _send(self) -> None:
+        unsent, self._unsent = self._unsent, []
+        for stream, pieces in groupby(unsent, key=lambda piece: piece[0]):
+            self._publish(stream, "".join(text for _, text in pieces))
+
+    def _after_sending(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def in_order(*args: Any, **options: Any) -> Any:
+            self._send()
+            return function(*args, **options)
+
+        return in_order
 
     def _explain(self, shell: Any, kind: type, stop: Overrun, *_: Any, **__: Any) -> None:
         stack = traceback.walk_tb(stop.first().__traceback__)
         function, number, line = own_line(stack, shell.user_ns)
         lines = [
-            f"This cell was stopped because it {self._reason}. Your work is safe.",
+            f"This cell was stopped because it {self._reason}.",
             f"It was at line {number}{f', in {function}' * bool(function)}:  {line}",
             "Look for a loop that never ends.",
         ]
-        if self._worked > self.seconds:
-            self._too_slow = self._cell
+        if self._reason.startswith("was still running"):
+            self._too_slow = self._running.raw_cell
             longer = self.seconds * _TIMES_LONGER
             lines.append(f"If it only needs more time, run it again now: it gets {longer:g} s.")
         shell._showtraceback(Overrun, Overrun(self._reason), lines)

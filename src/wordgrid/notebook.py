@@ -13,7 +13,6 @@ from .checking.calls import Call, Watch
 from .checking.exact import ExactPart
 from .checking.part import Case, Part, Trial
 from .checking.runs import RunLog
-from .checking.timers import IN_BROWSER
 
 
 def join_notebook() -> None:
@@ -21,8 +20,8 @@ def join_notebook() -> None:
     if shell is None:
         return
     shell.ast_transformers.append(WatchAsserts(is_test=False))
-    if IN_BROWSER:
-        CellGuard(shell)
+    if kernel := sys.modules.get("pyodide_kernel"):
+        CellGuard(shell, kernel)
     # Marking judges the definitions that there are, whatever became of other cells.
     if not os.environ.get("NBGRADER_EXECUTION"):
         log = RunLog(shell.user_ns)

@@ -117,6 +117,9 @@ class Guard:
             return None
         self._waited += TICK  # and not by the clock, which runs on while a laptop sleeps
         self._worked += worked
+        if self._reason:
+            # The first stop was an ordinary exception, so that `with` and `finally` could clean up.
+            return _Interrupt if self._running is self._watched else None
         if objects_held() - self._objects > MAX_NEW_OBJECTS:
             reason = "kept using more and more memory"
         elif max(self._worked, self._waited / _WALL_FACTOR) > self.seconds:
@@ -126,7 +129,5 @@ class Guard:
             return None
         if self._running is not self._watched:
             return None
-        # The first stop is an ordinary exception, so `with` and `finally` can clean up.
-        exception = _Interrupt if self._reason else Overrun
-        self._reason = self._reason or reason
-        return exception
+        self._reason = reason
+        return Overrun

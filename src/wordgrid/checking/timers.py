@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 TICK = 0.05
-IN_BROWSER = sys.platform == "emscripten"
+_IN_BROWSER = sys.platform == "emscripten"
 
 # Is given the seconds of work since the last look.
 Look = Callable[[float], type[BaseException] | None]
@@ -73,11 +73,11 @@ def _by_signal(look: Look) -> Iterator[None]:
             setInterruptBuffer(None)
 
 
-looking_in = _by_signal if IN_BROWSER else _by_thread
+looking_in = _by_signal if _IN_BROWSER else _by_thread
 
 
 def objects_held() -> int:
     """Pyodide does not count them, so there it is how many small ones would fill its memory."""
-    if IN_BROWSER:
+    if _IN_BROWSER:
         return int(sys.modules["pyodide_js"]._module.HEAP8.length) // 64
     return sys.getallocatedblocks()

@@ -64,8 +64,8 @@ def _build_site(chosen: list[Assignment], folder: Path, tools: Tools) -> None:
     place = shlex.quote(str(folder))
     print(
         f"The site, with {names}, is in {folder}. Publish that folder alone, and post its link.\n"
-        f"To try it, run `python -m http.server -b 127.0.0.1 -d {place}` "
-        "and open http://127.0.0.1:8000/"
+        f"To try it first, run `python -m http.server -b 127.0.0.1 -d {place}`, "
+        "and open the address that it prints."
     )
     if not chosen[0].settings.site:
         print(f'For Colab, put site = "ITS ADDRESS" into {SETTINGS_FILE}, and build again.')

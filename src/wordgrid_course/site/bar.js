@@ -22,9 +22,11 @@ const WHERE = "Your work is saved only in this browser. Download it as a backup,
 const namesAFile = new URLSearchParams(location.search).has("path");
 while (!window.jupyterapp) await new Promise((wake) => setTimeout(wake, 50));
 const app = window.jupyterapp;
-await app.restored;
 const { contents } = app.serviceManager;
 const config = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+// A browser may otherwise go on for days with what it kept of an older site.
+for (const file of config.rebuiltFiles) fetch(config.baseUrl + file, { cache: "no-cache" }).then((got) => got.blob());
+await app.restored;
 
 const bar = Object.assign(document.createElement("header"), { id: "wg-bar", innerHTML: BAR });
 const part = (selector) => bar.querySelector(selector);

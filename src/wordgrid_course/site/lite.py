@@ -11,11 +11,9 @@ from typing import Any
 
 from ..errors import UserError
 from ..files import files_under, lay_out
-from .tools import LOCK, PYTHON, Tools
+from .runtime import LIBRARY_WHEEL, site_python
+from .tools import Tools
 
-# Run as the kernel starts, so that a loop is stopped even before the set-up cell has run.
-STARTUP = "wordgrid_startup.py"
-_PYODIDE = "static/pyodide/"
 _SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
     # The button cannot stop a browser's Python.
@@ -26,44 +24,26 @@ _SETTINGS = {
 def site_files(
     tools: Tools, contents: Mapping[str, bytes], library: Mapping[str, bytes]
 ) -> dict[str, bytes]:
-    """`contents` is what the file browser lists, and `library` holds the kit's wheel."""
-    wheels = {path.name: path.read_bytes() for path in tools.packages} | dict(library)
-    lock = json.loads(tools.runtime[LOCK]) | {"packages": dict(map(_lock_entry, wheels))}
-    python = tools.runtime | wheels | {LOCK: json.dumps(lock).encode()}
-    files = _built(tools, contents, _page_config(list(lock["packages"]), contents))
-    files |= {_PYODIDE + name: data for name, data in python.items()}
+    """`contents` is what the file browser lists, and `library` is the students' package."""
+    python, kernel = site_python(tools, library)
+    page = {
+        # Students' work is stored under this name. The default holds the site's path, so a site
+        # that moved would show the blank starter.
+        "contentsStorageName": "wordgrid",
+        "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
+        "settingsOverrides": _SETTINGS,
+        # These are for bar.js.
+        "exposeAppInBrowser": True,
+        "firstNotebook": next(name for name in contents if name.endswith(".ipynb")),
+        "rebuiltFiles": [LIBRARY_WHEEL, "api/contents/all.json", "jupyter-lite.json"],
+    }
+    files = _built(tools, contents, page) | python
     for name in ("bar.js", "bar.css"):
         files[f"lab/{name}"] = resources(__package__).joinpath(name).read_bytes()
     bar = b'<link rel="stylesheet" href="bar.css"><script type="module" src="bar.js"></script>'
     files["lab/index.html"] = files["lab/index.html"].replace(b"</head>", bar + b"</head>")
     # Or GitHub Pages would leave out every file whose name starts with an underscore.
     return files | {".nojekyll": b""}
-
-
-def _lock_entry(wheel: str) -> tuple[str, dict[str, Any]]:
-    """With no checksum, a browser that kept the old list can still load a rebuilt wheel."""
-    name, version, *_ = wheel.split("-")
-    name = name.lower().replace("_", "-")
-    entry = {"name": name, "version": version, "file_name": wheel, "sha256": ""}
-    return name, entry | {"install_dir": "site", "imports": [], "depends": []}
-
-
-def _page_config(packages: list[str], contents: Mapping[str, bytes]) -> dict[str, Any]:
-    startup = f"/lib/python{PYTHON}/site-packages/{STARTUP}"
-    kernel = {
-        "pyodideUrl": f"./{_PYODIDE}pyodide.mjs",
-        "disablePyPIFallback": True,
-        "loadPyodideOptions": {"packages": packages, "env": {"PYTHONSTARTUP": startup}},
-    }
-    return {
-        # Students' work is stored under this name. The default holds the site's path, so a site
-        # that moved would show the blank starter.
-        "contentsStorageName": "wordgrid",
-        "exposeAppInBrowser": True,
-        "firstNotebook": next(name for name in contents if name.endswith(".ipynb")),
-        "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
-        "settingsOverrides": _SETTINGS,
-    }
 
 
 def _built(tools: Tools, contents: Mapping[str, bytes], page: dict[str, Any]) -> dict[str, bytes]:

@@ -13,9 +13,9 @@ from ..build.leaks import copied_secrets, stray_markers
 from ..course.assignment import ORIGINAL, Assignment
 from ..course.course import Course
 from ..errors import UserError
-from ..files import files_under, lay_out, write_atomically, zipped
+from ..files import files_under, lay_out, write_atomically
 from ..notebooks.portable import SITE_KERNEL
-from .lite import STARTUP, site_files
+from .lite import site_files
 from .tools import Tools
 
 # Lists the files that a build wrote, which alone a later build may replace or remove.
@@ -59,7 +59,7 @@ def build_site(built: Sequence[Assignment], folder: Path, tools: Tools) -> list[
     _refuse_leaks([each for each in every if each.uses_kit], added, "in the site's folder")
     for each in shown:
         _refuse_leaks([each], files_under(each.release) | library, f"for {each.name}")
-    _replace(folder, site_files(tools, contents, _wheel(library)) | zips, earlier)
+    _replace(folder, site_files(tools, contents, library) | zips, earlier)
     return shown
 
 
@@ -78,13 +78,6 @@ def _for_the_browser(data: bytes) -> bytes:
     notebook["metadata"]["kernelspec"] = SITE_KERNEL
     # The masters of a course that was made before there was a site name a button that it lacks.
     return json.dumps(notebook, ensure_ascii=False).replace(_STOP_BUTTON, _RESTART).encode()
-
-
-def _wheel(library: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Importing from the site's own file system is ten times slower."""
-    files = {**library, STARTUP: b"__import__('wordgrid')\n"}
-    files["wordgrid-1.dist-info/METADATA"] = b"Metadata-Version: 2.1\nName: wordgrid\nVersion: 1\n"
-    return {"wordgrid-1-py3-none-any.whl": zipped(files)}
 
 
 def _refuse_leaks(

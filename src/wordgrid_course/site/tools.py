@@ -19,9 +19,8 @@ _EXTENSIONS = ("jupyterlite-pyodide-kernel==0.8.8", "jupyterlab-widgets==3.0.17"
 _PACKAGES = (
     *("micropip==0.11.1", "comm==0.2.3", "ipywidgets==8.1.9", "traitlets==5.14.3"),
     *("ipython==9.12.0", "ipython-pygments-lexers==1.2.0", "matplotlib-inline==0.2.1"),
-    *("prompt-toolkit==3.0.52", "wcwidth==0.9.6", "pygments==2.20.0", "decorator==5.3.2"),
+    *("pygments==2.20.0", "decorator==5.3.2"),
     *("stack-data==0.6.3", "asttokens==3.0.1", "executing==2.3.0", "pure-eval==0.2.4"),
-    *("jedi==0.19.2", "parso==0.8.6"),
 )
 LOCK = "pyodide-lock.json"
 _RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", LOCK)

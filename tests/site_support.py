@@ -1,0 +1,69 @@
+"""A plain web host on loopback, and a student's moves on the site."""
+
+import contextlib
+import functools
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+from browser import command
+
+
+class _Counting(SimpleHTTPRequestHandler):
+    def copyfile(self, source, destination):
+        data = source.read()
+        self.server.sent += len(data)
+        with contextlib.suppress(ConnectionError):
+            destination.write(data)
+
+    def log_message(self, *_):
+        pass
+
+
+@contextlib.contextmanager
+def hosting(folder):
+    """The server has an `address`, and counts the bytes `sent`. It does not compress."""
+    handler = functools.partial(_Counting, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        server.address, server.sent = f"http://127.0.0.1:{server.server_port}/", 0
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+def wait_for_notebook(page):
+    page.wait_for_function(
+        "() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+    )
+
+
+def cell(page, name):
+    """Selects the cell with this id, scrolls to it, and returns its locator."""
+    page.evaluate(
+        """async name => {
+            const notebook = window.jupyterapp.shell.currentWidget.content;
+            const place = notebook.widgets.findIndex(cell => cell.model.id === name);
+            notebook.activeCellIndex = place;
+            notebook.deselectAll();
+            await notebook.scrollToItem(place, "start");
+            notebook.activeCell.node.dataset.name = name;
+        }""",
+        name,
+    )
+    return page.locator(f'.jp-Notebook:visible [data-name="{name}"]')
+
+
+def type_into(page, name, text):
+    cell(page, name).locator(".cm-content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(text)
+
+
+def output_of(page, name, text=None):
+    """Runs a cell, after typing over it, and returns a locator of its output."""
+    if text is not None:
+        type_into(page, name, text)
+    found = cell(page, name)
+    command(page, "notebook:run-cell")
+    return found.locator(".jp-OutputArea")
