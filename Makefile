@@ -41,7 +41,8 @@ $(BIN)/pip:
 # Colab's old versions, which some tests put first on Python's path.
 .venv/colab: | $(BIN)/pip
 	$(BIN)/pip install --quiet --target $@ --no-deps \
-	  ipywidgets==7.7.1 ipython==7.34.0 ipython-genutils backcall pickleshare decorator
+	  ipywidgets==7.7.1 jupyterlab-widgets==1.1.11 ipython==7.34.0 \
+	  ipython-genutils backcall pickleshare decorator
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'

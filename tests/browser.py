@@ -34,18 +34,27 @@ _SETTINGS = {
 }
 
 
+def require(tool, remedy):
+    """Without the tool a test is skipped, except in CI, where it fails."""
+    if not tool:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(remedy)
+
+
 @contextlib.contextmanager
-def chromium(width=1300, height=1000):
-    """A browser page. With no Chromium the test is skipped, except in CI, where it fails."""
+def chromium(width=1300, height=1000, profile=None):
+    """A browser page. The folder `profile` keeps its cache and storage for the next one."""
     with sync_playwright() as playwright:
         bundled = playwright.chromium.executable_path
         path = shutil.which("chromium") or (bundled if Path(bundled).exists() else None)
-        if path is None:
-            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-            give_up("Chromium is not installed; run `playwright install chromium`")
-        browser = playwright.chromium.launch(executable_path=path)
+        require(path, "Chromium is not installed; run `playwright install chromium`")
+        screen = {"viewport": {"width": width, "height": height}}
+        if profile:
+            launch = playwright.chromium.launch_persistent_context
+            browser = launch(profile, executable_path=path, **screen)
+        else:
+            browser = playwright.chromium.launch(executable_path=path)
         try:
-            page = browser.new_page(viewport={"width": width, "height": height})
+            page = browser.new_page() if profile else browser.new_page(**screen)
             page.set_default_timeout(PATIENCE_SECONDS * 1000)
             expect.set_options(timeout=PATIENCE_SECONDS * 1000)
             yield page

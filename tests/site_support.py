@@ -2,10 +2,15 @@
 
 import contextlib
 import functools
+import shutil
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-from browser import command
+from browser import command, require
+
+
+def require_npm():
+    require(shutil.which("npm"), "npm is not installed; install Node.js")
 
 
 class _Counting(SimpleHTTPRequestHandler):

@@ -101,7 +101,7 @@ def showProgress(*parts: str) -> None:
         else:
             failure = _last_run_failed(session, namespace, part)
             print(f"✗ {part.title}, {name}: {failure}" if failure else _progress(session, part))
-    print("\nMarking also uses hidden inputs. To hand in: save, then hand in this notebook's file.")
+    print("\nMarking also uses hidden inputs. To hand in, save or download this notebook first.")
 
 
 def _last_run_failed(session: Session, namespace: dict[str, Any], part: Part) -> str:

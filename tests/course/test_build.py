@@ -51,6 +51,7 @@ def test_the_committed_rubric_is_fresh(built):
 def test_the_zip_has_no_answers_and_imports_only_what_students_have(built):
     theirs = {"wordgrid", "IPython", "ipywidgets", "traitlets", "matplotlib", "numpy", "PIL"}
     theirs |= {"pygments"}  # IPython needs it
+    theirs |= {"pyodide", "pyodide_js"}  # only in a browser
     with zipfile.ZipFile(built.students_zip) as archive:
         texts = {name: archive.read(name).decode() for name in archive.namelist()}
     assert len(texts["wordgames/START_HERE.txt"].splitlines()) == 5

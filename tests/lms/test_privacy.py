@@ -84,3 +84,13 @@ def test_an_earlier_course_gains_the_rules_and_hears_of_a_tracked_report(small, 
     names = ["mine", "extensions.toml", REPORT]
     assert git(root, "check-ignore", *names) == names
     assert (root / ".gitignore").read_text().count("extensions.toml") == 1
+
+
+@needs_git
+def test_collect_warns_of_a_download_that_git_would_take(assignment):
+    root = assignment.root
+    git(root, "init")
+    for place, is_open in ((root / "emailed [1].ipynb", True), (root.parent / "a.ipynb", False)):
+        shutil.copy(assignment.release / "2_boggle.ipynb", place)
+        said = run(root, "collect", place, "--student", "sample-01")
+        assert ("Git does not ignore" in said) == is_open

@@ -2,22 +2,32 @@ import io
 import itertools
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+import searchers
+from browser import chromium
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from PIL import Image
+from PIL import Image, ImageFilter
+from support import REPOSITORY
 
 from wordgrid import TEST_PUZZLE, TEST_WORDS, Board, showBoard, showColumns, showGrid
-from wordgrid.pictures import render, style
+from wordgrid.pictures import Picture, render, style
 from wordgrid.pictures.axes import draw_scene
 from wordgrid.pictures.boards import TileBoard
+from wordgrid.pictures.canvas import Canvas
+from wordgrid.pictures.charts import chart_scene
+from wordgrid.pictures.film import Film
 from wordgrid.pictures.grids import LetterGrid
-from wordgrid.pictures.outlines import path_of
+from wordgrid.pictures.outlines import outline, path_of
 from wordgrid.pictures.scene import Scene
+from wordgrid.pictures.surface import renderer
+from wordgrid.pictures.svg import SvgCanvas
+from wordgrid.pictures.widths import text_width
 from wordgrid_course import reference
 
 ROWS = ["lite", "rnhs", "yjed", "iaye"]
@@ -30,10 +40,34 @@ def told(capsys):
     return lambda show, *args: show(*args) or capsys.readouterr().out
 
 
-def colour_at(picture, x, y):
-    image = Image.open(io.BytesIO(picture.png)).convert("RGB")
-    scale = image.width / picture.width
-    return "#{:02x}{:02x}{:02x}".format(*image.getpixel((x * scale, y * scale)))
+@pytest.fixture(scope="module")
+def page():
+    with chromium(2400, 1400) as page:
+        yield page
+
+
+@pytest.fixture(params=["png", "svg+xml"])
+def pixels(request, monkeypatch):
+    """Runs a test with matplotlib and without. Gives a picture's pixels, two to the point."""
+    if request.param != "png":
+        monkeypatch.setitem(sys.modules, "wordgrid.pictures.canvas", None)
+    renderer.cache_clear()
+
+    def of(picture):
+        assert picture.format == request.param
+        png = picture.png
+        if not png:
+            page = request.getfixturevalue("page")
+            page.set_content(f'<body style="zoom:2">{picture.html()}')
+            png = page.locator("img").screenshot()
+        return Image.open(io.BytesIO(png)).convert("RGB")
+
+    yield of
+    renderer.cache_clear()
+
+
+def colour_at(image, x, y):
+    return "#{:02x}{:02x}{:02x}".format(*image.getpixel((2 * x, 2 * y)))
 
 
 def test_matches_get_their_direction_and_false_ones_are_marked(told):
@@ -91,13 +125,13 @@ def test_bad_arguments_are_explained(call, message):
         call()
 
 
-def test_the_pixels_show_the_path_on_the_right_tiles():
+def test_the_pixels_show_the_path_on_the_right_tiles(pixels):
     picture = render({"kind": "board", "rows": ROWS, "word": "LR", "squares": [[0, 0], [1, 0]]})
-    board = TileBoard(ROWS)
+    board, image = TileBoard(ROWS), pixels(picture)
     colours = {}
     for square in board.squares():
         x, y = board.centre(square)
-        colours[square] = colour_at(picture, x + 14, y + 14)
+        colours[square] = colour_at(image, x + 14, y + 14)
     assert {square for square in colours if colours[square] == style.BLUE} == {(0, 0), (1, 0)}
     assert set(colours.values()) == {style.BLUE, style.TILE}
 
@@ -115,17 +149,19 @@ def test_curved_arrows_stay_clear_of_the_caption_and_the_edges(rows):
         assert box.y1 < plain.height - 2
 
 
-def test_the_pixels_show_a_capsule_on_the_right_squares():
+def test_the_pixels_show_a_capsule_on_the_right_squares(pixels):
     rows = ["-a-", "-b-", "---"]
     mark = {"word": "ab", "row": 0, "col": 1, "direction": None, "status": "missed"}
     picture, grid = render({"kind": "grid", "rows": rows, "marks": [mark]}), LetterGrid(rows)
     spots = {square: np.add(grid.centre(square), (10, 0)) for square in grid.squares()}
-    tinted = [square for square, at in spots.items() if colour_at(picture, *at) != style.WHITE]
+    image = pixels(picture)
+    tinted = [square for square, at in spots.items() if colour_at(image, *at) != style.WHITE]
     assert tinted == [(0, 1), (1, 1)]
-    assert len(picture.png) < 10_000
+    assert len(picture.image) < 10_000
 
 
-@settings(max_examples=30)
+@pytest.mark.usefixtures("pixels")
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.tuples(WILD, WILD), max_size=5), st.text(max_size=4), st.sampled_from([1, 3000]))
 def test_any_student_value_can_be_drawn(squares, word, times):
     marks = [
@@ -139,7 +175,11 @@ def test_any_student_value_can_be_drawn(squares, word, times):
         {"kind": "board", "rows": ROWS, "word": word * times, "squares": squares * times},
     ):
         picture = render(spec)
-        assert max(Image.open(io.BytesIO(picture.png)).size) < 1400
+        if picture.png:
+            assert max(Image.open(io.BytesIO(picture.png)).size) < 1400
+        else:
+            drawing = ElementTree.fromstring(picture.image)
+            assert max(int(drawing.get(side)) for side in ("width", "height")) < 700
         assert len(picture.text) < 1000
 
 
@@ -151,8 +191,51 @@ def test_letters_stay_legible_at_every_size(size):
     assert render({"kind": "grid", "rows": rows}).width < 900
 
 
+def scenes():
+    """Between them, every kind of shape."""
+    import teaching_pictures
+
+    lines = {"up": [(0, 1), (5, 9000)], "flat": [(0, 40), (5, 40)]}
+    drawn = {name: draw() for name, draw in teaching_pictures.PICTURES.items()}
+    return drawn | {"chart": chart_scene(lines, "across", "up", by_tens=True)}
+
+
+def test_both_renderers_draw_the_same(page, monkeypatch):
+    monkeypatch.syspath_prepend(REPOSITORY / "scripts")
+    story = searchers.told(searchers.PLAIN, "GameBoard", ["XAXX", "CBBD"], "ABBC")
+    film, frames = Film(story.setting, 470), []
+    for surface in (Canvas, SvgCanvas):
+        monkeypatch.setattr("wordgrid.pictures.film.renderer", lambda surface=surface: surface)
+        frames.append(film.paint(story.picture(story.last)))
+    pairs = {name: (Canvas(scene), SvgCanvas(scene)) for name, scene in scenes().items()}
+    for name, (canvas, svg) in (pairs | {"replay": frames}).items():
+        page.set_content(f'<body style="zoom:2">{Picture(*svg.still(), "", svg.width).html()}')
+        seen = Image.open(io.BytesIO(page.locator("img").screenshot())).convert("RGB")
+        # Blurred, since two rasterisers place edges and dashes a little differently.
+        images = (seen, Image.fromarray(canvas.rgba).convert("RGB"))
+        first, second = (np.int16(each.filter(ImageFilter.GaussianBlur(4))) for each in images)
+        assert np.abs(first - second).max() < 16, name
+
+
+def test_the_table_of_widths_is_the_fonts():
+    for character in map(chr, [*range(32, 127), *map(ord, "éñÅ")]):
+        assert text_width(character, 1) == pytest.approx(outline(character, "plain")[1], abs=0.006)
+    assert text_width("Привет…", 1) > outline("Привет…", "plain")[1]
+
+
+@given(st.lists(st.tuples(st.integers(0, 10**7), st.integers(-9, 10**12))), st.booleans())
+def test_a_chart_holds_its_points(points, by_tens):
+    scene = chart_scene({"line": points}, "across", "up", by_tens)
+    spots = [np.add(s.at, p) for s in scene.shapes for p in getattr(s.form, "points", [(0, 0)])]
+    assert all(0 < x < scene.width and 0 < y < scene.height for x, y in spots)
+    assert len(scene.shapes) < 70
+
+
+@pytest.mark.usefixtures("pixels")
 def test_letters_are_text_in_html():
-    html = render({"kind": "grid", "rows": ['"><b>$x$']}).html()
+    picture = render({"kind": "grid", "rows": ['"><b>$x$']})
+    assert picture.png or '"><b>$x$' in "".join(ElementTree.fromstring(picture.image).itertext())
+    html = picture.html()
     assert "&quot;&gt;&lt;b&gt;$x$" in html
     assert html.count("<") == 1
 

@@ -13,7 +13,6 @@ from typing import Any
 from ..checking.calls import Call, Problem, Tryout
 from .edits import Change, Edit, Kind, joined
 
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 LOOPS = (ast.For, ast.While)
 
 # The node's new text, or changes anywhere.
@@ -35,6 +34,10 @@ def rule(
     nodes: Any, label: str, note: str, crash: str = "", **how: bool
 ) -> Callable[..., EditRule]:
     return lambda propose: EditRule(Kind(label, note, **how), nodes, propose, crash)
+
+
+def method_called(node: Any) -> str:
+    return getattr(getattr(node, "func", None), "attr", "")
 
 
 def parse(text: str) -> ast.Module:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from .code import CellTree, Proposal, rule
+from .code import CellTree, Proposal, method_called, rule
 from .edits import Change
 
 _SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
@@ -15,10 +15,6 @@ _OPPOSITE = {"==": "!=", "!=": "==", "in": "not in", "not in": "in", "<": ">", "
 _OPPOSITE |= {"<=": ">=", ">=": "<=", "is": "is not", "is not": "is"}
 _ATOMS = (ast.Name, ast.Attribute, ast.Subscript, ast.Call)
 _ADDERS = ("append", "add", "remove")
-
-
-def _method(node: Any) -> str:
-    return getattr(getattr(node, "func", None), "attr", "")
 
 
 def _function(node: Any) -> str:
@@ -37,7 +33,7 @@ def _is_value(node: Any, code: CellTree) -> bool:
     certain=True,
 )
 def loose_items(node: ast.Call, code: CellTree) -> Iterator[Proposal]:
-    if _method(node) in _ADDERS and len(node.args) > 1 and not code.own_callee(node):
+    if method_called(node) in _ADDERS and len(node.args) > 1 and not code.own_callee(node):
         start, end = code.span(node.args[0])[0], code.span(node.args[-1])[1]
         yield Change(start, end, f"({code.source[start:end]})")
 
@@ -133,11 +129,11 @@ def reshaped(node: Any, code: CellTree) -> Iterator[Proposal]:
             yield f"[{text}]"
     elif _function(node) == "reversed" and node.args:
         yield f"{code.text(node.args[0])}[::-1]"
-    elif _method(node) == "reverse":
+    elif method_called(node) == "reverse":
         yield f"{code.text(node.func.value)}[::-1]"
     elif _function(node) in ("list", "str") and node.args:
         yield from (code.text(node.args[0]), f'"".join({code.text(node.args[0])})')
-    elif _method(node) == "append" and node.args and isinstance(node.args[0], _ATOMS):
+    elif method_called(node) == "append" and node.args and isinstance(node.args[0], _ATOMS):
         yield code.put(node.args[0], f'"".join({code.text(node.args[0])})')
     elif isinstance(node, ast.Return) and isinstance(node.value, _ATOMS):
         value = code.text(node.value)
@@ -175,7 +171,7 @@ def _is_position(node: Any, code: CellTree) -> bool:
     is_number = code.text(node) in code.numbers or isinstance(node, ast.BinOp)
     if isinstance(outer, ast.Compare):
         return is_number and _SIGNS[type(outer.ops[0])] in ("==", "!=")
-    is_start = _method(outer) in ("find", "index") and node in outer.args[1:]
+    is_start = method_called(outer) in ("find", "index") and node in outer.args[1:]
     return is_start or (is_number and isinstance(outer, ast.Assign))
 
 
@@ -241,7 +237,7 @@ def spacing(node: Any, code: CellTree) -> Iterator[Proposal]:
 @rule(
     ast.For,
     "a line of the file is used as it comes",
-    "Each line still has its line end, and may be in small letters.",
+    "Each line comes just as the file has it. Try print(repr(…)) on one.",
 )
 def untrimmed(node: ast.For, code: CellTree) -> Iterator[Proposal]:
     if "open(" in code.source:
@@ -255,7 +251,7 @@ def unread(node: Any, code: CellTree) -> Iterator[Proposal]:
     is_looped_over = getattr(code.parent[node], "iter", None) is node
     if is_looped_over and isinstance(node, ast.Name) and "file" in node.id.lower():
         yield f"open({node.id})"
-    elif _method(node) in ("read", "readline"):
+    elif method_called(node) in ("read", "readline"):
         yield f"{code.text(node.func.value)}.read().splitlines()"
 
 
@@ -277,9 +273,9 @@ def slice_end(node: ast.Slice, code: CellTree) -> Iterator[Proposal]:
 
 @rule(ast.Call, "an argument too many", "This line has {old} where it needs {new}.")
 def extra_argument(node: ast.Call, code: CellTree) -> Iterator[Proposal]:
-    if _method(node) in ("pop", "strip", "split") and node.args:
+    if method_called(node) in ("pop", "strip", "split") and node.args:
         yield f"{code.text(node.func)}()"
-    elif _method(node) == "remove":
+    elif method_called(node) == "remove":
         yield f"{code.text(node.func).removesuffix('remove')}pop()"
 
 

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .code import DEFINITIONS, CellTree, Proposal, rule
+from ..checking.outline import DEFINITIONS
+from .code import CellTree, Proposal, rule
 from .edits import Change
 
 _OTHER_LANGUAGES = {"add": "append", "push": "append", "append": "add", "index": "find"}

@@ -4,17 +4,14 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from .code import DEFINITIONS, LOOPS, CellTree, Proposal, rule
+from ..checking.outline import DEFINITIONS
+from .code import LOOPS, CellTree, Proposal, method_called, rule
 from .edits import Change
 
 _IN_PLACE = ("append", "extend", "add", "sort", "reverse", "insert", "remove")
 _UNDONE = {"append": "pop()", "add": "discard({})"}
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr)
 _EXITS = (ast.Return, ast.Break, ast.Continue)
-
-
-def _method(node: Any) -> str:
-    return getattr(getattr(node, "func", None), "attr", "")
 
 
 def _is_print(node: Any) -> bool:
@@ -53,7 +50,7 @@ def dropped_result(node: ast.Expr, code: CellTree) -> Iterator[Proposal]:
         yield from code.between(value.left, value.comparators[0], "==", "=")
     elif isinstance(value, ast.BinOp):
         yield f"{text.split()[0]} = {text}"
-    elif hasattr(str, _method(value)):
+    elif hasattr(str, method_called(value)):
         yield f"{code.text(value.func.value)} = {text}"
     elif isinstance(value, ast.Call) and code.text(value.func) == "sorted" and value.args:
         yield f"{code.text(value.args[0])} = {text}"
@@ -70,7 +67,7 @@ def dropped_result(node: ast.Expr, code: CellTree) -> Iterator[Proposal]:
     certain=True,
 )
 def kept_none(node: Any, code: CellTree) -> Iterator[Proposal]:
-    if _method(node.value) in _IN_PLACE and not code.own_callee(node.value):
+    if method_called(node.value) in _IN_PLACE and not code.own_callee(node.value):
         owner, call = code.text(node.value.func.value), code.text(node.value)
         is_same = isinstance(node, ast.Assign) and code.text(node.targets[0]) == owner
         yield call if is_same else f"{call}; {code.text(node).removesuffix(call)}{owner}"
@@ -252,8 +249,8 @@ def removed(node: Any, code: CellTree) -> Iterator[Proposal]:
 )
 def undone(node: Any, code: CellTree) -> Iterator[Proposal]:
     function, value = code.function(node), node.value
-    if _method(value) in _UNDONE and value.args:
-        undo = _UNDONE[_method(value)].format(code.text(value.args[0]))
+    if method_called(value) in _UNDONE and value.args:
+        undo = _UNDONE[method_called(value)].format(code.text(value.args[0]))
         undo = f"{code.text(value.func.value)}.{undo}"
     elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Subscript):
         undo = f"{code.text(node.targets[0])} = False"

@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
+from ..checking.wording import shorten
 from ..puzzles.board import upper_letters
 from ..puzzles.paths import PathFault, Square, path_fault, square_name
-from .lattice import Lattice, shortened
+from .lattice import LONGEST_WORD, Lattice
 from .scene import Point, Scene, towards
 from .style import (
     ACTIVE,
@@ -184,11 +185,13 @@ def board_scene(
     scene = board.scene()
     legal = squares[: fault.step] if fault else squares
     board.path(scene, legal, OPEN if missed else ACTIVE)
-    spelt = shortened("".join(board.rows[row][col] for row, col in legal))
+    spelt = shorten("".join(board.rows[row][col] for row, col in legal), LONGEST_WORD)
     if fault:
         verdict = _mark_fault(board, scene, squares, fault)
         if word:
-            verdict = verdict.replace(upper_letters(word), shortened(upper_letters(word)))
+            verdict = verdict.replace(
+                upper_letters(word), shorten(upper_letters(word), LONGEST_WORD)
+            )
         scene.caption(verdict, WRONG)
     elif missed:
         verdict = f"Missed: this path spells {spelt}."
@@ -197,7 +200,7 @@ def board_scene(
         verdict = f"The path spells {spelt}."
         scene.caption(verdict, RIGHT)
     elif word:
-        verdict = f"No path is given for {shortened(upper_letters(word))}."
+        verdict = f"No path is given for {shorten(upper_letters(word), LONGEST_WORD)}."
         scene.caption(verdict)
     else:
         return scene, board.in_words("board")

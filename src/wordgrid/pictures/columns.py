@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from ..checking.wording import shorten
 from .grids import LetterGrid
-from .lattice import shortened
 from .scene import Scene
 from .style import ACTIVE, BLUE, MUTED
 
@@ -38,7 +38,7 @@ def columns_scene(rows: Sequence[str], col: int) -> tuple[Scene, str]:
     scene.arrow((lane, level), (shift + 8, level), BLUE, 2)
     scene.height = max(scene.height, below + 14)
 
-    letters = shortened("".join(row[col] for row in rows), 40)
+    letters = shorten("".join(row[col] for row in rows), 40)
     sentence = f'Column {col}, read downwards, becomes row {col}: "{letters}".'
     scene.caption(sentence)
     beside = f"Beside it, its columns as a {after.num_rows} by {after.num_cols} grid."

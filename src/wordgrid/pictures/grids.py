@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from ..checking.wording import shorten
 from ..puzzles.paths import Square, square_name
-from .lattice import Lattice, shortened
+from .lattice import LONGEST_WORD, Lattice
 from .scene import Scene
 from .style import BEYOND, INK, MUTED, OPEN, RULE, WHITE, WORD_COLOURS, WRONG, Tone
 from .widths import text_width
@@ -108,7 +109,7 @@ class LetterGrid(Lattice):
 
     def write(self, scene: Scene, row: int, text: str, tone: Tone) -> None:
         """Fills a row of an empty grid. What does not fit becomes an ellipsis."""
-        for col, letter in enumerate(shortened(text, self.num_cols)):
+        for col, letter in enumerate(shorten(text, self.num_cols)):
             at = self.centre((row, col))
             scene.box(at, (self.pitch - 2, self.pitch - 2), tone.tint, radius=3)
             scene.text(at, letter, self.pitch * 0.56, INK, "code")
@@ -130,7 +131,7 @@ class LetterGrid(Lattice):
 
     def _label(self, mark: Mark) -> str:
         (row, col), (last_row, last_col) = mark.first, mark.last
-        label = f"{shortened(mark.word)} {square_name(mark.first)}"
+        label = f"{shorten(mark.word, LONGEST_WORD)} {square_name(mark.first)}"
         if not self.holds(mark.first):
             return f"{label}: off the grid"
         if (row == last_row) != (col == last_col):

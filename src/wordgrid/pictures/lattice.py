@@ -7,6 +7,7 @@ from .scene import Point, Scene
 from .style import MUTED
 
 MOST_SQUARES_A_SIDE = 100
+LONGEST_WORD = 30
 _NUMBERS_ROOM = 30
 _PADDING = 12
 
@@ -21,10 +22,6 @@ def check_size(rows: Sequence[str]) -> None:
             f"A picture has room for {MOST_SQUARES_A_SIDE} rows and {MOST_SQUARES_A_SIDE} "
             f"columns, and this grid is {len(rows)} by {len(rows[0])}."
         )
-
-
-def shortened(text: str, limit: int = 30) -> str:
-    return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 class Lattice:

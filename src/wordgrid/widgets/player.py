@@ -15,6 +15,9 @@ _MILLISECONDS_A_STEP = {"slow": 1800, "normal": 800, "fast": 250, "fastest": 50}
 _TICKS = 1_000_000
 _PICTURE_WIDTH = 470
 _PLAY, _PAUSE = "Play", "Pause"
+# In Colab's ipywidgets 7 only the clock's own button can start it, and its trait has another name.
+_CAN_START_CLOCK = hasattr(widgets.Play, "playing")
+_PLAYING = "playing" if _CAN_START_CLOCK else "_playing"
 
 
 class Player(Panel):
@@ -29,7 +32,7 @@ class Player(Panel):
         super().__init__()
         self.add_class("wg-player")
         self.clock = widgets.Play(
-            max=_TICKS, interval=_MILLISECONDS_A_STEP["normal"], layout={"display": "none"}
+            max=_TICKS, interval=_MILLISECONDS_A_STEP["normal"], show_repeat=False
         )
         self.play = button(_PLAY, "Play or pause").add_class("wg-play")
         self.stop = button("Stop", "Stop, and go back to the start")
@@ -37,10 +40,11 @@ class Player(Panel):
         self.forward = button("Step ▸", "One step forward", primary=True)
         self.unit = menu("by", ["line"], 130)
         self.slider = widgets.IntSlider(
-            max=0, readout=False, tooltip="Step", layout={"flex": "1 1 80px", "width": "auto"}
+            max=0, readout=False, layout={"flex": "1 1 80px", "width": "auto"}
         )
+        self.slider.tooltip = "Step"
         self.position = widgets.Label().add_class("wg-position")
-        self.speed = menu("Speed", _MILLISECONDS_A_STEP, 125, self.clock.interval)
+        self.speed = menu("Speed", [*_MILLISECONDS_A_STEP.items()], 125, self.clock.interval)
         self.next_problem = button("Next problem", "Go to the next step that is marked")
         self.next_problem.add_class("wg-next-problem")
         self.controls = row(
@@ -61,6 +65,11 @@ class Player(Panel):
 
         widgets.dlink((self.speed, "value"), (self.clock, "interval"))
         self.clock.observe(lambda tick: self.act(lambda: self._tick(tick.new - tick.old)), "value")
+        if _CAN_START_CLOCK:
+            show_if(False, self.clock)
+        else:
+            show_if(False, self.play, self.stop)
+            self.clock.observe(lambda _: self.act(self._play_or_pause), _PLAYING)
         self.on(self._show, self.slider, self.shows_code)
         self.on(self._play_or_pause, self.play)
         self.on(lambda: self._go_to(0), self.stop)
@@ -96,7 +105,8 @@ class Player(Panel):
         return stops[max(0, min(place + count, len(stops) - 1))]
 
     def _set_playing(self, is_playing: bool) -> None:
-        self.clock.playing, self.play.description = is_playing, _PAUSE if is_playing else _PLAY
+        setattr(self.clock, _PLAYING, is_playing)
+        self.play.description = _PAUSE if is_playing else _PLAY
 
     def _play_or_pause(self) -> None:
         starts = self.play.description == _PLAY
@@ -106,7 +116,7 @@ class Player(Panel):
 
     def _tick(self, count: int) -> None:
         """Playing halts at a problem. A tick that was on its way when it stopped is dropped."""
-        if self.play.description == _PAUSE:
+        if self.play.description == _PAUSE and count > 0:
             halts = [n for n in (*self._problems, self.slider.max) if n > self.slider.value]
             self.slider.value = min([self._stop_after(count), *halts])
             self._set_playing(bool(halts) and self.slider.value < halts[0])

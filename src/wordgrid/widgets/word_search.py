@@ -6,9 +6,9 @@ from html import escape
 import ipywidgets as widgets
 
 from ..checking.plain import to_plain
-from ..checking.wording import first_few
+from ..checking.wording import first_few, shorten
 from ..pictures.grids import LetterGrid, Mark, Status
-from ..pictures.lattice import shortened
+from ..pictures.lattice import LONGEST_WORD
 from ..pictures.matches import marks_for
 from ..pictures.scene import Scene
 from ..pictures.style import ACTIVE, OPEN, RIGHT, WRONG, Tone
@@ -162,7 +162,9 @@ class WordSearchControls(Panel):
         if missed:
             sentence += f" It missed {first_few([p.word for p in missed], 4)}."
         if false:
-            places = [f"{shortened(mark.word)} at {square_name(mark.first)}" for mark in false]
+            places = [
+                f"{shorten(mark.word, LONGEST_WORD)} at {square_name(mark.first)}" for mark in false
+            ]
             sentence += f" Reported, but not there: {first_few(places, 4)}."
         self.message.say(sentence, WRONG if missed or false else RIGHT)
 
@@ -185,7 +187,7 @@ class WordSearchControls(Panel):
         )
 
     def _chip(self, word: str, verdict: Tone | None) -> str:
-        label = escape(shortened(self.labels[word], 50))
+        label = escape(shorten(self.labels[word], 50))
         return f'<span class="wg-word">{badge(verdict) if verdict else ""}{label}</span> '
 
 

@@ -15,6 +15,7 @@ import argparse
 from pathlib import Path
 
 from ..course.assignment import only_one
+from ..course.privacy import open_to_git
 from ..errors import UserError
 from ._course import add_assignment_option, assignments, handed_in
 
@@ -59,7 +60,7 @@ def run(options: argparse.Namespace) -> None:
             assignment, lines = collect(
                 chosen, options.download, options.student, zone, not options.times
             )
-            print(*lines, sep="\n")
+            print(*lines, *open_to_git(assignment.root, options.download), sep="\n")
         else:
             assignment = only_one(handed_in(chosen), "Which assignment is this sheet for?")
         if options.sheet:

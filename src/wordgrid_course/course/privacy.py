@@ -30,12 +30,31 @@ def tracked_by_git(root: Path) -> list[str]:
     signs = {EXTENSIONS_FILE: b"=", CLASS_REPORT: b'"output_type"'}
     try:
         used = [n for n in signs if (root / n).is_file() and signs[n] in (root / n).read_bytes()]
-        command = ["git", "ls-files", "--", *used]
-        listed = subprocess.run(command, cwd=root, capture_output=True).stdout if used else b""
-    except OSError:  # no git
+    except OSError:
         return []
     return [
         f"{name} can name students, and git tracks it. Before your next commit, run "
         f"`git rm --cached {name}`, which leaves the file where it is."
-        for name in listed.decode().splitlines()
+        for name in (_listed_by_git(root, "--", *used) if used else ())
     ]
+
+
+def open_to_git(root: Path, download: Path) -> list[str]:
+    """A warning if `git add` would take students' work from this file or folder."""
+    if not _listed_by_git(
+        root, "--cached", "--others", "--exclude-standard", "--", download.resolve()
+    ):
+        return []
+    return [f"Git does not ignore {download}. Move it out of the course before you commit."]
+
+
+def _listed_by_git(root: Path, *options: str | Path) -> list[str]:
+    command = ["git", "--literal-pathspecs", "ls-files", *options]
+    try:
+        return (
+            subprocess.run(command, cwd=root, capture_output=True)
+            .stdout.decode(errors="replace")
+            .splitlines()
+        )
+    except OSError:  # no git
+        return []

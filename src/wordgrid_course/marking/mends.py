@@ -76,6 +76,8 @@ def examine(
 
 def _tell_instructor(best: Best, part: str, cost: float) -> None:
     best.flags = [flag.replace(f"{part} loses", f"Unmended, {part} loses") for flag in best.flags]
+    left_out = f", so this definition of {part} was left out"
+    best.repairs = [repair.replace(left_out, "") for repair in best.repairs]
     best.repairs.append(f"{part} was marked with a mend, less {count(cost, 'point')}.")
 
 

@@ -3,9 +3,9 @@
 import ast
 from dataclasses import dataclass, field
 
+from wordgrid.checking.outline import COMPREHENSIONS, DEFINITIONS
+
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 @dataclass
@@ -36,7 +36,7 @@ def _collect(node: ast.AST, names: Names) -> None:
         return
     if isinstance(node, DEFINITIONS):
         names.binds.add(node.name)
-    if isinstance(node, (*_FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef)):
+    if isinstance(node, (*_FUNCTIONS, *COMPREHENSIONS, ast.ClassDef)):
         _collect_scope(node, names)
         return
     if isinstance(node, ast.Call):
@@ -75,7 +75,7 @@ def _collect_scope(node: ast.AST, outer: Names) -> None:
     if isinstance(node, _FUNCTIONS):
         for default in filter(None, node.args.defaults + node.args.kw_defaults):
             _collect(default, outer)
-    elif isinstance(node, _COMPREHENSIONS):
+    elif isinstance(node, COMPREHENSIONS):
         _collect(node.generators[0].iter, outer)
 
 

@@ -13,9 +13,10 @@ from matplotlib import get_cachedir, rc_context
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
+from wordgrid.checking.wording import shorten
 from wordgrid.pictures.axes import draw_scene
 from wordgrid.pictures.grids import LetterGrid, word_tone
-from wordgrid.pictures.lattice import shortened
+from wordgrid.pictures.lattice import LONGEST_WORD
 from wordgrid.pictures.outlines import outline
 from wordgrid.pictures.scene import Face, Scene
 from wordgrid.pictures.style import INK, MUTED
@@ -94,7 +95,7 @@ def _check_fonts(letters: str) -> None:
 
 def page(puzzle: Puzzle, title: str, labels: Mapping[str, str], key: bool) -> Scene:
     scene = Scene()
-    _fitted_text(scene, 56, shortened(" ".join(title.split()), 90), 22, "bold")
+    _fitted_text(scene, 56, shorten(" ".join(title.split()), 90), 22, "bold")
     if key:
         _fitted_text(scene, 86, "Answer key", 14, "bold")
         _fitted_text(
@@ -111,7 +112,7 @@ def page(puzzle: Puzzle, title: str, labels: Mapping[str, str], key: bool) -> Sc
     scene.place(grid, (_WIDTH - grid.width) / 2 - 6, _GRID_TOP)
     _word_list(scene, answers if key else plain, _GRID_TOP + grid.height + 16, boxes=not key)
 
-    footer = f"{len(puzzle.rows)} × {len(puzzle.rows[0])}, seed {shortened(str(puzzle.seed))}"
+    footer = f"{len(puzzle.rows)} × {len(puzzle.rows[0])}, seed {shorten(str(puzzle.seed), LONGEST_WORD)}"
     scene.text((_WIDTH - _MARGIN, _HEIGHT - 30), footer, 8, MUTED, align="right")
     scene.width, scene.height = _WIDTH, _HEIGHT
     return scene

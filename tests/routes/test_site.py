@@ -1,0 +1,223 @@
+"""The students' site: built once, opened in Chromium under a sub-path, and handed in from."""
+
+import io
+import json
+import shutil
+import subprocess
+import tarfile
+import zipfile
+from pathlib import Path
+
+import pytest
+from browser import chromium, command, press, says, shows_a_picture
+from marking_support import source
+from playwright.sync_api import expect
+from site_support import cell, hosting, output_of, require_npm, type_into, wait_for_notebook
+from support import BOGGLE, WORD_SEARCH, copy_of, editing, refused, run, wordgames
+
+from wordgrid.parts import PARTS
+from wordgrid_course.catalogue import entries
+from wordgrid_course.catalogue.scoring import plain_solution
+from wordgrid_course.course.template import new_course
+from wordgrid_course.demo.submissions import master_answers
+from wordgrid_course.errors import UserError
+from wordgrid_course.gradebook.marks import read_marks
+from wordgrid_course.site import tools
+from wordgrid_course.site.run import build_site
+
+HERE = Path(__file__).parent
+RIGHT = plain_solution("findHorizontal")
+ENDLESS = 'def findHorizontal(rows, word):\n    """Never ends."""\n    while True:\n        pass'
+
+
+@pytest.fixture(scope="module")
+def published(built, tmp_path_factory):
+    require_npm()
+    folder = tmp_path_factory.mktemp("published")
+    assignment, site = copy_of(built, folder / "course"), folder / "host/~staff/cs 1"
+    # As a course that is older than the site has it.
+    with editing(assignment.source / BOGGLE) as cells:
+        cells["findAllWords_try"]["source"] = "# stop it with the ■ button in the toolbar"
+    assert "The site, with wordgames, is in" in run(assignment.root, "build", "--site", site)
+    return assignment, site
+
+
+def text_of(page, name):
+    return cell(page, name).locator(".cm-content")
+
+
+def is_shown(image):
+    expect(image).to_be_visible()
+    shows_a_picture(image)
+    assert image.bounding_box()["height"] > 40
+
+
+def test_a_student_works_on_the_site_and_gets_their_marks(published, tmp_path):
+    assignment, site = published
+    with hosting(site.parents[1]) as host, chromium(1280, 720) as page:
+        elsewhere, errors = [], []
+        page.context.route(
+            lambda url: not url.startswith(host.address),
+            lambda route: (elsewhere.append(route.request.url), route.abort()),
+        )
+        page.on("pageerror", errors.append)
+        page.goto(f"{host.address}~staff/cs%201/")
+        wait_for_notebook(page)
+        is_shown(cell(page, "title").get_by_role("img"))
+        expect(page.locator("#wg-bar")).to_contain_text("saved only in this browser")
+
+        # Even before the set-up cell has run, and even if the loop catches everything.
+        flood = "while True:\n    try: print(1)\n    except: pass"
+        expect(output_of(page, "printGrid_try", flood)).to_contain_text("It was at line 2")
+        output_of(page, "setup")
+        in_order = "for n in range(300): print(n)\nshowGrid(['a'])\nprint('end')"
+        outputs = output_of(page, "printGrid_try", in_order).locator(".jp-OutputArea-output")
+        expect(outputs).to_contain_text(["299", "", "end"])
+
+        output_of(page, "findHorizontal", source("findHorizontal", "last window left out"))
+        failed = output_of(page, "findHorizontal_edges")
+        expect(failed).to_contain_text("matches at an edge missed")
+        expect(failed.get_by_text("Show me where")).to_be_visible()
+        is_shown(failed.locator("img"))
+        press(failed, "Watch this call")
+        is_shown(frame := failed.locator(".wg-player img"))
+        start = frame.screenshot()
+        press(failed, "Step")
+        expect(failed.locator(".wg-position")).to_contain_text("1 of")
+        press(failed, "Next problem")
+        says(failed, "This loop never runs")
+        expect(failed.locator(".wg-lit")).to_be_visible()
+        assert frame.screenshot() != start
+
+        output_of(page, "findHorizontal", ENDLESS)
+        expect(output_of(page, "findHorizontal_edges")).to_contain_text("still running after 2 s")
+        output_of(page, "printGrid_try", "import wordgrid.cell_guard as guard; guard.SECONDS = 1")
+        stopped = output_of(page, "printGrid_try", 'findHorizontal(["a"], "a")')
+        expect(stopped).to_contain_text(", in findHorizontal")
+        expect(stopped).to_contain_text("run it again now: it gets 6 s")
+
+        output_of(page, "findHorizontal", RIGHT)
+        expect(output_of(page, "findHorizontal_edges")).to_contain_text("✓ findHorizontal, edges")
+        controls = output_of(page, "printGrid_try", "wordSearchControls()")
+        is_shown(controls.locator("img"))
+        press(controls, "New puzzle")
+        expect(controls.get_by_label("Seed")).not_to_have_value("1")
+
+        # Nobody presses Save. Then the site is rebuilt with other words, and moved.
+        type_into(page, "printGrid_try", "# typed last")
+        page.wait_for_function("() => !window.jupyterapp.shell.currentWidget.context.model.dirty")
+        with editing(assignment.source / WORD_SEARCH) as cells:
+            cells["title"]["source"] += "\n\nSecond edition."
+        moved = shutil.copytree(site, site.with_name("moved"))
+        run(assignment.root, "build", "--site", moved)
+        for go in (page.reload, lambda: page.goto(f"{host.address}~staff/moved/")):
+            go()
+            wait_for_notebook(page)
+            expect(text_of(page, "printGrid_try")).to_have_text("# typed last")
+
+        with page.expect_download() as download:
+            press(page, "Download my notebook")
+        assert download.value.suggested_filename == WORD_SEARCH
+        download.value.save_as(handed_in := tmp_path / "1_word_search (1).ipynb")
+
+        page.get_by_text("Where is my work?").click()
+        press(page, "Open a fresh copy")
+        expect(page.locator(".jp-Notebook:visible")).to_contain_text("Second edition.")
+        command(page, "docmanager:open", path=WORD_SEARCH)
+        expect(text_of(page, "printGrid_try")).to_have_text("# typed last")
+        assert (elsewhere, errors) == ([], [])
+
+    run(assignment.root, "collect", handed_in, "--student", "sample-01")
+    run(assignment.root, "grade")
+    [marks] = read_marks(assignment)
+    assert marks.total == 20
+    assert (assignment.root / "autograded/repairs.txt").read_text("utf-8") == "No repairs.\n"
+
+
+def test_the_site_holds_only_what_students_may_see(published):
+    _, site = published
+    assert sorted(path.name for path in (site / "files").iterdir()) == [WORD_SEARCH, BOGGLE]
+    assert "■" not in (site / "files" / BOGGLE).read_text("utf-8")
+    assert not list(site.rglob("*nbgrader*"))
+    for archive in map(zipfile.ZipFile, [*site.glob("*.zip"), *site.glob("static/*.whl")]):
+        assert any(name.endswith("wordgrid/checks.py") for name in archive.namelist())
+        assert not any(b"wordgrid_course" in archive.read(name) for name in archive.namelist())
+
+
+def test_the_sites_python_tells_a_student_the_same(published, tmp_path):
+    work = [
+        (each.part, [*map(plain_solution, PARTS[each.part].helpers), each.source])
+        for each in list(entries())[:: int(__import__("os").environ.get("EV", 12))]
+    ]
+    program, here = (HERE / "verdicts.py").read_text("utf-8"), {}
+    exec(program, here)
+    ending = f"import json; json.dumps([told(*each) for each in {work!r}])"
+    (tmp_path / "program.py").write_text(f"{program}\n{ending}", encoding="utf-8")
+    node = ["node", HERE / "in_pyodide.mjs", published[1], tmp_path / "program.py"]
+    there = json.loads(subprocess.run(node, stdout=subprocess.PIPE, check=True).stdout)
+    assert there == [here["told"](*each) for each in work]
+    assert sum(map(bool, there)) > len(work) / 2
+
+
+def test_a_rebuild_keeps_other_assignments_and_the_instructors_own_files(tmp_path):
+    require_npm()
+    root, site = new_course(tmp_path / "course", split=True).root, tmp_path / "site"
+    site.mkdir()
+    (site / "CNAME").write_text("cs1.example.edu")
+    run(root, "build", "--assignment", "wordsearch", "--site", site)
+    runtime = (site / "static/pyodide/pyodide.asm.wasm").stat().st_mtime_ns
+    assert not (site / "files/boggle").exists()
+    assert "with boggle, wordsearch" in run(root, "build", "--assignment", "boggle", "--site", site)
+    assert {path.parent.name for path in site.glob("files/*/*.ipynb")} == {"boggle", "wordsearch"}
+    assert (site / "static/pyodide/pyodide.asm.wasm").stat().st_mtime_ns == runtime
+    assert (site / "CNAME").read_text() == "cs1.example.edu"
+
+
+@pytest.mark.parametrize("leak", ["master", "library"])
+def test_a_leak_on_the_site_is_refused(published, leak, tmp_path, monkeypatch):
+    assignment = wordgames(published[0].root)
+    (site := tmp_path / "site").mkdir()
+    if leak == "master":
+        shutil.copy(assignment.source / WORD_SEARCH, site / "README.ipynb")
+    else:
+        (tmp_path / "notes.py").write_text(master_answers(assignment)["findHorizontal"])
+        monkeypatch.setattr("wordgrid.__file__", str(tmp_path / "__init__.py"))
+    with pytest.raises(UserError, match=r"left as it was.*(README.ipynb|wordgrid/notes.py)"):
+        build_site([assignment], site, tools.fetch_tools())
+    assert not (site / "index.html").exists()
+
+
+@pytest.mark.parametrize("folder", [".", "..", "source/site", "docs", "notebooks", "wordgrid.toml"])
+def test_a_folder_with_other_things_in_it_is_refused(built, folder):
+    assert "Name a" in refused(built.root, "build", "--site", folder)
+
+
+def test_a_missing_tool_gets_one_line(built, tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path)
+    monkeypatch.setenv("PATH", "")
+    [line] = refused(built.root, "build", "--site", tmp_path / "site").splitlines()
+    assert "install Node.js" in line and "--pyodide FILE" in line
+    monkeypatch.setattr(tools, "distributions", lambda name: [])
+    [line] = refused(built.root, "build", "--site", tmp_path / "site").splitlines()
+    assert "pip install '.[site]'" in line
+
+
+def test_the_runtime_can_come_from_a_file(built, tmp_path, monkeypatch):
+    require_npm()
+    runtime, archive = tools.fetch_tools().runtime, tmp_path / "pyodide.tar"
+
+    def pack(files):
+        with tarfile.open(archive, "w") as packed:
+            for name, data in files.items():
+                entry = tarfile.TarInfo(f"pyodide/{name}")
+                entry.size = len(data)
+                packed.addfile(entry, io.BytesIO(data))
+
+    monkeypatch.setattr(tools, "_from_npm", None)
+    pack(runtime)
+    assert tools.fetch_tools(archive).runtime == runtime
+    build = built.root, "build", "--site", tmp_path / "site", "--pyodide", archive
+    pack(runtime | {"pyodide.mjs": b'"0.27.0"'})
+    assert f"does not hold Pyodide {tools.PYODIDE}" in refused(*build)
+    archive.write_bytes(archive.read_bytes()[:100_000])
+    assert "not a whole tar archive" in refused(*build)

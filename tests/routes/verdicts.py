@@ -1,0 +1,28 @@
+"""What a student would be told of each solution. The same text runs here and in Pyodide."""
+
+import linecache
+
+from wordgrid.checking.session import Session
+from wordgrid.checking.visible import visible_finding, visible_verdict
+from wordgrid.parts import PARTS
+from wordgrid.pictures import render
+from wordgrid.replay.story import story_of, watch_for
+
+
+def told(name, cells):
+    namespace, part = {"__name__": "__main__"}, PARTS[name]
+    for source in ("from wordgrid import Board, TEST_PUZZLE, TEST_WORDS, formatPath", *cells):
+        file = f"<cell {len(linecache.cache)}>"
+        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+        exec(compile(source, file, "exec"), namespace)
+    session = Session(namespace, PARTS)
+    findings = [f for c in (*part.concepts, "rules") if (f := visible_finding(session, part, c))]
+    said = [f"{finding.concept}: {finding.cause}" for finding in findings]
+    for finding in findings[:1]:
+        if finding.picture:
+            said.append(render(finding.picture).text)
+        if trial := visible_verdict(session, part).examples.get(finding.call):
+            recording = session.runner.record(watch_for(part, trial))
+            story = story_of(part, trial.case.call, trial.case, recording)
+            said.append(f"marked line {story.line_at(next(iter(story.problems)))}")
+    return said
