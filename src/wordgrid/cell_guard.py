@@ -16,6 +16,8 @@ _TIMES_LONGER = 6
 MOST_LINES, _LINE = 2_000, 50
 # Each write is a message, and thousands of them freeze the page. Later ones go in batches.
 _SINGLE_WRITES = 200
+_TOO_MUCH = "printed more than this page can show"
+_OPENING, _OPENING_LINES = 1_000, 12
 
 
 class CellGuard(Guard):
@@ -27,7 +29,7 @@ class CellGuard(Guard):
         self._running: Any = None
         self._too_slow: str | None = None
         self._unsent: list[tuple[str, str]] = []
-        self._writes, self._lines = 0, 0.0
+        self._writes, self._lines, self._opening = 0, 0.0, ""
         GUARDING.append(shell.run_code.__code__)
         shell.events.register("pre_run_cell", self._start)
         shell.events.register("post_run_cell", self._finish)
@@ -45,7 +47,7 @@ class CellGuard(Guard):
         if self.seconds > SECONDS:
             print(f"This run gets {self.seconds:g} s. Kernel ▸ Restart Kernel stops it sooner.")
         self._running, self._too_slow, self._reason = cell, None, ""
-        self._writes, self._lines = 0, 0.0
+        self._writes, self._lines, self._opening = 0, 0.0, ""
         # The kernel sets these anew for each cell.
         builtins.input = self._after_sending(builtins.input)
         for stream in (self._kernel.stdout_stream, self._kernel.stderr_stream):
@@ -73,9 +75,10 @@ class CellGuard(Guard):
         self._writes += 1
         self._lines += max(text.count("\n"), len(text) / _LINE)
         if self._running and self._lines > MOST_LINES and self._is_in_cell():
-            self._reason = self._reason or "printed more than this page can show"
+            self._reason = self._reason or _TOO_MUCH
             raise Overrun
         self._unsent.append((stream, text))
+        self._opening += text[: _OPENING - len(self._opening)]
         if not self._running or self._writes <= _SINGLE_WRITES:
             self._send()
 
@@ -99,6 +102,10 @@ class CellGuard(Guard):
             f"It was at line {number}{f', in {function}' * bool(function)}:  {line}",
             "Look for a loop that never ends.",
         ]
+        if self._reason == _TOO_MUCH:  # or these lines would lie far below the screen
+            self._unsent = []
+            shell.display_pub.clear_output()
+            lines += ["", "What it printed began:", *self._opening.split("\n")[:_OPENING_LINES]]
         if self._reason.startswith("was still running"):
             self._too_slow = self._running.raw_cell
             longer = self.seconds * _TIMES_LONGER

@@ -1,6 +1,7 @@
 """What the kit adds to a running notebook: explained asserts, and "Watch this call"."""
 
 import ast
+import importlib
 import os
 import sys
 from collections.abc import Callable
@@ -22,6 +23,8 @@ def join_notebook() -> None:
     shell.ast_transformers.append(WatchAsserts(is_test=False))
     if kernel := sys.modules.get("pyodide_kernel"):
         CellGuard(shell, kernel)
+        # A folder's date does not change there, so Python would miss a new file in it.
+        shell.events.register("pre_run_cell", lambda _: importlib.invalidate_caches())
     # Marking judges the definitions that there are, whatever became of other cells.
     if not os.environ.get("NBGRADER_EXECUTION"):
         log = RunLog(shell.user_ns)

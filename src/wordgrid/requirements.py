@@ -18,7 +18,7 @@ def explain_missing(error: ModuleNotFoundError) -> None:
     if error.name == "ipywidgets" and "IPython" in sys.modules:
         _stop(
             "This Python has no ipywidgets: run  %pip install ipywidgets matplotlib  in a new "
-            "cell, and then run this cell again."
+            "cell, and then save, and reload this page."
         )
 
 

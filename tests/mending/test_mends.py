@@ -140,6 +140,11 @@ def test_nothing_is_said_to_be_mended_unless_it_was_paid_for(graded, student):
     assert "marked with" not in page(graded, student)
 
 
+def test_a_definition_that_was_mended_is_not_said_to_be_left_out(graded):
+    said = words(page(graded, "two-slips"))
+    assert "has a syntax error." in said and "left out" not in said
+
+
 def test_the_students_code_stays_text(graded):
     assert "&lt;script&gt;alert(1)" in page(graded, "loose")
     assert "<script" not in page(graded, "loose")

@@ -11,6 +11,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from ..checking.calls import Call, Problem, Tryout
+from ..checking.outline import DEFINITIONS
 from .edits import Change, Edit, Kind, joined
 
 LOOPS = (ast.For, ast.While)

@@ -112,7 +112,8 @@ def page(puzzle: Puzzle, title: str, labels: Mapping[str, str], key: bool) -> Sc
     scene.place(grid, (_WIDTH - grid.width) / 2 - 6, _GRID_TOP)
     _word_list(scene, answers if key else plain, _GRID_TOP + grid.height + 16, boxes=not key)
 
-    footer = f"{len(puzzle.rows)} × {len(puzzle.rows[0])}, seed {shorten(str(puzzle.seed), LONGEST_WORD)}"
+    seed = shorten(str(puzzle.seed), LONGEST_WORD)
+    footer = f"{len(puzzle.rows)} × {len(puzzle.rows[0])}, seed {seed}"
     scene.text((_WIDTH - _MARGIN, _HEIGHT - 30), footer, 8, MUTED, align="right")
     scene.width, scene.height = _WIDTH, _HEIGHT
     return scene

@@ -15,7 +15,7 @@ from .runtime import LIBRARY_WHEEL, site_python
 from .tools import Tools
 
 _SETTINGS = {
-    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},
+    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1},
     # The button cannot stop a browser's Python.
     "@jupyterlab/notebook-extension:panel": {"toolbar": [{"name": "interrupt", "disabled": True}]},
 }
@@ -38,7 +38,7 @@ def site_files(
         "rebuiltFiles": [LIBRARY_WHEEL, "api/contents/all.json", "jupyter-lite.json"],
     }
     files = _built(tools, contents, page) | python
-    for name in ("bar.js", "bar.css"):
+    for name in ("bar.js", "bar.css", "elsewhere.html"):
         files[f"lab/{name}"] = resources(__package__).joinpath(name).read_bytes()
     bar = b'<link rel="stylesheet" href="bar.css"><script type="module" src="bar.js"></script>'
     files["lab/index.html"] = files["lab/index.html"].replace(b"</head>", bar + b"</head>")
