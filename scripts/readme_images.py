@@ -4,6 +4,7 @@ The animation is made of screenshots of the replay in JupyterLab, so it needs Ch
 """
 
 import io
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -91,6 +92,16 @@ def write_animation(path: Path) -> None:
     first.save(path, save_all=True, append_images=rest, duration=list(milliseconds), loop=0)
 
 
+def write_card(path: Path) -> None:
+    """A card of a feedback page from the demo's class, without its step-by-step strip."""
+    with tempfile.TemporaryDirectory() as folder, chromium(640, 900) as page:
+        demo = [sys.executable, "-m", "wordgrid_course", "demo"]
+        subprocess.run(demo, cwd=folder, check=True, capture_output=True)
+        page.goto(Path(folder, "demo/returns/feedback/row-col-swapped.html").as_uri())
+        page.add_style_tag(content=".wg-strip, p:has(+ .wg-strip) { display: none !important; }")
+        page.locator(".wg-card").first.screenshot(path=path)
+
+
 def main(folder: Path = ROOT / "docs" / "images") -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "puzzle.png").write_bytes(Canvas(opening_puzzle(), 1.5).png())
@@ -99,3 +110,4 @@ def main(folder: Path = ROOT / "docs" / "images") -> None:
 
 if __name__ == "__main__":
     main()
+    write_card(ROOT / "docs/images/feedback.png")

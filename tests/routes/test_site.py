@@ -2,9 +2,11 @@
 
 import io
 import json
+import os
 import shutil
 import subprocess
 import tarfile
+import time
 import zipfile
 from pathlib import Path
 
@@ -60,7 +62,7 @@ def test_a_student_works_on_the_site_and_gets_their_marks(published, tmp_path):
             lambda url: not url.startswith(host.address),
             lambda route: (elsewhere.append(route.request.url), route.abort()),
         )
-        page.on("pageerror", errors.append)
+        page.on("pageerror", lambda error: errors.append(error))
         page.goto(f"{host.address}~staff/cs%201/")
         wait_for_notebook(page)
         is_shown(cell(page, "title").get_by_role("img"))
@@ -134,6 +136,57 @@ def test_a_student_works_on_the_site_and_gets_their_marks(published, tmp_path):
     assert (assignment.root / "autograded/repairs.txt").read_text("utf-8") == "No repairs.\n"
 
 
+def contents(page, method, *arguments):
+    call = "([method, given]) => window.jupyterapp.serviceManager.contents[method](...given)"
+    return page.evaluate(call, [method, arguments])
+
+
+def test_work_survives_a_second_tab_a_spoilt_cell_and_a_smaller_site(published, tmp_path):
+    site = shutil.copytree(published[1], tmp_path / "site")
+    listing = json.loads((site / "api/contents/all.json").read_bytes())
+    folder = listing["content"][0] | {"name": "lab 2", "path": "lab 2", "type": "directory"}
+    larger = listing | {"content": [*listing["content"], folder]}
+    (site / "api/contents/all.json").write_text(json.dumps(larger))
+    with hosting(site) as host, chromium(profile=tmp_path / "profile") as first:
+        first.add_init_script("navigator.storage.persist = async () => (window.wasAsked = true)")
+        first.goto(host.address)
+        wait_for_notebook(first)
+        output_of(first, "setup")
+        assert first.evaluate("window.wasAsked")
+        module = {"type": "file", "format": "text", "content": "ANSWER = 6 * 7"}
+        for path in ("helpers.py", "lab 2/notes.txt"):
+            contents(first, "save", path, module)
+        imported = output_of(first, "printGrid_try", "import helpers; helpers.ANSWER")
+        expect(imported).to_contain_text("42")
+        downloads = []
+        first.on("download", lambda download: downloads.append(download))
+        press(first, "Download my notebook")
+        says(first.locator("#wg-bar"), f"{WORD_SEARCH} and helpers.py")
+        while len(downloads) < 2:
+            first.wait_for_event("download")
+        for download in downloads:
+            download.save_as(tmp_path / download.suggested_filename)
+        assert (tmp_path / "helpers.py").read_text() == module["content"]
+
+        type_into(first, "printGrid_try", "# spoilt")
+        (site / "api/contents/all.json").write_text(json.dumps(listing))
+        os.utime(site / "api/contents/all.json", (time.time() + 2,) * 2)
+        second = first.context.new_page()
+        second.goto(host.address)
+        expect(first.get_by_text("You opened this site in another tab")).to_be_visible()
+        wait_for_notebook(second)
+        expect(text_of(second, "printGrid_try")).to_have_text("# spoilt")
+        assert contents(second, "get", "lab 2", {"content": True})["content"][0]["size"] == 14
+        expect(second.locator(".jp-DirListing")).to_contain_text("lab 2")
+
+        with second.expect_file_chooser() as chooser:
+            press(second, "Upload")
+        chooser.value.set_files(tmp_path / WORD_SEARCH)
+        press(second.locator(".jp-Dialog"), "Overwrite")
+        expect(second.locator(".jp-Notebook")).not_to_contain_text("# spoilt")
+        expect(text_of(second, "printGrid_try")).to_have_text("import helpers; helpers.ANSWER")
+
+
 def test_the_site_holds_only_what_students_may_see(published):
     _, site = published
     assert sorted(path.name for path in (site / "files").iterdir()) == [WORD_SEARCH, BOGGLE]
@@ -147,7 +200,7 @@ def test_the_site_holds_only_what_students_may_see(published):
 def test_the_sites_python_tells_a_student_the_same(published, tmp_path):
     work = [
         (each.part, [*map(plain_solution, PARTS[each.part].helpers), each.source])
-        for each in list(entries())[:: int(__import__("os").environ.get("EV", 12))]
+        for each in list(entries())[::12]
     ]
     program, here = (HERE / "verdicts.py").read_text("utf-8"), {}
     exec(program, here)
@@ -200,6 +253,14 @@ def test_a_missing_tool_gets_one_line(built, tmp_path, monkeypatch):
     monkeypatch.setattr(tools, "distributions", lambda name: [])
     [line] = refused(built.root, "build", "--site", tmp_path / "site").splitlines()
     assert "pip install '.[site]'" in line
+
+
+def test_without_node_the_site_is_only_slower(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path)
+    monkeypatch.setenv("PATH", "")
+    assert tools.compiled({"a.whl": b""}) == {}
+    assert "would start sooner" in capsys.readouterr().out
+    assert not list(tmp_path.iterdir())
 
 
 def test_the_runtime_can_come_from_a_file(built, tmp_path, monkeypatch):

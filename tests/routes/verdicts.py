@@ -24,5 +24,5 @@ def told(name, cells):
         if trial := visible_verdict(session, part).examples.get(finding.call):
             recording = session.runner.record(watch_for(part, trial))
             story = story_of(part, trial.case.call, trial.case, recording)
-            said.append(f"marked line {story.line_at(next(iter(story.problems)))}")
+            said += [story.line_at(step) for step in [*story.problems][:1] if story.steps]
     return said

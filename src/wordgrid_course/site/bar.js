@@ -17,7 +17,7 @@ const BAR = `
   <button id="wg-fresh" disabled>Open a fresh copy</button>
 </div></details>`;
 const WHERE = "Your work is saved only in this browser. Download it as a backup, and to hand it in.";
-const STARTING = "Python is starting, which can take half a minute. You can read on meanwhile.";
+const STARTING = "Python is starting, which can take half a minute. Your work is saved only in this browser.";
 
 const documents = () => [...(window.jupyterapp?.shell.widgets("main") ?? [])].filter((each) => each.context);
 const saveAll = () => Promise.all(documents().map(({ context }) => context.model.dirty && context.save()));

@@ -1,6 +1,6 @@
 """The Python that the site carries: Pyodide, IPython, ipywidgets and the students' package.
 
-The browser compiles every module at each start, so what a notebook can do without is left out.
+A browser starts it afresh for each notebook, so what a notebook can do without is left out.
 """
 
 import hashlib
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..files import zipped
-from .tools import LOCK, PYTHON, Tools
+from .tools import LOCK, PYTHON, Tools, compiled
 
 _HOME = "static/pyodide/"
 # Not in the lock, whose checksum, kept by a browser, would refuse a rebuilt wheel.
@@ -33,9 +33,12 @@ def site_python(tools: Tools, library: Mapping[str, bytes]) -> tuple[dict[str, b
         }
     # The kernel insists on this name. Tab completes without jedi.
     wheels["jedi-1-py3-none-any.whl"] = _wheel("jedi", {})
-    packages = dict(_lock_entry(name, data) for name, data in wheels.items())
+    python = tools.runtime | wheels
+    # Few of Pygments' many modules are used, and their bytecode is large.
+    python |= compiled({name: python[name] for name in python if not name.startswith("pygments")})
+    packages = dict(_lock_entry(name, python[name]) for name in wheels)
     lock = json.dumps(json.loads(tools.runtime[LOCK]) | {"packages": packages}).encode()
-    files = {_HOME + name: data for name, data in (tools.runtime | wheels | {LOCK: lock}).items()}
+    files = {_HOME + name: data for name, data in (python | {LOCK: lock}).items()}
     # Importing from the site's own file system is ten times slower.
     files[LIBRARY_WHEEL] = _wheel("wordgrid", {**library, _STARTUP: _AT_STARTUP})
     options = {

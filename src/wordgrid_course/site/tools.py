@@ -1,4 +1,4 @@
-"""Fetches the Python that the site carries. It is kept in the user's cache for later builds."""
+"""Fetches and compiles the Python that the site carries. The user's cache keeps it."""
 
 import hashlib
 import shutil
@@ -6,12 +6,13 @@ import subprocess
 import sys
 import tarfile
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import distributions
 from pathlib import Path, PurePosixPath
 
 from ..errors import UserError
+from ..files import lay_out
 
 # These belong together, and with the version of jupyterlite-core in pyproject.toml.
 PYODIDE, PYTHON = "314.0.8", "3.14"
@@ -44,41 +45,66 @@ def fetch_tools(pyodide: Path | None = None) -> Tools:
 
 
 def _from_npm() -> Path:
-    command = [shutil.which("npm") or "", "pack", f"pyodide@{PYODIDE}", "--pack-destination"]
-    missing = f"--site needs npm to fetch Pyodide: install Node.js, or {_OWN_COPY}."
-    return _fetched("Pyodide", command, "" if command[0] else missing)[0]
+    def fetch(folder: Path) -> None:
+        if not (npm := shutil.which("npm")):
+            raise UserError(f"--site needs npm to fetch Pyodide: install Node.js, or {_OWN_COPY}.")
+        _fetch("Pyodide", [npm, "pack", f"pyodide@{PYODIDE}", "--pack-destination", folder])
+
+    return _kept("pyodide", PYODIDE.encode(), fetch)[0]
 
 
 def _wheels(what: str, pins: Sequence[str]) -> list[Path]:
-    command = [sys.executable, "-m", "pip", "download", *pins, "--no-deps", "--only-binary=:all:"]
-    command += ["--python-version", PYTHON, "--platform", "any", "--dest"]
-    missing = "--site needs pip to fetch the site's packages: run  python -m ensurepip"
-    return _fetched(what, command, "" if any(distributions(name="pip")) else missing)
+    def fetch(folder: Path) -> None:
+        if not any(distributions(name="pip")):
+            raise UserError("--site needs pip to fetch its packages: run  python -m ensurepip")
+        pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", *pins]
+        _fetch(what, [*pip, "--python-version", PYTHON, "--platform", "any", "--dest", folder])
+
+    return _kept(what, " ".join(pins).encode(), fetch)
 
 
-def _fetched(what: str, command: list[str], if_missing: str) -> list[Path]:
-    """The files that the command puts into a folder, which is added as its last argument."""
+def compiled(python: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The zips and wheels as bytecode, which starts far sooner. Only Pyodide can make it."""
+    script = Path(__file__).with_name("compile.mjs")
+
+    def run(folder: Path) -> None:
+        with tempfile.TemporaryDirectory() as sources:
+            lay_out(python, Path(sources))
+            subprocess.run(["node", script, sources, folder], capture_output=True, check=True)
+
+    try:
+        made = _kept("compiled", b"".join([script.read_bytes(), *python.values()]), run)
+    except (FileNotFoundError, subprocess.CalledProcessError):
+        print("Note: the site works, but with Node.js 18 or newer here it would start sooner.")
+        return {}
+    return {path.name: path.read_bytes() for path in made}
+
+
+def _kept(what: str, identity: bytes, make: Callable[[Path], None]) -> list[Path]:
+    """The files that `make` puts into a folder, now or in an earlier build."""
     from platformdirs import user_cache_path
 
-    key = hashlib.sha256(" ".join(command[1:]).encode()).hexdigest()[:12]
-    kept = user_cache_path("wordgrid", ensure_exists=True) / f"{what}-{key}"
+    cache = user_cache_path("wordgrid", ensure_exists=True)
+    kept = cache / f"{what}-{hashlib.sha256(identity).hexdigest()[:12]}"
     if not any(kept.glob("*")):
-        if if_missing:
-            raise UserError(if_missing)
-        print(f"Fetching {what} for the site, once …", flush=True)
-        with tempfile.TemporaryDirectory(dir=kept.parent) as scratch:
+        with tempfile.TemporaryDirectory(dir=cache) as scratch:
             (draft := Path(scratch, "files")).mkdir()
-            done = subprocess.run([*command, draft], cwd=scratch, capture_output=True)
-            if done.returncode:
-                said = done.stderr.decode(errors="replace").strip().splitlines() or [""]
-                cause = next((line for line in said if "error" in line.lower()), said[-1])
-                raise UserError(
-                    f"The site's {what} could not be fetched ({cause[:200]}). "
-                    "Check your connection, and build again."
-                )
+            make(draft)
             if not any(kept.glob("*")):  # or another build was quicker
                 draft.replace(kept)
     return sorted(kept.iterdir())
+
+
+def _fetch(what: str, command: Sequence[str | Path]) -> None:
+    print(f"Fetching the site's {what}, once …", flush=True)
+    done = subprocess.run(command, cwd=command[-1], capture_output=True)
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip().splitlines() or [""]
+        cause = next((line for line in said if "error" in line.lower()), said[-1])
+        raise UserError(
+            f"The site's {what} could not be fetched ({cause[:200]}). "
+            "Check your connection, and build again."
+        )
 
 
 def _runtime(archive: Path) -> dict[str, bytes]:
