@@ -99,6 +99,13 @@ def test_what_is_no_web_address_is_refused(typed, tmp_path):
         read_settings(tmp_path)
 
 
+def test_an_address_at_the_end_of_the_settings_is_not_ignored(tmp_path):
+    settings = (REPOSITORY / "wordgrid.toml").read_text("utf-8")
+    (tmp_path / "wordgrid.toml").write_text(f'{settings}site = "https://example.edu/"', "utf-8")
+    with pytest.raises(UserError, match="above every"):
+        read_settings(tmp_path)
+
+
 @pytest.mark.parametrize(
     ("lack", "sentence"),
     [

@@ -68,7 +68,9 @@ def _build_site(chosen: list[Assignment], folder: Path, tools: Tools) -> None:
         "and open the address that it prints."
     )
     if not chosen[0].settings.site:
-        print(f'For Colab, put site = "ITS ADDRESS" into {SETTINGS_FILE}, and build again.')
+        print(
+            f'For Colab, put site = "ITS ADDRESS" at the top of {SETTINGS_FILE}, and build again.'
+        )
 
 
 def _build(assignment: Assignment, for_gradescope: bool) -> None:

@@ -55,6 +55,8 @@ def read_settings(root: Path) -> Settings:
         _check_table(own, _ASSIGNMENT_KEYS, f"assignments.{toml_key(name)}")
     for table in (values, *assignments.values()):
         table["extensions"] = {".".join(keys): v for keys, v in _lines(table.get("extensions", {}))}
+    if any("site" in values.get(table, ()) for table in ("limits", "mending", "deadline")):
+        raise UserError(f"{SETTINGS_FILE}: move the line site = … above every [section].")
     if site := values.get("site"):
         values["site"] = _site_address(site)
     private = _add_extensions(values, _read_toml(root / EXTENSIONS_FILE))
