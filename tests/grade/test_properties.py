@@ -11,6 +11,7 @@ from support import WORD_SEARCH
 
 from wordgrid.checking.calls import Opaque, Outcome, Problem, Trace
 from wordgrid_course.notebooks.masters import read_master
+from wordgrid_course.notebooks.portable import with_pictures_inline
 from wordgrid_course.notebooks.reading import Unreadable, read_notebook
 from wordgrid_course.notebooks.statements import read_code
 from wordgrid_course.sandbox.program import repaired
@@ -94,5 +95,8 @@ def test_every_answer_is_run_whatever_happens_to_the_other_cells(work, master, d
 def test_the_starter_code_is_worked_out_as_nbgrader_releases_it(built):
     for path in built.master_notebooks():
         released = read_notebook((built.release / path.name).read_bytes()).cells
-        ours = read_master(path).cells
-        assert [cell.released.strip() for cell in ours] == [c.source.strip() for c in released]
+        ours = [
+            with_pictures_inline(cell.released, cell.json.get("attachments", {}))
+            for cell in read_master(path).cells
+        ]
+        assert [text.strip() for text in ours] == [cell.source.strip() for cell in released]

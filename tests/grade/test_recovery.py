@@ -20,7 +20,7 @@ from uploads_support import (
 
 from wordgrid_course.errors import UserError
 from wordgrid_course.grade.records import fingerprint
-from wordgrid_course.notebooks.reading import Unreadable, open_notebook
+from wordgrid_course.notebooks.reading import Unreadable, open_notebook, read_notebook
 from wordgrid_course.submissions.folder import Submission
 from wordgrid_course.submissions.recovery import recover
 
@@ -97,7 +97,7 @@ def cut_right_after_the_last_answer(work):
 def cut_within_a_given_cell_and_within_a_character(work):
     work.files[WORD_SEARCH] = cut(saved(work.first), "to draw your an")
     data = saved(work.second)
-    work.files[BOGGLE] = data[: data.rindex("■".encode()) + 1] + bytes(100)
+    work.files[BOGGLE] = data[: data.rindex("▸ Restart Kernel.".encode()) + 1] + bytes(100)
 
 
 @case("cut short", "answers may be lost", findWords=0)
@@ -221,8 +221,9 @@ def test_an_export_gives_back_the_code_cells(built, tmp_path, export):
     work = Work(built, tmp_path)
     for notebook in (work.first, work.second):
         read = recover("a.py", export(notebook), built.masters())
-        assert [cell.source.strip() for cell in read.cells if cell.kind == "code"] == [
-            cell["source"].strip() for cell in notebook["cells"] if cell["cell_type"] == "code"
+        saved_cells = read_notebook(saved(notebook)).cells
+        assert [c.source.strip() for c in read.cells if c.kind == "code" and c.source] == [
+            c.source.strip() for c in saved_cells if c.kind == "code"
         ]
 
 
@@ -230,8 +231,9 @@ def test_an_export_gives_back_the_code_cells(built, tmp_path, export):
 def test_wherever_a_file_is_cut_its_cells_are_whole_and_a_loss_is_flagged(built, tmp_path, write):
     work, masters = Work(built, tmp_path), built.masters()
     for cell in work.first["cells"]:
-        cell.pop("attachments", None)
-    data, sources = write(work.first), [cell["source"] for cell in work.first["cells"]]
+        cell["source"] = re.sub(r"data:image[^)]*", "", cell["source"])
+    data = write(work.first)
+    sources = [cell.source for cell in read_notebook(data).cells]
     for length in range(data.index(b"def getColumns"), len(data), 97):
         read = recover("a.ipynb", data[:length], masters)
         assert [cell.source for cell in read.cells] == sources[: len(read.cells)]

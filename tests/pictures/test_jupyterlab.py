@@ -51,7 +51,7 @@ def session(built, tmp_path_factory):
 def test_the_word_search_notebook(session):
     page, lab, answers = session
     lab.open_notebook(page, "1_word_search.ipynb")
-    shows_a_picture(page.locator(".jp-MarkdownCell img").first)
+    shows_a_picture(page.locator(".jp-RenderedMarkdown img").first)
     for name in ("getColumns", "findHorizontal", "findWords"):
         fill_in(page, f"def {name}(", answers[name])
     command(page, "notebook:run-all-cells")

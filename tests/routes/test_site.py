@@ -108,10 +108,10 @@ def test_a_student_works_on_the_site_and_gets_their_marks(published, tmp_path):
         # Nobody presses Save. Then the site is rebuilt with other words, and moved.
         type_into(page, "printGrid_try", "# typed last")
         page.wait_for_function("() => !window.jupyterapp.shell.currentWidget.context.model.dirty")
-        with editing(assignment.source / WORD_SEARCH) as cells:
+        with editing(assignment.release / WORD_SEARCH) as cells:
             cells["title"]["source"] += "\n\nSecond edition."
         moved = shutil.copytree(site, site.with_name("moved"))
-        run(assignment.root, "build", "--site", moved)
+        build_site([assignment], moved, tools.fetch_tools())
         for go in (page.reload, lambda: page.goto(f"{host.address}~staff/moved/")):
             go()
             wait_for_notebook(page)
