@@ -27,6 +27,7 @@ _OFFLINE = [
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 ]
+_LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 _SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false"},
     # Every cell stays in the page, so that tests can find it without scrolling.
@@ -48,11 +49,11 @@ def chromium(width=1300, height=1000, profile=None):
         path = shutil.which("chromium") or (bundled if Path(bundled).exists() else None)
         require(path, "Chromium is not installed; run `playwright install chromium`")
         screen = {"viewport": {"width": width, "height": height}}
+        how = {"executable_path": path, "args": [_LOOPBACK_ONLY]}
         if profile:
-            launch = playwright.chromium.launch_persistent_context
-            browser = launch(profile, executable_path=path, **screen)
+            browser = playwright.chromium.launch_persistent_context(profile, **how, **screen)
         else:
-            browser = playwright.chromium.launch(executable_path=path)
+            browser = playwright.chromium.launch(**how)
         try:
             page = browser.new_page() if profile else browser.new_page(**screen)
             page.set_default_timeout(PATIENCE_SECONDS * 1000)

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest import mock
 
 from wordgrid_course.cli import main
 from wordgrid_course.course.assignment import Assignment
@@ -33,6 +34,8 @@ def wordgrid(folder, *arguments):
     """Runs the command in this process. Returns its exit code and all that it printed."""
     output = io.StringIO()
     with (
+        # The rubric's table of typical mistakes doubles a build's time, and has tests of its own.
+        mock.patch("wordgrid_course.catalogue.typical.typical_marks", return_value=()),
         contextlib.chdir(folder),
         contextlib.redirect_stdout(output),
         contextlib.redirect_stderr(output),

@@ -12,7 +12,7 @@ from browser import chromium, jupyterlab, open_cells, press, require, says, show
 from marking_support import source
 from playwright.sync_api import expect
 from site_support import hosting
-from support import BOGGLE, REPOSITORY, WORD_SEARCH
+from support import BOGGLE, REPOSITORY, WORD_SEARCH, editing
 
 from wordgrid_course.build.generate import generate_release
 from wordgrid_course.course.settings import read_settings
@@ -142,6 +142,13 @@ def test_a_picture_that_an_instructor_pasted_is_put_inline():
     assert with_pictures_inline(f"{text} (attachment:gone)", attachments) == (
         f"{inline} (attachment:gone)"
     )
+
+
+def test_a_picture_that_cannot_be_put_inline_stays_attached(assignment, tmp_path):
+    with editing(assignment.source / BOGGLE) as cells:
+        cells["title"]["source"] = "![A board][it]\n\n[it]: attachment:opening-board.png"
+    release = generate_release(assignment, tmp_path / "release", record=False)
+    assert "opening-board.png" in open_notebook(release / BOGGLE)["cells"][0]["attachments"]
 
 
 def test_the_widgets_work_in_colabs_versions(colab, tmp_path):

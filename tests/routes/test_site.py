@@ -57,11 +57,8 @@ def is_shown(image):
 def test_a_student_works_on_the_site_and_gets_their_marks(published, tmp_path):
     assignment, site = published
     with hosting(site.parents[1]) as host, chromium(1280, 720) as page:
-        elsewhere, errors = [], []
-        page.context.route(
-            lambda url: not url.startswith(host.address),
-            lambda route: (elsewhere.append(route.request.url), route.abort()),
-        )
+        asked, errors = [], []
+        page.context.on("request", lambda request: asked.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(f"{host.address}~staff/cs%201/")
         wait_for_notebook(page)
@@ -127,7 +124,9 @@ def test_a_student_works_on_the_site_and_gets_their_marks(published, tmp_path):
         expect(page.locator(".jp-Notebook:visible")).to_contain_text("Second edition.")
         command(page, "docmanager:open", path=WORD_SEARCH)
         expect(text_of(page, "printGrid_try")).to_have_text("# typed last")
-        assert (elsewhere, errors) == ([], [])
+        assert any(url.endswith(".wasm") for url in asked), "the kernel's requests are seen too"
+        own = host.address, f"blob:{host.address}", "data:"
+        assert ([url for url in asked if not url.startswith(own)], errors) == ([], [])
 
     run(assignment.root, "collect", handed_in, "--student", "sample-01")
     run(assignment.root, "grade")

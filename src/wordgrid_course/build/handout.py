@@ -36,7 +36,9 @@ def _make_portable(cells: list[Any], finder_lines: str) -> None:
         setup.source = finder_lines + without_finder(setup.source)
     for cell in cells:
         if not role(cell).get("solution"):
-            cell.source = with_pictures_inline(cell.source, cell.pop("attachments", {}))
+            cell.source = with_pictures_inline(cell.source, cell.get("attachments", {}))
+        if "attachment:" not in cell.source:
+            cell.pop("attachments", None)
         if "checksum" in role(cell):
             role(cell)["checksum"] = compute_checksum(cell)
 

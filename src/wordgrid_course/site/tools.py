@@ -75,7 +75,7 @@ def compiled(python: Mapping[str, bytes]) -> dict[str, bytes]:
     try:
         made = _kept("compiled", b"".join([script.read_bytes(), *python.values()]), run)
     except (FileNotFoundError, subprocess.CalledProcessError):
-        print("Note: the site works, but with Node.js 18 or newer here it would start sooner.")
+        print("Note: the site works, but with a recent Node.js here it would start sooner.")
         return {}
     return {path.name: path.read_bytes() for path in made}
 
