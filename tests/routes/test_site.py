@@ -222,6 +222,8 @@ def test_a_rebuild_keeps_other_assignments_and_the_instructors_own_files(tmp_pat
     assert "with boggle, wordsearch" in run(root, "build", "--assignment", "boggle", "--site", site)
     assert {path.parent.name for path in site.glob("files/*/*.ipynb")} == {"boggle", "wordsearch"}
     assert (site / "static/pyodide/pyodide.asm.wasm").stat().st_mtime_ns == runtime
+    config = json.loads((site / "jupyter-lite.json").read_bytes())["jupyter-config-data"]
+    assert config["firstNotebook"] == f"wordsearch/{WORD_SEARCH}"
     assert (site / "CNAME").read_text() == "cs1.example.edu"
 
 

@@ -26,6 +26,7 @@ def site_files(
 ) -> dict[str, bytes]:
     """`contents` is what the file browser lists, and `library` is the students' package."""
     python, kernel = site_python(tools, library)
+    notebooks = [name for name in contents if name.endswith(".ipynb")]
     page = {
         # Students' work is stored under this name. The default holds the site's path, so a site
         # that moved would show the blank starter.
@@ -34,7 +35,7 @@ def site_files(
         "settingsOverrides": _SETTINGS,
         # These are for bar.js.
         "exposeAppInBrowser": True,
-        "firstNotebook": next(name for name in contents if name.endswith(".ipynb")),
+        "firstNotebook": min(notebooks, key=lambda name: ("/" in name, name.rpartition("/")[2])),
         "rebuiltFiles": [LIBRARY_WHEEL, "api/contents/all.json", "jupyter-lite.json"],
     }
     files = _built(tools, contents, page) | python
