@@ -9,6 +9,7 @@ import pytest
 from support import BOGGLE, REPOSITORY, WORD_SEARCH, editing, nbgrader, refused, run, wordgrid
 
 from wordgrid_course.catalogue.typical import typical_section
+from wordgrid_course.cli import main
 from wordgrid_course.demo.submissions import master_answers, submit
 from wordgrid_course.gradebook.marks import read_marks
 from wordgrid_course.notebooks.reading import open_notebook
@@ -46,6 +47,14 @@ def test_the_committed_release_is_fresh(built, name):
 def test_the_committed_rubric_is_fresh(built):
     fresh = built.rubric.read_text(encoding="utf-8") + typical_section(built)
     assert (REPOSITORY / "docs/rubric.md").read_text("utf-8") == fresh, "run wordgrid build"
+
+
+def test_build_says_what_typical_mistakes_earn_in_the_parts_that_are_there(assignment, monkeypatch):
+    (assignment.source / BOGGLE).unlink()
+    monkeypatch.chdir(assignment.root)
+    assert main(["build"]) == 0
+    rubric = assignment.rubric.read_text(encoding="utf-8")
+    assert "| Forwards only | 13 of 20 |" in rubric and "GameBoard" not in rubric
 
 
 def test_the_zip_has_no_answers_and_imports_only_what_students_have(built):

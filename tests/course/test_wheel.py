@@ -63,7 +63,6 @@ def test_every_file_that_the_demo_names_is_there(demo):
     assert len(named) == 6
     assert all((assignment.root.parent / name).is_file() for name in named)
     assert (assignment.root / "docs" / "instructor.md").is_file()
-    assert "| Forwards only | 13 of 20 |" in assignment.rubric.read_text(encoding="utf-8")
     assert "24 submissions" in ClassReport(assignment.root).marks().data
 
 
