@@ -21,7 +21,10 @@ class Overrun(BaseException):
 
     def first(self) -> "Overrun":
         """The code may have caught one, and been stopped again."""
-        return self.__context__.first() if isinstance(self.__context__, Overrun) else self
+        stop = self
+        while isinstance(stop.__context__, Overrun):
+            stop = stop.__context__
+        return stop
 
 
 class _Interrupt(Overrun):

@@ -9,7 +9,7 @@ from .style import PAPER
 
 _POINTS_TAKEN = {"M": 1, "L": 1, "Q": 2, "C": 3, "Z": 0}
 _ANCHORS = {0: "start", 0.5: "middle", 1: "end"}
-# matplotlib's font, and then its nearest kin on each system. None is wider.
+# matplotlib's font, and then its nearest kin on each system.
 _STYLE = (
     "text{white-space:pre;font-kerning:none;font-variant-ligatures:none;"
     "text-rendering:geometricPrecision;font-family:'DejaVu Sans',Verdana,'Noto Sans',sans-serif}"

@@ -2,7 +2,7 @@
 
 import atexit
 from contextlib import ExitStack
-from importlib.resources import as_file, files
+from pathlib import Path
 
 TEST_PUZZLE = [
     "----s-------",
@@ -32,10 +32,18 @@ FILLED_PUZZLE = [
     "cmwpullcdzpl",
 ]
 
-# When the library is imported from the students' zip, the list is a temporary copy.
-_copies = ExitStack()
-atexit.register(_copies.close)
+
+def _word_list() -> Path:
+    """When the library is imported from the students' zip, a temporary copy."""
+    if (path := Path(__file__).resolve().parents[1] / "data" / "longwords.txt").exists():
+        return path
+    from importlib.resources import as_file, files  # slow to import
+
+    atexit.register((copies := ExitStack()).close)
+    return copies.enter_context(as_file(files("wordgrid") / "data" / path.name))
+
+
 # A str, so that it prints and concatenates like any file name a student has met.
-LONG_WORDS = str(_copies.enter_context(as_file(files("wordgrid") / "data" / "longwords.txt")))
+LONG_WORDS = str(_word_list())
 
 EXAMPLES = {"TEST_PUZZLE": TEST_PUZZLE, "TEST_WORDS": TEST_WORDS, "LONG_WORDS": LONG_WORDS}

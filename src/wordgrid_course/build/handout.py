@@ -43,6 +43,10 @@ def _make_portable(cells: list[Any], finder_lines: str) -> None:
             role(cell)["checksum"] = compute_checksum(cell)
 
 
+def students_library() -> dict[str, bytes]:
+    return files_under(Path(wordgrid.__file__).parent, "wordgrid/")
+
+
 def students_zip(assignment: Assignment) -> bytes:
     return zipped(files_under(assignment.release, f"{assignment.name}/"))
 
@@ -50,7 +54,7 @@ def students_zip(assignment: Assignment) -> bytes:
 def finish_release(assignment: Assignment) -> None:
     if assignment.uses_kit:
         shutil.rmtree(assignment.release / "wordgrid", ignore_errors=True)
-        lay_out(files_under(Path(wordgrid.__file__).parent), assignment.release / "wordgrid")
+        lay_out(students_library(), assignment.release)
         write_atomically(assignment.trial_mark, "")
     write_atomically(assignment.students_zip, students_zip(assignment))
     write_atomically(assignment.rubric, rubric_markdown(assignment.parts()))

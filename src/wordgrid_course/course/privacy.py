@@ -41,9 +41,8 @@ def tracked_by_git(root: Path) -> list[str]:
 
 def open_to_git(root: Path, download: Path) -> list[str]:
     """A warning if `git add` would take students' work from this file or folder."""
-    if not _listed_by_git(
-        root, "--cached", "--others", "--exclude-standard", "--", download.resolve()
-    ):
+    not_ignored = "--cached", "--others", "--exclude-standard"
+    if not _listed_by_git(root, *not_ignored, "--", download.resolve()):
         return []
     return [f"Git does not ignore {download}. Move it out of the course before you commit."]
 
@@ -51,10 +50,7 @@ def open_to_git(root: Path, download: Path) -> list[str]:
 def _listed_by_git(root: Path, *options: str | Path) -> list[str]:
     command = ["git", "--literal-pathspecs", "ls-files", *options]
     try:
-        return (
-            subprocess.run(command, cwd=root, capture_output=True)
-            .stdout.decode(errors="replace")
-            .splitlines()
-        )
+        listed = subprocess.run(command, cwd=root, capture_output=True).stdout
     except OSError:  # no git
         return []
+    return listed.decode(errors="replace").splitlines()

@@ -6,12 +6,10 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import wordgrid
-
-from ..build.handout import students_zip
+from ..build.handout import students_library, students_zip
 from ..build.leaks import copied_secrets, stray_markers
 from ..course.assignment import ORIGINAL, Assignment
-from ..course.course import Course
+from ..course.course import STEPS, Course
 from ..errors import UserError
 from ..files import files_under, lay_out, write_atomically
 from ..notebooks.portable import SITE_KERNEL
@@ -27,8 +25,7 @@ _RESTART = "choose Kernel ▸ Restart Kernel"
 
 
 def require_site_folder(course: Course, folder: Path) -> None:
-    steps = ("source", "release", "submitted", "autograded", "feedback")
-    own = [course.state, course.root / "docs", *map(course.folder, steps)]
+    own = [course.state, course.root / "docs", *map(course.folder, STEPS)]
     place = folder.resolve()
     if course.root.resolve().is_relative_to(place) or any(map(place.is_relative_to, own)):
         raise UserError(
@@ -53,7 +50,7 @@ def build_site(built: Sequence[Assignment], folder: Path, tools: Tools) -> list[
     ]
     contents = {name: data for each in shown for name, data in _contents(each).items()}
     zips = {each.students_zip.name: students_zip(each) for each in shown}
-    library = files_under(Path(wordgrid.__file__).parent, "wordgrid/")
+    library = students_library()
     added = {n: data for n, data in files_under(folder).items() if n not in earlier}
     # The rest of the site is JupyterLite's and Python's own.
     _refuse_leaks([each for each in every if each.uses_kit], added, "in the site's folder")
@@ -96,7 +93,8 @@ def _replace(folder: Path, files: Mapping[str, bytes], earlier: set[str]) -> Non
     for name, data in files.items():
         if not (folder / name).is_file() or (folder / name).read_bytes() != data:
             write_atomically(folder / name, data)
+    outdated = earlier - files.keys()
     for path in sorted(folder.rglob("*")):
-        if path.relative_to(folder).as_posix() in earlier - files.keys():
+        if path.relative_to(folder).as_posix() in outdated:
             path.unlink()
     write_atomically(folder / _WRITTEN, "\n".join(sorted(files)))
