@@ -53,7 +53,8 @@ class Forwarder:
         # The notebook's functions. If a test deletes or replaces one, the student's code sees it.
         self.definitions: dict[str, Any] = {}
         self._callbacks: dict[Supervisor, list[Callable[..., Any]]] = defaultdict(list)
-        self._depth = 0
+        # The student's functions that are waiting for one of the test's, outermost first.
+        self._waiting: list[str] = []
 
     def look_up(self, name: str, is_definition: bool) -> Any:
         """A function or class is not fetched until it is used."""
@@ -82,12 +83,14 @@ class Forwarder:
         files: dict[str, bytes] = {}
         sent = tuple(self._with_file(operand, files) for operand in operands)
         named = {key: self._with_file(value, files) for key, value in keywords.items()}
-        seconds = self._runner.patience.seconds((remote.label, ""))
-        with self._runner.worker_for(self.part, remote.label) as worker:
+        # An inner call runs on the outer one's time, and is not to blame when that runs out.
+        timed = self._waiting[0] if self._waiting else remote.label
+        seconds = self._runner.patience.seconds((timed, ""))
+        with self._runner.worker_for(self.part, timed) as worker:
             pass
         rebound = self._rebound() if operation == "call" else {}
         request = self._pickled((sent, named, files, rebound), worker)
-        with self._runner.worker_for(self.part, remote.label) as worker:
+        with self._runner.worker_for(self.part, timed) as worker:
             worker.send(pickle.dumps(("operate", (remote.label, operation, request, seconds))))
             reply = worker.receive(seconds, functools.partial(self._answer, worker, remote.label))
             body, handle, after = fields(reply, object, object, list)
@@ -118,10 +121,10 @@ class Forwarder:
             remote.attach(worker, handle)
             given.append(StandIn(self, remote) if remote.worker else value)
         split = len(given) - len(names)
-        self._depth += 1
+        self._waiting.append(label)
         with Printed(MAX_TEXT) as printed:
             try:
-                if self._depth > _MAX_DEPTH:
+                if len(self._waiting) > _MAX_DEPTH:
                     raise RecursionError("the test's function was called too deep inside itself")
                 function, keywords = (
                     self._callbacks[worker][number],
@@ -134,7 +137,7 @@ class Forwarder:
                 kind = next(c for c in type(error).__mro__ if c.__module__ == "builtins")
                 answer = pickle.dumps((None, (kind.__name__, message_of(error)), printed.text, ()))
             finally:
-                self._depth -= 1
+                self._waiting.pop()
         return pickle.dumps(("answer", answer))
 
     def _pickled(self, value: Any, worker: Supervisor) -> bytes:

@@ -153,7 +153,7 @@ class Supervisor:
     def _exchange(self) -> bool:
         """Sends and receives what it can within a tick. Returns whether anything came."""
         try:
-            with contextlib.suppress(TimeoutError, BrokenPipeError):
+            with contextlib.suppress(TimeoutError, ConnectionError):
                 while self._outbox:
                     self._outbox = self._outbox[self._channel.send(self._outbox) :]
             data = self._channel.recv(1 << 18)

@@ -50,12 +50,14 @@ class Worker:
         os._exit(0)
 
     def _hold(self, kind: str, body: Any) -> None:
-        steps, self._reported_steps = self._timer.steps - self._reported_steps, self._timer.steps
-        self._held += messages.to_line(kind, body, steps)
+        with self._timer.writing:
+            before, self._reported_steps = self._reported_steps, self._timer.steps
+            self._held += messages.to_line(kind, body, self._reported_steps - before)
 
     def _flush(self) -> None:
-        while self._held:
-            del self._held[: os.write(self._replies, self._held)]
+        with self._timer.writing:
+            while self._held:
+                del self._held[: os.write(self._replies, self._held)]
 
     def _send(self, kind: str, body: Any) -> None:
         self._hold(kind, body)

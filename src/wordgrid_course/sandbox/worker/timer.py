@@ -42,6 +42,8 @@ class Timer:
     def __init__(self, namespace: dict[str, Any], send: Send) -> None:
         self._namespace = namespace
         self._send = send
+        # Held while a reply is written, so that the timer's own cannot split or repeat it.
+        self.writing = threading.Lock()
         self._builtins = vars(builtins)
         self._builtins[TICKS] = _UNLIMITED
 
@@ -88,7 +90,13 @@ class Timer:
 class SignalTimer(Timer):
     def __init__(self, namespace: dict[str, Any], send: Send) -> None:
         super().__init__(namespace, send)
-        signal.signal(signal.SIGPROF, lambda number, frame: self._out_of_time(frame))
+        signal.signal(signal.SIGPROF, self._ring)
+
+    def _ring(self, number: int, frame: FrameType | None) -> None:
+        if self.writing.locked():  # by the code that this interrupts, so waiting would not help
+            self._set(_TICK)
+        else:
+            self._out_of_time(frame)
 
     def _set(self, seconds: float) -> None:
         signal.setitimer(signal.ITIMER_PROF, seconds)
