@@ -7,8 +7,10 @@ from typing import Any
 
 from .checking.calls import literal
 from .checking.causes import NOT_ATTEMPTED, NOT_DEFINED
-from .checking.exact import ExactPart, calls_of
+from .checking.exact import ExactPart
 from .checking.finding import Finding
+from .checking.inputs import calls_of
+from .checking.own_parts import record_of
 from .checking.own_rules import rules_finding
 from .checking.part import DOCSTRING, RULES, Part, Rule, Trial
 from .checking.report import WIDTH, report_failure, report_pass
@@ -69,18 +71,24 @@ def checkRules(
     calls: str | Iterable[str] = (),
     recursion: bool = False,
 ) -> None:
-    """Checks how any function is written, by watching it run on each of the inputs.
+    """Checks how any function or method is written, by watching it run on each of the inputs.
 
     checkRules("countWords", [(["a b"], "a")], nestedLoop=True, calls="splitLine")
+    checkRules("Tree.total", [Tree(1, [Tree(2)])], recursion=True)
     A rule is kept if it is seen to hold on at least one input.
     """
-    namespace, made = sys._getframe(1).f_globals, calls_of(function, inputs)
-    rules = [NESTED_LOOP] * nestedLoop + [must_recurse(function)] * recursion
-    rules += [must_call(function, name) for name in ([calls] if isinstance(calls, str) else calls)]
+    namespace = sys._getframe(1).f_globals
+    made = calls_of(function, inputs, namespace)
+    name, callees = made[0].name, [calls] if isinstance(calls, str) else calls
+    rules = [NESTED_LOOP] * nestedLoop + [must_recurse(name)] * recursion
+    rules += [must_call(name, callee.rpartition(".")[2]) for callee in callees]
     session = Session.of(namespace, PARTS)
     if failure := _last_run_failed(session, namespace, ExactPart(function)):
-        report_failure(_stale(function, RULES, failure))
-    elif finding := rules_finding(session, made, rules, docstring):
+        finding: Finding | None = _stale(function, RULES, failure)
+    else:
+        finding = rules_finding(session, made, rules, docstring)
+    if finding:
+        record_of(namespace).note_broken_rule()
         report_failure(finding)
     else:
         report_pass(f"{function}, {RULES}", _kept(rules, docstring))
@@ -89,11 +97,20 @@ def checkRules(
 def showProgress(*parts: str) -> None:
     """Says which of these parts pass their visible checks, as in `showProgress("printGrid")`.
 
-    With no names, it covers every part that this notebook defines.
+    With no names, it covers every part that this notebook defines. If it covers all of those, the
+    parts that your instructor has added follow, going by their test cells that you have run.
     """
     namespace: dict[str, Any] = sys._getframe(1).f_globals
-    session = Session.of(namespace, PARTS, fresh=True)
-    for name in parts or [name for name in PARTS if name in namespace] or list(PARTS):
+    session, record = Session.of(namespace, PARTS, fresh=True), record_of(namespace)
+    defined = [name for name in PARTS if name in namespace]
+    own = [name for name in record.parts(session.source) if name not in PARTS]
+    names = [*(parts or defined)]
+    if all(name in names for name in defined) and (defined or not parts):
+        names += [name for name in own if name not in names]
+    for name in names or list(PARTS):
+        if name in own or (isinstance(name, str) and name in namespace and name not in PARTS):
+            print(record.progress(name, session.source))
+            continue
         try:
             part = named_part(PARTS, name)
         except ValueError as error:

@@ -1,17 +1,16 @@
 """What the kit adds to a running notebook: explained asserts, and "Watch this call"."""
 
-import ast
 import importlib
 import os
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from .cell_guard import CellGuard
 from .checking.asserts import WatchAsserts, example_of
-from .checking.calls import Call, Watch
+from .checking.calls import Watch
 from .checking.exact import ExactPart
+from .checking.own_parts import record_of
 from .checking.part import Case, Part, Trial
 from .checking.runs import RunLog
 
@@ -30,6 +29,7 @@ def join_notebook() -> None:
         log = RunLog(shell.user_ns)
         shell.events.register("pre_run_cell", log.pre_run_cell)
         shell.events.register("post_run_cell", log.post_run_cell)
+        shell.events.register("post_run_cell", record_of(shell.user_ns).post_run_cell)
         shell.events.register("post_run_cell", lambda ran: _after_assert(shell.user_ns, ran))
 
 
@@ -37,32 +37,23 @@ def offer_watch(namespace: dict[str, Any], part: Part, trial: Trial, is_known: b
     """`is_known` says that the trial's case holds the right answer."""
     from .replay.story import watch_for
 
-    _offer(namespace, None, part, watch_for(part, trial), trial.case if is_known else None, "")
+    _offer(namespace, part, watch_for(part, trial), trial.case if is_known else None)
 
 
 def _after_assert(namespace: dict[str, Any], ran: Any) -> None:
-    example = ran and ran.error_in_exec and example_of(ran.error_in_exec)
-    if example and example.tested:
-        name, code, wanted = example.tested
-        call = Call(name, ())
-        case = Case("", call, *wanted) if wanted else None
-        _offer(namespace, _as_function(code, namespace), ExactPart(name), Watch(call), case, code)
+    """Gives a failed test of the instructor's own what a failed check has."""
+    if not (ran and isinstance(ran.error_in_exec, Exception)):
+        return
+    if tested := record_of(namespace).part_in(ran.info):
+        from .mending.pointer import offer_pointer_for_asserts
+
+        offer_pointer_for_asserts(namespace, tested, record_of(namespace).tests_up_to(ran.info))
+    if (example := example_of(ran.error_in_exec)) and (call := example.tested):
+        case = Case("", call, example.values[0]) if example.values else None
+        _offer(namespace, ExactPart(call.name), Watch(call), case)
 
 
-def _as_function(code: str, namespace: dict[str, Any]) -> Callable[[], Any]:
-    """Runs the statements, and returns the value of the last."""
-    from .checking.step_recorder import UNWATCHED_FILE
-
-    *setup, last = map(ast.unparse, ast.parse(code).body)
-    made: dict[str, Callable[[], Any]] = {}
-    source = f"def call(): {'; '.join([*setup, f'return {last}'])}"
-    exec(compile(source, UNWATCHED_FILE, "exec"), namespace, made)
-    return made["call"]
-
-
-def _offer(
-    namespace: dict[str, Any], using: Any, part: Part, watch: Watch, case: Case | None, text: str
-) -> None:
+def _offer(namespace: dict[str, Any], part: Part, watch: Watch, case: Case | None) -> None:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if not hasattr(shell, "kernel") or os.environ.get("NBGRADER_EXECUTION"):
         return
@@ -71,4 +62,4 @@ def _offer(
         from .widgets.page import show
         from .widgets.replays import WatchButton
 
-        show(lambda: WatchButton(Code(part.name, namespace, using), part, watch, case, text))
+        show(lambda: WatchButton(Code(part.name, namespace), part, watch, case))

@@ -24,7 +24,8 @@ from wordgrid_course.course.course import Course
 from wordgrid_course.feedback.markdown import rendered
 from wordgrid_course.gradebook.opening import open_gradebook
 from wordgrid_course.marking.marked import answers_in
-from wordgrid_course.notebooks.masters import Master, _master_cell
+from wordgrid_course.notebooks.clearing import Clearing
+from wordgrid_course.notebooks.masters import master_from
 from wordgrid_course.notebooks.reading import notebook_from, open_notebook
 from wordgrid_course.report import ClassReport
 from wordgrid_course.submissions.rebuild import rebuild
@@ -35,7 +36,7 @@ PLACE = 6  # of the answer's cell
 
 
 def master_of(*cells):
-    return Master("lab", tuple(map(_master_cell, cells)), {})
+    return master_from("lab", {"cells": cells}, Clearing())
 
 
 def found(master, change):

@@ -1,43 +1,31 @@
 """Makes a plain `assert` say which call it made, what came back and what was expected.
 
-A watched statement runs inside a `with` that notes the values of its calls and operands. If it
-fails, the exception carries an `Example`. Nothing is evaluated twice.
+A watched statement runs inside a `with` that notes the values of its expressions. If it fails,
+the exception carries an `Example`. Nothing is evaluated twice.
 """
 
 import ast
 import builtins
 import copy
-import re
 import sys
 from collections import ChainMap
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from types import FrameType
 from typing import Any
 
-from .calls import literal
-from .pasteable import Pasteable, names_read, source_of
-from .plain import is_plain
+from .claims import Example, Seen
+from .outline import DEFINITIONS
+from .pasteable import Place, names_read
+from .plain import is_plain, to_plain
 from .report import example_lines
-from .wording import shorten
 
 _WATCHES_NAME = "__wordgrid_watches__"
 _EXAMPLE_NAME = "__wordgrid_example__"
 _SIMPLE = (ast.Assert, ast.Raise, ast.Expr, ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Return)
-_RESULT = ast.Name("result")
-_WATCHES: list["_Watch"] = []
-
-
-@dataclass(frozen=True)
-class Example:
-    """`lines` are those of the cell that it draws on. `actual` is empty if no result came.
-
-    `tested` is for a replay: a name, the call uncut, and the right value in a tuple, if known.
-    """
-
-    call: str
-    expected: str
-    actual: str
-    lines: frozenset[int]
-    tested: tuple[str, str, tuple[Any, ...]] | None = None
+_MOST_ITEMS = 200
+_WATCHES: list[Any] = []
 
 
 def example_of(error: BaseException) -> Example | None:
@@ -49,77 +37,92 @@ class WatchAsserts:
     """In a test every statement is watched; in a notebook, only asserts outside definitions."""
 
     def __init__(self, is_test: bool) -> None:
-        self._is_test = is_test
-        # The last statement that called the notebook's own code. Clear it to run a cell again.
-        self.history: list[_Watch] = []
+        self.is_test = is_test
+        # The statements of earlier tests, whose variables a later one may use.
+        self._above: list[ast.stmt] = []
+        # The statements in progress, and the latest to have called the notebook's own code.
+        self.running: list[Seen] = []
+        self.last: Seen | None = None
         vars(builtins)[_WATCHES_NAME] = _WATCHES
 
-    def visit(self, cell: ast.AST) -> ast.AST:
-        self.history.clear()
-        if self._is_test or any(isinstance(node, ast.Assert) for node in ast.walk(cell)):
-            self._watch_inside(cell, copy.deepcopy(cell))
+    def visit(self, cell: Any) -> Any:
+        self.last = None
+        if self.is_test or any(isinstance(node, ast.Assert) for node in ast.walk(cell)):
+            above = self._above if self.is_test else []
+            for number, written in enumerate(copy.deepcopy(cell.body)):
+                cell.body[number] = self._watched(cell.body[number], written, Place(list(above)))
+                above.append(written)
         return ast.fix_missing_locations(cell)
 
-    def _watch_inside(self, node: ast.AST, cell: ast.AST) -> None:
-        if (
-            isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
-            and not self._is_test
-        ):
-            return
+    def _watched(self, statement: Any, written: Any, place: Place) -> Any:
+        """`written` is the statement's untouched copy."""
+        if isinstance(statement, _SIMPLE if self.is_test else ast.Assert):
+            is_docstring = isinstance(getattr(statement, "value", None), ast.Constant)
+            is_idle = is_docstring and isinstance(statement, ast.Expr)
+            return statement if is_idle else _Watch(self, written, place).around(statement)
+        if isinstance(statement, DEFINITIONS) and not self.is_test:
+            return statement
         for name in ("body", "orelse", "finalbody", "handlers", "cases"):
-            block = getattr(node, name, None)
-            if not isinstance(block, list):
-                continue
-            written = copy.deepcopy(block)
-            for place, statement in enumerate(block):
-                if isinstance(statement, _SIMPLE if self._is_test else ast.Assert):
-                    watch = _Watch(
-                        written[: place + 1], cell, self.history, is_noted=not self._is_test
-                    )
-                    block[place] = watch.around(statement)
-                else:
-                    self._watch_inside(statement, cell)
+            block, originals = getattr(statement, name, []), getattr(written, name, [])
+            start = _BlockStart(replace(place, outer=place.outer or written), originals)
+            for number, original in enumerate(originals):
+                inside = replace(start.place, before=originals[:number])
+                block[number] = self._watched(block[number], original, inside)
+            has_assert = any(isinstance(each, ast.Assert) for each in originals)
+            if (self.is_test or has_assert) and block and isinstance(block[0], ast.stmt):
+                after_docstring = isinstance(block[0], ast.Expr) and isinstance(
+                    written, DEFINITIONS
+                )
+                block.insert(after_docstring, _placed(f"{_handle(start)}.note()", block[0]))
+        return statement
+
+    def stopped(self) -> Example | None:
+        """The call that is being made at this moment."""
+        with suppress(Exception):
+            return next(filter(None, (seen.unfinished() for seen in self.running[::-1])), None)
+        return None
+
+
+class _BlockStart:
+    """Notes the plain values that a block begins with, since its statements may change them."""
+
+    def __init__(self, place: Place, block: Sequence[ast.AST]) -> None:
+        self._values: dict[str, Any] = {}
+        self.place = replace(place, values=self._values)
+        self._names = set().union(*map(names_read, block)) & place.variables if block else set()
+
+    def note(self) -> None:
+        names = _names_in(sys._getframe(1))
+        self._values.clear()
+        for name in (name for name in self._names if name in names):
+            if is_plain(copied := to_plain(names[name], _MOST_ITEMS)) and is_plain(names[name]):
+                self._values[name] = copied
 
 
 class _Watch:
-    """One statement, the last of its `block` so far. `history` is shared by a cell's watches."""
-
-    def __init__(
-        self, block: list[ast.stmt], cell: ast.AST, history: list["_Watch"], is_noted: bool
-    ) -> None:
-        *self._before, self._statement = block
-        self._cell, self._history, self._is_noted = cell, history, is_noted
-        self._sides = _sides(self._statement)
-        self._nodes = list(ast.walk(self._statement))
+    def __init__(self, watcher: WatchAsserts, written: ast.stmt, place: Place) -> None:
+        self._watcher, self._written, self._place = watcher, written, place
+        self._nodes = list(ast.walk(written))
         self._values: dict[ast.AST, Any] = {}
-        self._code = Pasteable(self._statement, self._before, cell)
 
     def around(self, statement: ast.stmt) -> ast.stmt:
-        _WATCHES.append(self)
-        me = f"{_WATCHES_NAME}[{len(_WATCHES) - 1}]"
-        numbers = {
-            node: number
-            for number, node in enumerate(ast.walk(statement))
-            if isinstance(node, ast.Call) or self._nodes[number] in self._sides
-        }
-
-        def placed(source: str, where: ast.AST) -> Any:
-            (made,) = ast.parse(source).body
-            for part in ast.walk(made):
-                ast.copy_location(part, where)
-            return made
+        me = _handle(self)
+        numbers = {node: number for number, node in enumerate(ast.walk(statement))}
 
         class Noting(ast.NodeTransformer):
-            def visit(self, node: ast.AST) -> ast.AST:
-                self.generic_visit(node)
-                if node not in numbers:
+            def visit(self, node: Any) -> Any:
+                if not isinstance(node, ast.JoinedStr):
+                    self.generic_visit(node)
+                is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+                is_value = isinstance(node, ast.expr) and not isinstance(node, ast.Starred)
+                if not (is_read and is_value):
                     return node
-                noted: ast.Call = placed(f"{me}.note({numbers[node]})", node).value
-                noted.args.append(node)  # type: ignore[arg-type]
+                noted = _placed(f"{me}.note({numbers[node]})", node).value
+                noted.args.append(node)
                 return noted
 
-        watched: ast.With = placed(f"with {me}: pass", statement)
-        watched.body = [Noting().visit(statement)]  # type: ignore[list-item]
+        watched: ast.With = _placed(f"with {me}: pass", statement)
+        watched.body = [Noting().visit(statement)]
         return watched
 
     def note(self, number: int, value: Any) -> Any:
@@ -127,120 +130,44 @@ class _Watch:
         return value
 
     def __enter__(self) -> None:
-        frame = sys._getframe(1)
-        self._values, self._names = {}, ChainMap(frame.f_locals, frame.f_globals)
-        self._code.note_variables(self._names)
+        self._values = {}
+        seen = Seen(self._written, self._place, self._values, _names_in(sys._getframe(1)))
+        self._watcher.running.append(seen)
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if any(self._is_own(node) for node in self._values):
-            self._history[:] = [self]
+        watcher = self._watcher
+        seen = watcher.running.pop()
+        if watcher.is_test and any(call in seen.values for call in seen.own_calls(self._written)):
+            watcher.last = seen
         if error is None or example_of(error):
             return
-        if example := self._example(error):
-            vars(error)[_EXAMPLE_NAME] = example
-            if self._is_noted and isinstance(error, AssertionError) and example.actual:
-                error.add_note(
-                    "\n".join(example_lines(example.call, example.expected, example.actual))
-                )
+        with suppress(Exception):  # explaining a failure must never take its place
+            vars(error)[_EXAMPLE_NAME] = example = self._example(seen, error)
+            if example and example.actual and not watcher.is_test:
+                lines = example_lines(example.call, example.expected, example.actual)
+                error.add_note("\n".join(lines))
 
-    def _is_own(self, node: ast.AST) -> bool:
-        """Whether this is a call of a function or method that is defined in the notebook."""
-        owner = node.func if isinstance(node, ast.Call) else None
-        while isinstance(owner, ast.Attribute | ast.Subscript | ast.Call):
-            owner = owner.func if isinstance(owner, ast.Call) else owner.value
-        value = self._names.get(owner.id) if isinstance(owner, ast.Name) else None
-        return getattr(value, "__module__", None) == "__main__"
-
-    def _example(self, error: BaseException) -> Example | None:
-        if self._sides and all(side in self._values for side in self._sides):
-            return self._compared() if isinstance(error, AssertionError) else None
-        calls = [node for node in self._nodes if isinstance(node, ast.Call) and self._is_own(node)]
-        # Of the calls that have not returned, the first to have started ends first.
-        begun = min((c for c in calls if c not in self._values), key=_end, default=None)
-        if begun and (hasattr(error, "problem") or self._is_noted):
-            return self._made(begun, self._written_result(begun), "")
+    def _example(self, seen: Seen, error: BaseException) -> Example | None:
+        last = self._watcher.last
+        if isinstance(error, AssertionError) and (compared := seen.compared(last)):
+            return compared
+        if error.__traceback__ and error.__traceback__.tb_next and (begun := seen.unfinished()):
+            return begun
         # The test itself gave up, as on a result of the wrong type.
-        return self._last_call(self._cell)
-
-    def _last_call(self, within: ast.AST) -> Example | None:
-        lines = {getattr(node, "lineno", 0) for node in ast.walk(within)}
-        for watch in self._history:
-            if watch._statement.lineno in lines:
-                last = [node for node in watch._values if watch._is_own(node)][-1]
-                example = watch._made(last, "", _shown(watch._values[last]))
-                return replace(example, lines=example.lines | set(range(self._statement.lineno)))
-        return None
-
-    def _written_result(self, call: ast.Call) -> str:
-        """The literal that the call is asserted to equal, if there is one."""
-        match self._statement:
-            case ast.Assert(test=ast.Compare(left=left, ops=[ast.Eq()], comparators=[right])):
-                other = {left: right, right: left}.get(call)
-                return shorten(source_of(other)) if other and not names_read(other) else ""
-        return ""
-
-    def _compared(self) -> Example | None:
-        tested, *other = sorted(self._sides, key=self._is_students, reverse=True)
-        if isinstance(tested, ast.Constant):
-            return None
-        test = getattr(self._statement, "test", None)
-        wanted: tuple[Any, ...] = ()
-        if not other:
-            expected = str(test is tested)
-            wanted = (test is tested,) * isinstance(self._values[tested], bool)
-        elif not isinstance(test, ast.Compare) or isinstance(test.ops[0], ast.Eq | ast.Is):
-            expected = _shown(self._values[other[0]])
-            wanted = (self._values[other[0]],) * is_plain(self._values[other[0]])
-        else:
-            given = ast.Name(_shown(self._values[other[0]]))
-            left, right = (_RESULT, given) if tested is test.left else (given, _RESULT)
-            expected = f"a result such that {ast.unparse(ast.Compare(left, test.ops, [right]))}"
-        block = self._code.block_behind(tested)
-        if block and not self._is_students(tested)[0] and (last := self._last_call(block)):
-            # As when the call's printing was captured.
-            actual = (
-                f"{_shown(self._values[tested])}\n(the test reads this from {source_of(tested)})"
-            )
-            return replace(last, expected=expected, actual=actual)
-        inner = [
-            n for n in ast.walk(tested) if n is not tested and n in self._values and self._is_own(n)
-        ]
-        gave = [f"({source_of(n)} gave {_shown(self._values[n])})" for n in inner[:1]]
-        return self._made(
-            tested, expected, "\n".join([_shown(self._values[tested]), *gave]), wanted
-        )
-
-    def _is_students(self, side: ast.expr) -> tuple[bool, bool]:
-        nodes = [node for each in (side, *self._code.setup_for(side)) for node in ast.walk(each)]
-        return any(map(self._is_own, nodes)), bool(names_read(side))
-
-    def _made(self, node: Any, expected: str, actual: str, wanted: tuple[Any, ...] = ()) -> Example:
-        code, name = self._code.text(node), source_of(node.func if self._is_own(node) else node)
-        tested = (shorten(name, 60), code, wanted) if self._is_students(node)[0] else None
-        return Example(shorten(code, 1000), expected, actual, self._code.lines(node), tested)
+        return last.last_call() if last else None
 
 
-def _sides(statement: ast.stmt) -> list[ast.expr]:
-    """What a statement compares, or the one thing that it asserts."""
-    match statement:
-        case ast.Assert(test=ast.Compare(left=left, comparators=[right])):
-            return [left, right]
-        case ast.Assert(test=ast.UnaryOp(op=ast.Not(), operand=only) | only):
-            return [only]
-        case (
-            ast.Expr(value=ast.Call(func=function, args=[left, right, *_]))
-            | ast.Assign(value=ast.Call(func=function, args=[left, right, *_]))
-        ) if re.search(r"(?i)assert_?(almost_?)?equal$", ast.unparse(function)):
-            return [left, right]
-    return []
+def _names_in(frame: FrameType) -> ChainMap[str, Any]:
+    return ChainMap(frame.f_locals, frame.f_globals)
 
 
-def _end(node: ast.Call) -> tuple[int, int]:
-    return node.end_lineno or 0, node.end_col_offset or 0
+def _handle(watch: object) -> str:
+    _WATCHES.append(watch)
+    return f"{_WATCHES_NAME}[{len(_WATCHES) - 1}]"
 
 
-def _shown(value: object) -> str:
-    try:
-        return shorten(literal(value))
-    except BaseException:  # its repr is the student's own code
-        return "(a value that cannot be shown)"
+def _placed(source: str, where: ast.AST) -> Any:
+    (made,) = ast.parse(source).body
+    for part in ast.walk(made):
+        ast.copy_location(part, where)
+    return made

@@ -4,8 +4,9 @@ In a kernel, a `LocalRunner` makes the calls. The grader puts a runner of its ow
 to a confined worker, into the test cells' namespace under `RUNNER_NAME`.
 """
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Protocol
 
 RUNNER_NAME = "__wordgrid_runner__"
@@ -19,13 +20,24 @@ class TextFile:
 
 
 @dataclass(frozen=True)
+class Written:
+    """An argument that is no plain data. It is unpickled if it is `packed`, or else evaluated."""
+
+    text: str
+    packed: bytes = field(default=b"", repr=False)
+
+
+@dataclass(frozen=True)
 class Instance:
-    """`kind(argument)`, called `variable` in examples. No call may alter its attribute `fixed`."""
+    """`kind(argument)`, called `variable` in examples. No call may alter its attribute `fixed`.
+
+    An argument that is `Written` is the instance itself.
+    """
 
     kind: str
     argument: Any
-    variable: str
-    fixed: str
+    variable: str = ""
+    fixed: str = ""
 
 
 @dataclass(frozen=True)
@@ -34,12 +46,22 @@ class Call:
 
     `earlier` holds the arguments of calls made first, on the same instance; their results are
     dropped. The student's code gets copies of all arguments.
+
+    The statements of `setup` run first. An `expression` is evaluated in place of the call, and
+    `name` is then only what it is about. `by_value` describes the result as `by_value.py` does.
     """
 
     name: str
     args: tuple[Any, ...]
     on: Instance | None = None
     earlier: tuple[tuple[Any, ...], ...] = ()
+    setup: str = ""
+    expression: str = ""
+    by_value: bool = False
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.on.kind}.{self.name}" if self.on else self.name
 
     @property
     def inputs(self) -> tuple[Any, ...]:
@@ -52,15 +74,25 @@ class Call:
         return replace(self, args=(first, *rest))
 
     def code(self) -> str:
-        """The call as one line that a student can paste into the notebook."""
-        setup, callee = [], self.name
-        if self.on:
+        """The call as a student can paste it into the notebook."""
+        if self.expression:
+            return in_a_row([self.setup, self.expression])
+        setup, callee = [self.setup], self.name
+        if self.on and isinstance(self.on.argument, Written):
+            callee = f"{self.on.argument.text}.{self.name}"
+        elif self.on:
             owner = f"{self.on.kind}({literal(self.on.argument)})"
             if self.earlier:
                 setup, owner = [f"{self.on.variable} = {owner}"], self.on.variable
             callee = f"{owner}.{self.name}"
         calls = [f"{callee}({', '.join(map(literal, a))})" for a in (*self.earlier, self.args)]
-        return "; ".join(setup + calls)
+        return in_a_row(setup + calls)
+
+
+def in_a_row(statements: Sequence[str]) -> str:
+    """On one line, unless one of them has several."""
+    separator = "\n" if any("\n" in statement for statement in statements) else "; "
+    return separator.join(filter(None, statements))
 
 
 def literal(value: object) -> str:
@@ -70,6 +102,10 @@ def literal(value: object) -> str:
         if (blank := len(value.text) - len(rest)) > 8:
             return f'wordFile("\\n" * {blank} + {literal(rest)})'
         return f"wordFile({literal(value.text)})"
+    if isinstance(value, Written):
+        return value.text
+    if isinstance(value, float) and not math.isfinite(value):
+        return f'float("{value}")'
     if isinstance(value, list):
         return "[" + ", ".join(map(literal, value)) + "]"
     if isinstance(value, tuple):
@@ -91,6 +127,22 @@ class Opaque:
 
     def __repr__(self) -> str:
         return f"<{self.type_name} object>"
+
+
+@dataclass(frozen=True)
+class Made:
+    """Describes a value as `maker(*args, **keywords)`. An object has its attributes as keywords."""
+
+    maker: str
+    args: tuple[Any, ...]
+    keywords: dict[str, Any] = field(default_factory=dict)
+
+    def __hash__(self) -> int:
+        return hash(self.maker)
+
+    def __repr__(self) -> str:
+        named = (f"{name}={literal(item)}" for name, item in self.keywords.items())
+        return f"{self.maker}({', '.join([*map(literal, self.args), *named])})"
 
 
 @dataclass(frozen=True)
@@ -133,10 +185,10 @@ class Trace:
 class Outcome:
     """What a call did.
 
-    `value` is built only of None, bool, int, float, str, list, tuple, set, dict and Opaque.
+    `value` is built only of None, bool, int, float, str, list, tuple, set, dict, Opaque and Made.
     `changed` says that the call altered an argument or a fixed attribute, and `shared` that it
     returned the very list that one of its earlier calls had returned. `arguments` is a tuple of
-    the arguments afterwards, if the call changed any.
+    the inputs afterwards, if the call changed any or was given an object.
     """
 
     value: Any = None

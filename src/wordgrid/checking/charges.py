@@ -67,7 +67,9 @@ def charge(part: Part, trials: Sequence[Trial], hidden: bool) -> Charges:
 def is_unsteady(trials: Sequence[Trial]) -> bool:
     """Whether the first call, which is made twice, gave two answers."""
     first = trials[0]
-    return not first.right and not first.outcome.problem and first.previous != first.outcome.value
+    answers = first.previous, first.outcome.value
+    differ = answers[0] != answers[1] and repr(answers[0]) != repr(answers[1])  # as NaN does not
+    return not first.right and not first.outcome.problem and differ
 
 
 def _cost(charges: Charges) -> tuple[int, bool]:

@@ -1,10 +1,11 @@
 """A part with nothing special about it: what the function does must equal what is expected."""
 
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Literal
 
-from .calls import Call, literal
+from .by_value import agree, by_value, revived, simplified
+from .calls import Opaque, literal
 from .causes import NO_RESULT
 from .part import Cause, Part, Trial
 from .plain import is_plain
@@ -28,19 +29,24 @@ class ExactPart(Part):
         self.name = self.title = name
         self.general = Cause(f"wrong-result {hint}", "wrong result", hint, specific=False)
         self.symptoms = NO_RESULT if judged == "value" else ()
-        self._key, self._judged = key or (lambda result: result), judged
-        self._is_keyed = key is not None
+        self._key, self._judged = key, judged
 
     def read(self, trial: Trial) -> Any:
         found = getattr(trial.outcome, self._judged)
-        return trial.args if self._judged == "arguments" and found is None else found
+        is_unchanged = self._judged == "arguments" and found is None
+        return trial.case.call.inputs if is_unchanged else found
 
     def is_right(self, trial: Trial) -> bool:
-        wanted = None if trial.expected is None else self._key(trial.expected)
+        wanted = self.keyed(trial.expected)
         try:
-            return _agree(None if trial.answer is None else self._key(trial.answer), wanted)
+            return agree(self.keyed(trial.answer), wanted)
         except Exception:  # the key cannot take what the student returned
             return False
+
+    def keyed(self, result: Any) -> Any:
+        if self._key is None or result is None:
+            return result
+        return by_value(self._key(revived(result)))
 
     def expected_text(self, trial: Trial) -> str:
         return self._text(trial.expected)
@@ -49,7 +55,11 @@ class ExactPart(Part):
         return self._text(trial.answer)
 
     def compared(self, trial: Trial) -> tuple[Any, Any] | None:
-        return None if self._is_keyed else (trial.expected, trial.answer)
+        with suppress(Exception):  # a description that a worker made up
+            pair = simplified(trial.expected), simplified(trial.answer)
+            is_told = is_plain(pair) or isinstance(trial.answer, Opaque)
+            return pair if is_told and self._key is None else None
+        return None
 
     def _text(self, result: Any) -> str:
         if self._judged == "printed":
@@ -62,29 +72,3 @@ class ExactPart(Part):
         """Of two equally long calls, the one with the smaller numbers is easier."""
         code = trial.case.call.code()
         return 1000 * len(code) + sum(int(digit) for digit in code if digit.isdecimal())
-
-
-def _agree(one: Any, other: Any) -> bool:
-    """Equal, but for the rounding that another order of arithmetic brings."""
-    if isinstance(one, list | tuple) and type(one) is type(other):
-        return len(one) == len(other) and all(map(_agree, one, other))
-    if isinstance(one, dict) and isinstance(other, dict):
-        return one.keys() == other.keys() and all(_agree(one[key], other[key]) for key in one)
-    if float in (type(one), type(other)) and {type(one), type(other)} <= {int, float}:
-        return math.isclose(one, other, abs_tol=1e-12)
-    return bool(one == other)
-
-
-def calls_of(function: object, inputs: Iterable[Any]) -> list[Call]:
-    """Each input is a tuple of arguments, or else the only argument."""
-    if not isinstance(function, str):
-        raise TypeError('Name the function in quotes, as in "double".')
-    calls = [Call(function, each if isinstance(each, tuple) else (each,)) for each in inputs]
-    if isinstance(inputs, str | tuple) or not calls:
-        raise TypeError("Give a list of inputs, with a tuple of arguments for each call.")
-    if not all(is_plain(call.args) for call in calls):
-        raise TypeError(
-            "Inputs must be made of numbers, strings, lists, tuples, sets and dicts. "
-            "To pass an object or a function, use an assert."
-        )
-    return calls

@@ -8,11 +8,13 @@ import linecache
 import sys
 import traceback
 from collections.abc import Callable, Iterable
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, Protocol
 
-from .calls import Call, Outcome, Problem, TextFile
+from .by_value import by_value
+from .calls import Call, Outcome, Problem, TextFile, Written, literal
 from .guard import Overrun
+from .inputs import made_from
 from .own_code import is_students
 from .plain import MAX_TEXT, to_plain
 from .printed import Printed
@@ -44,6 +46,7 @@ class Invocation:
         self.files: list[str] = []
         self.changed = self.shared = False
         self.arguments: Any = None
+        self._scope = namespace
 
     def outcome(self, limited: Callable[[Callable[[], Any]], Any]) -> Outcome:
         """Only KeyboardInterrupt escapes, so that Jupyter's stop button keeps working."""
@@ -66,16 +69,14 @@ class Invocation:
         return function(*given)
 
     def _run(self) -> Any:
-        call, owner, function = self.call, None, self._using
-        if function is None:
-            function = look_up(self.namespace, call.on.kind if call.on else call.name)
-        if call.on:
-            owner = function(copy.copy(call.on.argument))
-            function = getattr(owner, call.name, None)
-            if function is None:
-                raise _Missing(
-                    f"{call.on.kind} has no method {call.name}. Is it indented in the class?"
-                )
+        call = self.call
+        target = self._using
+        if target is None:
+            target = look_up(self.namespace, call.on.kind if call.on else call.name)
+        if call.by_value:
+            return self._run_by_value(target)
+        owner = target(copy.copy(call.on.argument)) if call.on else None
+        function = self._method(owner) if call.on else target
         fixed = call.on.fixed if call.on else ""
         before = repr(getattr(owner, fixed, None))
         earlier = [function(*map(self._argument, args)) for args in call.earlier]
@@ -91,25 +92,66 @@ class Invocation:
         self.arguments = to_plain(tuple(given)) if self.changed else None
         return value
 
+    def _run_by_value(self, function: Any) -> Any:
+        call = self.call
+        if call.setup or call.expression:
+            self._scope = dict(self.namespace)  # so that its variables are not the notebook's
+        if call.expression:
+            sys.stdout = self.output
+            return by_value(self.make(self._evaluate, []))
+        exec(_compiled(call.setup, "exec"), self._scope)
+        inputs = [self._argument(each) for each in call.inputs]
+        before = by_value(tuple(inputs))
+        function, given = (self._method(inputs[0]), inputs[1:]) if call.on else (function, inputs)
+        sys.stdout = self.output
+        value = by_value(self.make(function, given))
+        after = by_value(tuple(inputs))
+        self.changed = after != before and literal(after) != literal(before)  # NaN is never equal
+        if self.changed or any(isinstance(each, Written) for each in call.inputs):
+            self.arguments = after
+        return value
+
+    def _evaluate(self) -> Any:
+        exec(_compiled(self.call.setup, "exec"), self._scope)
+        return eval(_compiled(self.call.expression, "eval"), self._scope)
+
+    def _method(self, owner: Any) -> Any:
+        assert self.call.on is not None
+        kind, name = self.call.on.kind, self.call.name
+        if (method := getattr(owner, name, None)) is None:
+            raise _Missing(f"{kind} has no method {name}. Is it indented in the class?")
+        return method
+
     def _argument(self, value: Any) -> Any:
         if type(value) is list:
             return [item if type(item) is str else self._argument(item) for item in value]
+        if isinstance(value, Written):
+            return made_from(value, self._scope)
         if isinstance(value, TextFile):
             self.files.append(write_temporary(value.text))
             return self.files[-1]
         return copy.deepcopy(value)
 
 
+@functools.lru_cache(maxsize=256)
+def _compiled(source: str, mode: str) -> CodeType:
+    return compile(source, "<the call>", mode)
+
+
 def look_up(namespace: dict[str, Any], name: str) -> Any:
     if name not in namespace:
-        names = {key.lower(): key for key, value in namespace.items() if callable(value)}
-        if close := difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.87):
-            raise _Missing(
-                f"{name} is not defined, but {names[close[0]]} is. "
-                "The name must be spelt exactly as in the task, capitals included."
-            )
-        raise _Missing(f"{name} is not defined. Run the cell that defines it first.")
+        raise _Missing(not_defined(name, [key for key in namespace if callable(namespace[key])]))
     return namespace[name]
+
+
+def not_defined(name: str, defined: Iterable[str]) -> str:
+    names = {other.lower(): other for other in defined if other != name}
+    if close := difflib.get_close_matches(name.lower(), names, n=1, cutoff=0.87):
+        return (
+            f"{name} is not defined, but {names[close[0]]} is. "
+            "The name must be spelt exactly as in the task, capitals included."
+        )
+    return f"{name} is not defined. Run the cell that defines it first."
 
 
 def observe(namespace: dict[str, Any], call: Call, limiter: Limiter, trace: bool) -> Outcome:

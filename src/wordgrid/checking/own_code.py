@@ -10,6 +10,8 @@ from typing import Any
 
 # Opens a source that is a file, and not a cell.
 MODULE_MARK = "# module\n"
+# Starts the file name of an instructor's test that runs beside the student's code.
+TEST_FILE = "<test "
 # Where decorators, methods, partial functions and properties keep the function inside them.
 _WRAPPED = ("__wrapped__", "__func__", "func", "fget")
 
@@ -19,7 +21,9 @@ def is_students(frame: FrameType, namespace: dict[str, Any]) -> bool:
 
 
 def _is_own(scope: dict[str, Any], code: CodeType, namespace: dict[str, Any]) -> bool:
-    return scope is namespace or _is_beside_notebook(code.co_filename, str(scope.get("__name__")))
+    if scope is namespace:
+        return not code.co_filename.startswith(TEST_FILE)
+    return _is_beside_notebook(code.co_filename, str(scope.get("__name__")))
 
 
 @functools.lru_cache(maxsize=1024)

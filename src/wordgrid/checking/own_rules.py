@@ -16,7 +16,7 @@ from .verdict import stopped_text, where_text
 def rules_finding(
     session: Session, calls: Sequence[Call], rules: Sequence[Rule], docstring: bool
 ) -> Finding | None:
-    part, source = ExactPart(calls[0].name), session.source
+    part, source = ExactPart(calls[0].full_name), session.source
 
     def finding(cause: Cause) -> Finding:
         return Finding(part.name, RULES, cause.id, cause.label, cause.hint, LAST_RANK + 1)

@@ -1,93 +1,120 @@
-"""Turns part of a test's statement into one line that gives the same value when it is pasted."""
+"""Turns part of a test's statement into code that gives the same value when it is pasted."""
 
 import ast
 import copy
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from .calls import literal
-from .plain import is_plain, to_plain
+from .calls import in_a_row, literal
+from .outline import DEFINITIONS
+
+_FIXED = (*DEFINITIONS, ast.Import, ast.ImportFrom)
 
 
-class Pasteable:
-    """`before` are the statements above it in its block.
+@dataclass
+class Place:
+    """Where a statement stands. `above` is the test code at the top level before it.
 
-    Those that the part depends on are quoted. A variable that they don't explain, such as a
-    loop's, is given the value that it had.
+    If it is inside the top-level statement `outer`, it follows those `before` it in its block,
+    which began with these plain `values`.
     """
 
-    def __init__(self, statement: ast.stmt, before: Sequence[ast.stmt], cell: ast.AST) -> None:
-        self._before = before
-        self._variables = {
-            node.arg if isinstance(node, ast.arg) else node.id
-            for node in ast.walk(cell)
-            if isinstance(node, ast.arg)
-            or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
-        }
-        self._unexplained = self._trace(statement)[1]
-        self._values: dict[str, Any] = {}
+    above: Sequence[ast.stmt]
+    outer: ast.stmt | None = None
+    before: Sequence[ast.stmt] = ()
+    values: Mapping[str, Any] = field(default_factory=dict)
 
-    def note_variables(self, names: Mapping[str, Any]) -> None:
-        """Before the statement runs, since the student's code may change them."""
-        found = {name: names[name] for name in self._unexplained if name in names}
-        self._values = {name: to_plain(value) for name, value in found.items() if is_plain(value)}
+    @property
+    def variables(self) -> set[str]:
+        """The names that the test sets, other than by a definition or import at its top level."""
+        inside = list(ast.walk(self.outer)) if self.outer else []
+        changing = [each for each in [*self.above, *inside] if not isinstance(each, _FIXED)]
+        parameters = {each.arg for each in inside if isinstance(each, ast.arg)}
+        return parameters.union(*map(names_bound, changing))
 
-    def setup_for(self, part: ast.AST) -> list[ast.AST]:
-        return self._trace(part)[0]
+    def setup_for(self, part: ast.AST, known: Mapping[str, Any] = {}) -> list[ast.stmt] | None:
+        """The statements that the part depends on, or None if it needs all of `outer`.
 
-    def text(self, part: ast.AST) -> str:
-        setup, unexplained = self._trace(part)
-        given = [
-            f"{n} = {literal(self._values[n])}" for n in sorted(unexplained) if n in self._values
-        ]
-        return "; ".join([*given, *map(source_of, (*setup, part))])
-
-    def lines(self, part: ast.AST) -> frozenset[int]:
-        return frozenset(getattr(node, "lineno", 0) for node in (*self.setup_for(part), part))
+        A variable that they don't explain, such as a loop's, is given the value that it had.
+        """
+        variables = self.variables
+        near, wanted = _traced(self.before, names_read(part) - known.keys(), variables)
+        if self.outer:
+            if _patches(self.outer) or any(map(_jumps, near)):
+                return None
+            known = {name: self.values[name] for name in wanted & self.values.keys()} | dict(known)
+            if (wanted := wanted - known.keys()) & variables:
+                return None
+        far, _ = _traced(self.above, wanted, variables)
+        given = ast.parse("\n".join(f"{n} = {literal(known[n])}" for n in sorted(known))).body
+        return [*far, *given, *near]
 
     def block_behind(self, part: ast.AST) -> ast.stmt | None:
         """The nearest block above, such as a `with`, that has a hand in the part's variables."""
-        wanted = names_read(part) & self._variables
-        blocks = (each for each in reversed(self._before) if hasattr(each, "body"))
-        return next((block for block in blocks if wanted & _touched(block)), None)
+        blocks = (s for s in [*self.above, *self.before][::-1] if not isinstance(s, _FIXED))
+        wanted = names_read(part)
+        return next((s for s in blocks if hasattr(s, "body") and wanted & names_bound(s)), None)
 
-    def _trace(self, part: ast.AST) -> tuple[list[ast.AST], set[str]]:
-        asked = names_read(part) & self._variables
-        setup: list[ast.AST] = []
-        wanted = set(asked)
-        for statement in reversed(self._before):
-            quoted = statement.test if isinstance(statement, ast.Assert) else statement
-            if not wanted & _touched(statement):
-                continue
-            if not isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr | ast.Assert):
-                return [], asked  # a block cannot go on one line
-            if isinstance(statement, ast.Assign):
-                wanted -= _bound(statement)
-            setup.insert(0, quoted)
-            wanted |= names_read(quoted) & self._variables
-        return setup, wanted
+
+def _traced(
+    statements: Sequence[ast.stmt], wanted: set[str], variables: set[str]
+) -> tuple[list[ast.stmt], set[str]]:
+    """Those that may set or change the wanted names, and the names that they leave open."""
+    kept: list[ast.stmt] = []
+    for statement in reversed(statements):
+        if not wanted & (names_bound(statement) | (_may_change(statement) & variables)):
+            continue
+        if isinstance(statement, (ast.Assign, *_FIXED)):
+            wanted = wanted - names_bound(statement)
+        kept.insert(0, ast.Expr(statement.test) if isinstance(statement, ast.Assert) else statement)
+        wanted = wanted | names_read(kept[0])
+    return kept, wanted
+
+
+def _may_change(statement: ast.stmt) -> set[str]:
+    """An assert is taken to change a variable only through a method."""
+    if isinstance(statement, ast.Assert):
+        calls = (node.func for node in ast.walk(statement.test) if isinstance(node, ast.Call))
+        return set().union(*(names_read(f) for f in calls if isinstance(f, ast.Attribute)))
+    return set() if isinstance(statement, _FIXED) else names_read(statement)
+
+
+def _patches(statement: ast.stmt) -> bool:
+    items = (node for node in ast.walk(statement) if isinstance(node, ast.withitem))
+    return any("patch" in ast.unparse(item) for item in items)
+
+
+def _jumps(statement: ast.stmt) -> bool:
+    jumps = (isinstance(n, ast.Return | ast.Break | ast.Continue) for n in ast.walk(statement))
+    return not isinstance(statement, _FIXED) and any(jumps)
 
 
 def names_read(node: ast.AST) -> set[str]:
-    read = {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
-    own = (_bound(each.target) for each in ast.walk(node) if isinstance(each, ast.comprehension))
-    return read.difference(*own) - {
-        each.arg for each in ast.walk(node) if isinstance(each, ast.arg)
-    }
+    """But for its own parameters, and the variables of its comprehensions."""
+    inside = list(ast.walk(node))
+    read = {n.id for n in inside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+    own = (names_bound(each.target) for each in inside if isinstance(each, ast.comprehension))
+    local = set().union(*map(names_bound, node.body)) if isinstance(node, ast.FunctionDef) else ()
+    return read.difference(*own, local, (each.arg for each in inside if isinstance(each, ast.arg)))
 
 
-def _bound(node: ast.AST) -> set[str]:
-    return {
-        n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-    }
+def names_bound(node: ast.AST) -> set[str]:
+    match node:
+        case ast.Name(ctx=ast.Store()):
+            return {node.id}
+        case ast.alias():
+            return {node.asname or node.name.partition(".")[0]}
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            return {node.name}
+        case ast.comprehension():
+            return set()
+    own = {node.name} if isinstance(node, ast.ExceptHandler) and node.name else set()
+    return own.union(*map(names_bound, ast.iter_child_nodes(node)))
 
 
-def _touched(statement: ast.stmt) -> set[str]:
-    """The variables that a statement may change. An assert does so only through a method."""
-    if isinstance(statement, ast.Assert):
-        calls = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
-        return set().union(*(names_read(f) for f in calls if isinstance(f, ast.Attribute)))
-    return _bound(statement) | names_read(statement)
+def code_of(statements: Sequence[ast.AST]) -> str:
+    return in_a_row([source_of(each) for each in statements])
 
 
 def source_of(node: ast.AST) -> str:

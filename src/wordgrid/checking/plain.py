@@ -13,7 +13,7 @@ _MAX_INT_BITS = 2_000
 _CONTAINERS: tuple[Any, ...] = (list, tuple, set, frozenset)
 
 
-class _TooLarge(Exception):
+class TooLarge(Exception):
     pass
 
 
@@ -21,13 +21,13 @@ def to_plain(value: object, most_items: int = MAX_ITEMS) -> Any:
     """Subclasses, such as named tuples, become their base type; anything else becomes Opaque."""
     try:
         return _copy(value, MAX_DEPTH, iter(range(1, most_items)))
-    except _TooLarge:
+    except TooLarge:
         return Opaque(f"very large {type(value).__name__}")
 
 
 def _copy(value: Any, depth: int, budget: Iterator[int]) -> Any:
     if not depth or not next(budget, 0):
-        raise _TooLarge
+        raise TooLarge
     kind = type(value)
     if value is None or kind is bool or (kind is int and value.bit_length() < 64):
         return value
@@ -35,7 +35,7 @@ def _copy(value: Any, depth: int, budget: Iterator[int]) -> Any:
         return str.__getitem__(value, slice(MAX_TEXT))
     if issubclass(kind, int):
         if int.bit_length(value) > _MAX_INT_BITS:
-            raise _TooLarge
+            raise TooLarge
         return int.__int__(value)
     for container in _CONTAINERS:
         if issubclass(kind, container):
@@ -46,8 +46,10 @@ def _copy(value: Any, depth: int, budget: Iterator[int]) -> Any:
     if issubclass(kind, dict):
         pairs = [_copy(pair, depth - 1, budget) for pair in dict.items(value)]
         return _rebuild(dict, pairs, kind)
-    if issubclass(kind, Integral):  # NumPy's integers
+    if issubclass(kind, Integral):
         return _copy(int(value), depth - 1, budget)
+    if kind.__module__ == "numpy" and getattr(value, "shape", None) == ():
+        return _copy(value.item(), depth - 1, budget)
     return Opaque(str(kind.__name__)[:80])
 
 

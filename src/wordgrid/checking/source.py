@@ -12,7 +12,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 @functools.lru_cache(maxsize=32)
-def _statements(source: str) -> list[ast.stmt]:
+def statements_in(source: str) -> list[ast.stmt]:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(source).body
@@ -69,7 +69,7 @@ class StudentSource:
         self._definitions: dict[str, ast.stmt] = {}
         self._cells: dict[str, int] = {}
         for number, source in enumerate(sources):
-            for name, node in _bindings(_statements(source)):
+            for name, node in _bindings(statements_in(source)):
                 # Only the last source knows which assignments really replaced a function.
                 is_guess = isinstance(node, ast.Assign) and not isinstance(node.value, ast.Lambda)
                 if not (is_guess and number < len(sources) - 1 and name in self._definitions):
@@ -80,14 +80,23 @@ class StudentSource:
 
     def is_stub(self, name: str) -> bool:
         """Whether a function, a class, or a method of any class, is still as in the starter."""
+        kind, _, method = name.rpartition(".")
+        if kind in self._definitions and name not in self._definitions:
+            return any(is_stub(f) for f in self._last_functions(kind) if f.name == method)
         if name in self._definitions:
             return is_stub(self._definitions[name]) and not self._patches(name)
         classes = [node for node in self._definitions.values() if isinstance(node, ast.ClassDef)]
         return any(is_stub(f) for node in classes for f in _functions(node) if f.name == name)
 
+    def is_starter(self, name: str) -> bool:
+        """Whether it is a stub that waits to be written, unlike an empty exception class."""
+        node = self._definitions.get(name)
+        raises = node and any(isinstance(inner, ast.Raise) for inner in ast.walk(node))
+        return bool(raises) and self.is_stub(name)
+
     def latest_cell(self, name: str) -> str:
         """The last cell that was run to define the name, whether or not Python could read it."""
-        start = re.compile(rf"^\s*(def|class)\s+{name}\b", re.MULTILINE)
+        start = re.compile(rf"^\s*(def|class)\s+{name.partition('.')[0]}\b", re.MULTILINE)
         return next((cell for cell in reversed(self._history) if start.search(cell)), "")
 
     def syntax_error(self, name: str) -> str:
@@ -120,6 +129,8 @@ class StudentSource:
 
     def functions_of(self, part: str) -> list[Function]:
         """The part's functions and helpers. A shared helper belongs to the first part to use it."""
+        if "." in part:
+            return self._method_and_helpers(*part.rsplit(".", 1))
         parts = [*self._parts, part]
         owners = {name: name for name in parts}
         for name in parts:
@@ -131,6 +142,15 @@ class StudentSource:
         names = (name for name in self._definitions if owners[name] == part)
         own = (name for name in names if name == part or name not in self._imported)
         return [function for name in own for function in self._last_functions(name)]
+
+    def _method_and_helpers(self, kind: str, method: str) -> list[Function]:
+        """The method, and whichever of its class's functions it leads to by name."""
+        functions = self.functions_of(kind)
+        found = [function for function in functions if function.name == method]
+        for function in found:
+            named = {getattr(node, "attr", getattr(node, "id", "")) for node in ast.walk(function)}
+            found += [other for other in functions if other.name in named and other not in found]
+        return found
 
     def _last_functions(self, name: str) -> list[Function]:
         node = self._definitions[name]

@@ -23,8 +23,6 @@ from .recorder import HELPERS_FILE, Recorder
 from .variables import Variables, visible
 
 DEEPEST = 40
-# Code with this for its file only sets the call up.
-UNWATCHED_FILE = "<the call>"
 _NOTHING = Held(None)
 # For each loop in progress, its turns so far and the letters that it goes over.
 _Loops = dict[ast.stmt, tuple[int, Look | None]]
@@ -89,7 +87,7 @@ class _StepRecorder(Invocation, Recorder):
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         code = frame.f_code
-        if self._helper or code.co_filename == UNWATCHED_FILE:
+        if self._helper:
             return None
         is_given = code.co_filename == HELPERS_FILE
         if not (is_given or is_students(frame, self.namespace)):

@@ -52,6 +52,7 @@ class CellTree:
     def __init__(self, text: str, recording: Tryout, call: Call, should_print: bool) -> None:
         self.source, self.recording, self.call = text, recording, call
         self.wanted = [call.name, *([call.on.kind] if call.on else [])]
+        self.wanted += re.findall(r"\.(\w+)\(", f"{call.setup} {call.expression}")
         self.should_print = should_print
         self.lines = text.split("\n")
         self._starts = [0, *(found.end() for found in re.finditer("\n", text)), len(text) + 1]

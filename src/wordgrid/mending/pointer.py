@@ -1,10 +1,18 @@
 """The "Show me where" fold under a failed check in a student's own notebook."""
 
+import ast
 import os
 import sys
+from collections.abc import Sequence
+from typing import Any
 
+from ..checking.asserted import asserted_cases
+from ..checking.exact import ExactPart
+from ..checking.own_code import own_sources
 from ..checking.part import Part
+from ..checking.runner import LocalRunner
 from ..checking.session import Session
+from ..checking.source import StudentSource
 from ..checking.visible import visible_verdict
 from .search import UNFORESEEN, Search
 from .suspects import suspects
@@ -18,8 +26,22 @@ def offer_pointer(session: Session, part: Part) -> None:
     verdict = visible_verdict(session, part)
     if not verdict.attempted or not verdict.failed:
         return
+    _offer(cell, Search(session.runner, part, verdict.cases, verdict.trials))
+
+
+def offer_pointer_for_asserts(
+    namespace: dict[str, Any], name: str, tests: Sequence[ast.stmt]
+) -> None:
+    """The same for a function or class that has only plain tests."""
+    source = StudentSource(own_sources(namespace), (), namespace.get("_ih", ()))
+    cell, cases = source.latest_cell(name), list(asserted_cases(tests, [name]))
+    if cell and cases and not source.is_stub(name):
+        _offer(cell, Search(LocalRunner(namespace), ExactPart(name), cases, ()))
+
+
+def _offer(cell: str, search: Search) -> None:
     try:
-        search = Search(session.runner, part, verdict.cases, verdict.trials).run(cell)
+        search.run(cell)
     except UNFORESEEN:
         return
     if found := suspects(cell, search):

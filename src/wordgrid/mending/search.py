@@ -172,7 +172,7 @@ class Search:
         wrong = [trial.case for trial in scores[0].trials if not trial.is_flawless]
         if not (recorded := self._try([draft.text], wrong or self._cases[:1], record=True)):
             return None
-        code = CellTree(draft.text, recorded[0], self._cases[0].call, self._part.prints)
+        code = CellTree(draft.text, recorded[0], (wrong or self._cases)[0].call, self._part.prints)
         return Stage(draft, code, scores[0])
 
     def _widen(self, text: str) -> bool:

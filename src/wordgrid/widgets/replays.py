@@ -59,12 +59,10 @@ class Replay(Player):
 
 
 class CallReplay(Replay):
-    def __init__(
-        self, code: Code, part: Part, watch: Watch, case: Case | None = None, text: str = ""
-    ) -> None:
+    def __init__(self, code: Code, part: Part, watch: Watch, case: Case | None = None) -> None:
         super().__init__(code, part)
         self._watch, self._case = watch, case
-        text = shorten(text or part.call_text(watch.call), 200)
+        text = shorten(part.call_text(watch.call), 200)
         self.start(widgets.HTML(f"<code>{escape(text)}</code>").add_class("wg-asked"))
 
     def record(self) -> None:

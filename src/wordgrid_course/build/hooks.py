@@ -18,6 +18,9 @@ from .preflight import preflight
 class CheckedExporter(KitExporter, NotebookExporter):
     being = "built"
 
+    def serves(self, assignment: Assignment) -> bool:
+        return assignment.uses_kit
+
     def step_in(self, converter: Any, assignment: Assignment) -> None:
         for note in (*preflight(assignment), *misstated_points(assignment.parts())):
             converter.log.warning("%s", note)

@@ -4,10 +4,11 @@ import json
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from ..files import decode
-from ..notebooks.masters import Master
+from ..notebooks.masters import Master, MasterCell
 from ..notebooks.reading import cell_name, open_notebook, role
 
 # Also the misspellings that nbgrader would pass through to students.
@@ -30,16 +31,16 @@ def stray_markers(release: Path) -> Iterator[str]:
 
 
 def copied_secrets(masters: Sequence[Master], release: Path) -> Iterator[str]:
-    cells = [cell for master in masters for cell in master.cells]
-    secrets = {cell.label: _solution_runs(cell.source) for m in masters for cell in m.solutions}
+    tests = [cell for master in masters for cell in master.cells if cell.role == "test"]
+    secrets = {cell.label: _solution_runs(cell) for m in masters for cell in m.solutions}
     for where, owner, text in _released_texts(release):
         squeezed = "".join(_code_lines(text))
         for name, runs in secrets.items():
             is_named = owner not in (name, _LIBRARY) and _defines(text, name)
             if is_named or any(run in squeezed for run in runs):
                 yield f"{where} holds a solution to {name}. Remove it from there."
-        for cell in cells:
-            hidden = [line for part in _regions(cell.source, "HIDDEN TESTS") for line in part]
+        for cell in tests:
+            hidden = [line for part in _regions(cell) for line in part]
             if owner in ("", _LIBRARY) and any(
                 _is_telling(line) and line in squeezed for line in hidden
             ):
@@ -77,14 +78,17 @@ def _code_lines(text: str) -> list[str]:
     return [line for line in lines if line]
 
 
-def _regions(source: str, kind: str) -> list[list[str]]:
-    found = re.findall(f"BEGIN {kind}(.*?)END {kind}", source, re.DOTALL)
-    return [_code_lines(region) for region in found]
+def _regions(cell: MasterCell) -> list[list[str]]:
+    """Each run of lines that students don't get, without delimiters or other comments."""
+    lines = list(enumerate(cell.source.split("\n"), 1))
+    runs = groupby(lines, lambda line: line[0] in cell.withheld)
+    regions = ([text.strip() for _, text in run] for is_withheld, run in runs if is_withheld)
+    return [_code_lines("\n".join(x for x in lines if x[:1] != "#")) for lines in regions]
 
 
-def _solution_runs(source: str) -> list[str]:
+def _solution_runs(cell: MasterCell) -> list[str]:
     runs = []
-    for region in _regions(source, "SOLUTION") or [_code_lines(source)]:
+    for region in _regions(cell):
         lines = [line for line in region if not line.startswith(('"""', "'''"))]
         runs += ["".join(lines[i : i + _RUN]) for i in range(max(len(lines) - _RUN + 1, 1))]
     return [run for run in runs if len(run) >= 2 * _SHORTEST_SECRET_LINE]

@@ -10,7 +10,7 @@ from ..gradebook.opening import changes_after_grading, require_writable
 from .generate import generate_release
 from .leaks import copied_secrets, stray_markers
 from .structure import cell_faults, notebook_faults
-from .trial import trial_faults
+from .trial import kernel_doubts, trial_faults
 
 _MOST_SHOWN = 5
 _TOO_LATE = (
@@ -36,7 +36,7 @@ def preflight(assignment: Assignment) -> list[str]:
         draft = generate_release(assignment, Path(scratch), record=False)
         _refuse(stray_markers(draft))
         if not assignment.uses_kit:
-            return list(copied_secrets(masters, draft))
+            return [*copied_secrets(masters, draft), *kernel_doubts(assignment)]
         _refuse(copied_secrets(masters, draft))
         _refuse(trial_faults(assignment, draft))
     return []

@@ -1,14 +1,12 @@
 """Finds masters that nbgrader would choke on, and says which cell is at fault."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from nbgrader.nbgraderformat import SCHEMA_VERSION
+
+from ..notebooks.clearing import Wording
 from ..notebooks.masters import Master, MasterCell
 from ..notebooks.reading import role
-
-# Each kind of region, and the nbgrader role that its cell must have.
-REGIONS = {"SOLUTION": "solution", "HIDDEN TESTS": "grade"}
-_CELL_TYPES = {"solution": "Autograded answer", "grade": "Autograder tests"}
 
 
 def notebook_faults(masters: Sequence[Master]) -> Iterator[str]:
@@ -24,32 +22,44 @@ def notebook_faults(masters: Sequence[Master]) -> Iterator[str]:
                 f"{name} and {twin} have the same graded cells. "
                 "If one is a copy, move it out of the assignment's folder."
             )
-        for cell in (cell for cell in master.cells if cell.is_autotest):
-            yield (
-                f"{name}, cell {cell.label}: the kit's grader cannot run AUTOTEST lines. Write "
-                "asserts or hidden.compare, or stop importing wordgrid in this assignment."
-            )
         homes.update(dict.fromkeys(graded, name))
 
 
 def cell_faults(masters: Sequence[Master]) -> Iterator[str]:
     for master in masters:
         seen = set()
+        if any(_is_outdated(cell) for cell in master.cells):
+            yield (
+                f"{master.name}.ipynb was made with an older nbgrader. In the course's folder, "
+                "run `nbgrader update .`, and build again."
+            )
         for cell in master.cells:
             where = f"{master.name}.ipynb, cell {cell.label}"
             if cell.grade_id in seen:
                 yield f"{where}: two cells have this id. Give the copy an id of its own."
             seen.add(cell.grade_id or object())
-            yield from (f"{where}: {fault}" for fault in _marker_faults(cell))
+            yield from (f"{where}: {fault}" for fault in _marker_faults(cell, master.wording))
 
 
-def _marker_faults(cell: MasterCell) -> Iterator[str]:
-    for region, needed in REGIONS.items():
-        markers = re.findall(f"(BEGIN|END) {region}", cell.source)
-        if markers != ["BEGIN", "END"] * (len(markers) // 2):
-            yield f"each ### BEGIN {region} needs its own ### END {region}, spelt exactly so."
-        elif markers and not role(cell.json).get(needed):
+def _is_outdated(cell: MasterCell) -> bool:
+    marks = role(cell.json)
+    return bool(marks) and marks.get("schema_version", 0) < SCHEMA_VERSION
+
+
+def _marker_faults(cell: MasterCell, wording: Wording) -> Iterator[str]:
+    for (begin, end), needed, cell_type in (
+        (wording.solution, "solution", "Autograded answer"),
+        (wording.hidden_tests, "grade", "Autograder tests"),
+    ):
+        opens = [begin in line for line in cell.source.split("\n") if begin in line or end in line]
+        if opens != [True, False] * (len(opens) // 2):
+            yield f"each {_comment(begin)} needs its own {_comment(end)}, spelt exactly so."
+        elif opens and not role(cell.json).get(needed):
             yield (
-                f"### BEGIN {region} belongs in a cell of type '{_CELL_TYPES[needed]}'. "
+                f"{_comment(begin)} belongs in a cell of type '{cell_type}'. "
                 "Set the type in JupyterLab's Create Assignment panel."
             )
+
+
+def _comment(delimiter: str) -> str:
+    return delimiter if delimiter.startswith("#") else f"### {delimiter}"

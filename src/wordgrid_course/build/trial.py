@@ -1,6 +1,7 @@
 """Marks the masters and the draft release, to see that the tests tell the two apart."""
 
 import contextlib
+import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,25 +9,40 @@ from textwrap import indent
 
 from wordgrid.checking.report import full_text
 from wordgrid.checking.session import MASTER_NAME, SEED_NAME
+from wordgrid.checking.wording import first_few
 
 from ..course.assignment import Assignment
 from ..files import lay_out
 from ..marking.findings import cell_findings
 from ..marking.marked import MarkedNotebook
+from ..marking.ordinary import OrdinaryGrader
 from ..marking.pool import Grader
 from ..notebooks.masters import DEMO_TAG, given_files
 from ..notebooks.reading import Json, cell_name
 
 _GRADERS_LIMIT = (
-    "{} passes in Jupyter, but meets a limit of the grader, which runs the answers in a confined "
-    'process apart from the tests. "What a test can do" in docs/own-parts.md lists the limits.'
+    "{} passes in Jupyter, but not in the grader, which keeps code from the network, other "
+    "programs and files outside the assignment, and holds it to [limits] in wordgrid.toml."
 )
+
+
+def kernel_doubts(assignment: Assignment) -> Iterator[str]:
+    """For an ordinary assignment, which nbgrader would release whatever its masters earn."""
+    with OrdinaryGrader(assignment, jobs=1) as grader:
+        for marked in grader.try_masters():
+            if failed := _failed(marked):
+                said = f"The master solution fails {first_few(failed)} in {marked.name}.ipynb."
+                yield " ".join([said, *marked.flags])
+
+
+def _failed(marked: MarkedNotebook) -> list[str]:
+    return [c for c, n in marked.points.items() if n is not None and n < marked.max_points[c]]
 
 
 def trial_faults(assignment: Assignment, draft: Path) -> Iterator[str]:
     with (
         tempfile.TemporaryDirectory() as scratch,
-        Grader(assignment.master_notebooks(), assignment.settings, jobs=1) as grader,
+        Grader(assignment.master_notebooks(), assignment.settings, 1, assignment.course) as grader,
     ):
         # What a student has after deleting the starter's `raise`, which can hide an answer below.
         unblocked = Path(scratch)
@@ -57,8 +73,8 @@ def _earned(notebooks: list[MarkedNotebook]) -> dict[str, float]:
 
 
 def _master_faults(assignment: Assignment, path: Path, marked: MarkedNotebook) -> Iterator[str]:
-    failed = [c for c, n in marked.points.items() if n is not None and n < marked.max_points[c]]
-    findings = cell_findings(marked.notebook)
+    failed = _failed(marked)
+    findings = cell_findings(marked.notebook, assignment.course.clearing)
     errors = {
         cell_name(cell): output["traceback"][0]
         for cell in marked.notebook["cells"]
@@ -93,11 +109,12 @@ def _passed_in_a_kernel(assignment: Assignment, path: Path) -> set[str]:
         lay_out(given_files([path]), Path(scratch))
         with setenv(NBGRADER_EXECUTION="autograde"):
             kernel.preprocess(notebook, {"metadata": {"path": scratch}})
-        tests = [cell for cell in notebook.cells if is_grade(cell) and not _ends_in_false(cell)]
+        tests = [cell for cell in notebook.cells if is_grade(cell) and not _ends_in_no_score(cell)]
         return {cell_name(cell) for cell in tests if len(set(determine_grade(cell))) == 1}
     return set()
 
 
-def _ends_in_false(cell: Json) -> bool:
+def _ends_in_no_score(cell: Json) -> bool:
     """nbgrader would give that full marks."""
-    return any(out.get("data", {}).get("text/plain") == "False" for out in cell.get("outputs", ()))
+    results = (out for out in cell.get("outputs", ()) if out["output_type"] == "execute_result")
+    return any(not re.search(r"True|^[\d.]+$", out["data"]["text/plain"]) for out in results)

@@ -22,7 +22,8 @@ def typical_marks(assignment: Assignment) -> Iterator[tuple[Solution, float]]:
     # A submission holds one mistake for each part, since a mistake is charged only where it is.
     turns = {each: [x for x in wrong if x.part == each.part].index(each) for each in wrong}
     masters = assignment.master_notebooks()
-    with tempfile.TemporaryDirectory() as scratch, Grader(masters, assignment.settings) as grader:
+    grader = Grader(masters, assignment.settings, course=assignment.course)
+    with tempfile.TemporaryDirectory() as scratch, grader:
         folders = {turn: Path(scratch) / str(turn) for turn in turns.values()}
         for turn, folder in folders.items():
             answers = {each.part: each.source for each in wrong if turns[each] == turn}

@@ -161,7 +161,7 @@ def _own_name(file: str) -> str:
 
 
 def with_all_beside(opened: Opened, chosen: dict[str, tuple[Attempt, Copy]]) -> dict[str, Placed]:
-    """For nbgrader's own kernel: the notebooks, and every file in or under their folders."""
+    """For an ordinary assignment: the notebooks, and every file in or under their folders."""
     notebooks = {
         _placed_name(copy): Placed(attempt, copy.path, copy.data, copy.parts_attempted > 0)
         for attempt, copy in chosen.values()

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from ..lms.system import FEEDBACK_MARK
 from ..notebooks.masters import Master
-from ..notebooks.reading import Notebook, Unreadable, read_notebook
+from ..notebooks.reading import Notebook, Unreadable
 from ..submissions.recognise import origin, parts_attempted
 from ..submissions.recovery import is_checkpoint, is_script, recover
 from .archives import (
@@ -80,7 +80,6 @@ class Copy:
 @dataclass
 class Contents:
     masters: Sequence[Master]
-    repairs: bool = False  # Only the kit's own grader can mark what is recovered.
     copies: list[Copy] = field(default_factory=list)
     passed_over: list[tuple[str, str]] = field(default_factory=list)  # with the reason
     refused: list[tuple[str, str]] = field(default_factory=list)
@@ -101,9 +100,7 @@ class Contents:
 
     def add(self, path: str, data: bytes, depth: int = 0) -> None:
         name = path.lower()
-        if is_checkpoint(str(self.place(path))) and not self.repairs:
-            self.passed_over.append((path, _CHECKPOINT))
-        elif data.startswith(b"PK") and not name.endswith(_OFFICE):
+        if data.startswith(b"PK") and not name.endswith(_OFFICE):
             try:
                 self._add_zip(path, data, depth + 1)
             except Refused as reason:
@@ -118,7 +115,7 @@ class Contents:
     def _add_notebook(self, path: str, data: bytes) -> None:
         name, place = path.rpartition("/")[2], self.place(path)
         try:
-            notebook = recover(name, data, self.masters) if self.repairs else read_notebook(data)
+            notebook = recover(name, data, self.masters)
         except Unreadable as cause:
             meant = [each for each in self.masters if each.name.lower() in name.lower()]
             if is_checkpoint(str(place)):

@@ -110,7 +110,7 @@ def _refuse_own_folders(assignment: Assignment, download: Path) -> None:
 def _holds_exports(assignment: Assignment, found: Sorted) -> bool:
     masters = assignment.masters()
     for path, entry in (file for upload in found.uploads for file in upload.files):
-        contents = Contents(masters, assignment.uses_kit)
+        contents = Contents(masters)
         with contextlib.suppress(Refused):
             contents.add(path, b"" if entry.refusal else entry.read())
         if contents.copies:

@@ -103,7 +103,7 @@ class Collector:
     def _open(
         self, record: StudentRecord, attempt: Attempt, paths: dict[str, str] | None
     ) -> Contents:
-        contents = Contents(self.masters, self.assignment.uses_kit)
+        contents = Contents(self.masters)
         for name, data in files_in(self.assignment.collected / record.id / attempt.folder).items():
             path = (paths or {}).get(name, f"{attempt.folder}/{name}")
             given = PurePosixPath(attempt.files.get(name, name)).parent / name

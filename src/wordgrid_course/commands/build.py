@@ -89,10 +89,10 @@ def _build(assignment: Assignment, for_gradescope: bool) -> None:
         if auto != total:
             print(f"With what you mark yourself, the total is {total:g}.")
     else:
+        kind = "a confined" if assignment.settings.confined else "an unconfined"
         print(
-            f"This is an ordinary nbgrader assignment, of {count(total, 'point')}. nbgrader's own "
-            "kernel will grade it, unconfined.\nIts tests were not run: try them with "
-            "`nbgrader validate NOTEBOOK`."
+            f"This is an ordinary nbgrader assignment, of {count(total, 'point')}. "
+            f"It will be graded in {kind} kernel."
         )
     for note in notes:
         print(f"Note: {note}")

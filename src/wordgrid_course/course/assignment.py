@@ -10,8 +10,9 @@ from pathlib import Path
 from ..errors import UserError
 from ..notebooks.masters import Master, MasterPart, is_ungraded, read_master
 from ..notebooks.portable import IMPORTS_THE_KIT
+from ..notebooks.reading import open_notebook
 from .course import Course
-from .settings import Settings, refuse_unknown_keys, toml_key
+from .settings import SETTINGS_FILE, Settings, refuse_unknown_keys, toml_key
 
 # Courses used to have this assignment alone. It keeps its paths, and stays the default.
 ORIGINAL = "wordgames"
@@ -93,7 +94,7 @@ class Assignment:
         return sorted(set(self.notebooks()) - set(self.handouts()))
 
     def masters(self) -> list[Master]:
-        return [read_master(path) for path in self.master_notebooks()]
+        return [read_master(path, self.course.clearing) for path in self.master_notebooks()]
 
     def parts(self) -> list[MasterPart]:
         return [part for master in self.masters() for part in master.parts]
@@ -107,12 +108,17 @@ class Assignment:
 
     @cached_property
     def uses_kit(self) -> bool:
-        """If not, it is an ordinary nbgrader assignment, and nbgrader's own kernel grades it."""
+        """If not, it is an ordinary nbgrader assignment, and is graded in a real kernel."""
         return self.name == ORIGINAL or any(
-            cell.kind == "code" and IMPORTS_THE_KIT.search(cell.source)
-            for master in map(read_master, self.notebooks())
-            for cell in master.cells
+            cell.get("cell_type") == "code" and IMPORTS_THE_KIT.search(cell["source"])
+            for notebook in map(open_notebook, self.notebooks())
+            for cell in notebook["cells"]
         )
+
+    @property
+    def to_free(self) -> str:
+        """The end of a sentence, on how to let an ordinary assignment out of its confinement."""
+        return f"set confined = false under [assignments.{toml_key(self.name)}] in {SETTINGS_FILE}."
 
     @property
     def trial_mark(self) -> Path:
@@ -128,6 +134,11 @@ class Assignment:
         """The course's, with whatever [assignments.NAME] sets in their place."""
         shared = self.course.settings
         own = shared.assignments.get(self.name, {})
+        if own.get("confined") is False and self.uses_kit:
+            raise UserError(
+                f"{SETTINGS_FILE}: {self.name} uses wordgrid, whose grader always confines. Remove "
+                "confined = false, or stop importing wordgrid in that assignment."
+            )
         deadline, extensions = shared.deadline, shared.extensions
         if any(other.name == ORIGINAL for other in self.others()):
             # The shared dates were written for that assignment. The rates apply once asked for.
@@ -139,6 +150,7 @@ class Assignment:
             deadline={**deadline, **own_deadline},
             extensions={**extensions, **own_extensions},
             column=own.get("column", ""),
+            confined=own.get("confined", True),
             section="" if self.is_default else f"assignments.{toml_key(self.name)}.",
             borrowed=frozenset({*deadline, *extensions} - {*own_deadline, *own_extensions}),
         )

@@ -1,5 +1,6 @@
 """A course folder: where its files are, and its settings."""
 
+import copy
 import glob
 import os
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import UserError
 from ..files import private_folder
+from ..notebooks.clearing import Clearing
 from .privacy import ignore_personal_files, tracked_by_git
 from .settings import SETTINGS_FILE, Settings, read_settings
 
@@ -129,6 +131,22 @@ class Course:
             raise
         except Exception as error:
             raise UserError(f"{path.name} fails with {error!r}. Undo its last change.") from error
+
+    @cached_property
+    def clearing(self) -> Clearing:
+        return Clearing(self.options, self.root)
+
+    @cached_property
+    def options(self) -> "Config":
+        """The configuration, with the options of the nbgrader command that is running."""
+        options = copy.deepcopy(self.config)
+        options.merge(copy.deepcopy(self.running.config) if self.running else {})
+        return options
+
+    @property
+    def private(self) -> list[Path]:
+        """The folders that students' code must not read."""
+        return [self.root, *map(self.folder, STEPS)]
 
     def course_directory(self, assignment: str = "") -> "CourseDirectory":
         from nbgrader.coursedir import CourseDirectory

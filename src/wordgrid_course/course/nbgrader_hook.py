@@ -14,7 +14,7 @@ from .lock import locked
 
 
 class KitExporter(Exporter):
-    """Steps in for each chosen assignment that uses the kit, and leaves the others to nbgrader.
+    """Steps in for each chosen assignment that it serves, and leaves the others to nbgrader.
 
     nbgrader makes its exporter once it has listed the notebooks, and before it opens or deletes
     any. Its hooks and preprocessors come later, and it swallows a hook's exceptions.
@@ -36,7 +36,7 @@ class KitExporter(Exporter):
                 ours = [
                     assignment
                     for assignment in assignments_of(course)
-                    if fnmatchcase(assignment.name, wanted) and assignment.uses_kit
+                    if fnmatchcase(assignment.name, wanted) and self.serves(assignment)
                 ]
                 if not ours:
                     convert()
@@ -51,6 +51,9 @@ class KitExporter(Exporter):
         except UserError as error:
             converter.log.error("%s", error)
             raise NbGraderException(str(error)) from None
+
+    def serves(self, assignment: Assignment) -> bool:
+        return True
 
     def step_in(self, converter: Any, assignment: Assignment) -> None:
         raise NotImplementedError

@@ -20,7 +20,7 @@ DEFAULT_SEED = 111
 _LATENESS = {"deadline": dict, "extensions": dict}
 _TABLES = {"limits": dict, "mending": dict, **_LATENESS, "assignments": dict}
 _COURSE_KEYS = {"seed": int, "site": str, **_TABLES}
-_ASSIGNMENT_KEYS = {**_LATENESS, "column": str}
+_ASSIGNMENT_KEYS = {**_LATENESS, "column": str, "confined": bool}
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,8 @@ class Settings:
     private: frozenset[str] = frozenset()
     # Where the students' site is published, ending in a slash.
     site: str = ""
+    # Whether an ordinary assignment's kernel is kept from the network, programs and other files.
+    confined: bool = True
 
     def file_of(self, name: str) -> str:
         return EXTENSIONS_FILE if name in self.private else SETTINGS_FILE
@@ -120,11 +122,14 @@ def _add_extensions(values: dict[str, Any], extensions: Mapping[str, Any]) -> se
 def _check_table(values: Mapping[str, Any], kinds: Mapping[str, type], table: str = "") -> None:
     if table and (misplaced := values.keys() & {"due", "timezone", "percent_per_day"}):
         raise UserError(f"{SETTINGS_FILE}: move {min(misplaced)} under [{table}.deadline].")
+    if not table and "confined" in values:
+        raise UserError(f"{SETTINGS_FILE}: move confined under [assignments.NAME].")
     refuse_unknown_keys(values, kinds, table)
     for key, value in values.items():
         if type(value) is not kinds[key]:
             remedy = {
                 int: f"must be a whole number, such as {key} = 2027",
+                bool: "is true or false, without quotes",
                 str: "is text, and goes in quotes",
                 dict: f"is a section. Write [{table}{'.' * bool(table)}{key}] on its own line",
             }[kinds[key]]

@@ -6,14 +6,14 @@ from typing import Any
 from nbconvert.exporters import HTMLExporter
 
 from ..course.assignment import Assignment
-from ..course.course import Course
 from ..course.nbgrader_hook import KitExporter
+from ..errors import UserError
 from .pages import Pages
 from .returns import pack_feedback
 
 
 class FeedbackExporter(KitExporter, HTMLExporter):
-    """An ordinary assignment keeps nbgrader's page, which shows the hidden tests too."""
+    """For every assignment, since nbgrader's own page shows the hidden tests."""
 
     being = "given feedback"
 
@@ -22,8 +22,7 @@ class FeedbackExporter(KitExporter, HTMLExporter):
         self._pages: dict[str, Pages] = {}
 
     def step_in(self, converter: Any, assignment: Assignment) -> None:
-        is_graded = any(Path(folder).name == assignment.name for folder in converter.assignments)
-        if is_graded and not assignment.awaits_trial:
+        if any(Path(folder).name == assignment.name for folder in converter.assignments):
             pages = self._pages[assignment.name] = Pages(assignment)
             for warning in pages.warnings:
                 self.log.warning("%s", warning)
@@ -38,10 +37,5 @@ class FeedbackExporter(KitExporter, HTMLExporter):
     def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> Any:
         name = resources["nbgrader"]["assignment"]
         if (pages := self._pages.get(name)) is None:
-            converter: Any = self.parent
-            assignment = Assignment(Course.of(converter.coursedir), name)
-            if assignment.returns.exists():
-                command = assignment.command("feedback")
-                self.log.warning("returns/ keeps its old pages until you run `%s`.", command)
-            return super().from_filename(filename, resources, **kw)
+            raise UserError(f"{name} has no master notebooks, so no feedback can be written.")
         return pages.page(resources["nbgrader"]["student"]), self._init_resources(resources)

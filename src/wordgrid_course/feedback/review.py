@@ -1,10 +1,10 @@
 """One student's marks, joined with what went wrong. The page and the class report both show it."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from wordgrid.checking.causes import LEFTOVER_RAISE, NOT_ATTEMPTED, NOT_DEFINED
-from wordgrid.checking.finding import LAST_RANK, MENDED, Finding
+from wordgrid.checking.finding import MENDED, Finding
 
 from ..course.assignment import Assignment
 from ..gradebook.marks import CellMarks, PartMarks, StudentMarks
@@ -78,7 +78,7 @@ def review(assignment: Assignment, marks: StudentMarks) -> StudentReview:
             notes["flags"].append(f"No marked copy of {name} was found.")
             continue
         notebook = open_notebook(path)
-        findings[path.stem] = _discreet(assignment, cell_findings(notebook))
+        findings[path.stem] = cell_findings(notebook, assignment.course.clearing)
         answers[path.stem] = answers_in(notebook)
         stored = notebook["metadata"].get("wordgrid", {})
         listings |= {(path.stem, p): Listing(**x) for p, x in stored.get("listings", {}).items()}
@@ -95,16 +95,6 @@ def review(assignment: Assignment, marks: StudentMarks) -> StudentReview:
         for part in marks.parts
     ]
     return StudentReview(marks, parts, notes["repairs"], notes["flags"])
-
-
-def _discreet(assignment: Assignment, findings: dict[str, Finding]) -> dict[str, Finding]:
-    """If the course marks hidden tests in words of its own, any line of a test may be hidden."""
-    if "begin_test_delimeter" not in assignment.course.config.ClearHiddenTests:
-        return findings
-    return {
-        cell: replace(found, call="", where="") if found.rank == LAST_RANK else found
-        for cell, found in findings.items()
-    }
 
 
 def _cards(part: PartMarks, findings: dict[str, Finding]) -> list[Card]:

@@ -19,10 +19,6 @@ class GradingExporter(KitExporter, NotebookExporter):
     being = "graded"
 
     def step_in(self, converter: Any, assignment: Assignment) -> None:
-        if assignment.awaits_trial:
-            message = "%s is graded by nbgrader's own kernel, unconfined, until you run `%s`."
-            converter.log.warning(message, assignment.name, assignment.command("build"))
-            return
         directory, listed = converter.coursedir, converter.assignments
         ours = {folder: listed[folder] for folder in listed if Path(folder).name == assignment.name}
         converter.assignments = {folder: listed[folder] for folder in listed if folder not in ours}

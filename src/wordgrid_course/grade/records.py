@@ -12,13 +12,14 @@ from ..course.assignment import Assignment
 from ..course.limits import read_limits
 from ..course.mending import mend_charge
 from ..files import write_atomically
+from ..notebooks.clearing import SECTIONS
 from ..notebooks.masters import given_files
 from ..notebooks.reading import Unreadable
 from ..submissions.folder import files_in, may_affect_marks, read_file
-from ..submissions.recovery import is_checkpoint
 
 # Of the instructor's package, the parts that can change a mark.
 _MARKING_CODE = ("notebooks", "submissions", "sandbox", "marking", "hidden", "parts")
+_NBGRADER_SETTINGS = (*SECTIONS, "Execute", "ExecutePreprocessor", "IgnorePattern")
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,9 @@ def tests_fingerprint(assignment: Assignment) -> str:
     digest = hashlib.sha256()
     settings = assignment.settings
     chosen = settings.seed, read_limits(settings), mend_charge(settings), sys.version_info[:2]
-    digest.update(repr(chosen).encode())
+    config = assignment.course.config
+    sections = {name: config[name] for name in _NBGRADER_SETTINGS if config.get(name)}
+    digest.update(json.dumps([repr(chosen), settings.confined, sections], default=_name).encode())
     masters = assignment.master_notebooks()
     ours = Path(__file__).parents[1]
     for root in (Path(wordgrid.__file__).parent, *(ours / name for name in _MARKING_CODE)):
@@ -47,12 +50,14 @@ def tests_fingerprint(assignment: Assignment) -> str:
     return digest.hexdigest()
 
 
+def _name(setting: object) -> str:
+    return str(getattr(setting, "__name__", ""))
+
+
 def fingerprint(assignment: Assignment, student: str, tests: str) -> str:
     digest = hashlib.sha256(tests.encode())
     folder = assignment.submitted(student)
     for path in files_in(folder):
-        if is_checkpoint(path.as_posix()) and not assignment.uses_kit:
-            continue
         try:
             content = read_file(path) if may_affect_marks(path) or not assignment.uses_kit else b""
         except Unreadable as cause:

@@ -6,14 +6,13 @@ nothing that looks finished, and the next run grades that student again.
 
 import contextlib
 import shlex
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from datetime import datetime, tzinfo
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..course.assignment import Assignment
-from ..course.course import STEPS
 from ..course.deadline import read_policy
 from ..course.lock import locked
 from ..course.timestamps import EXCHANGE_FILES, TIMESTAMP, read_timestamp
@@ -32,16 +31,14 @@ from .summary import Summary, awaiting, listing
 if TYPE_CHECKING:
     from ..gradebook.marks import StudentMarks
     from ..gradebook.writer import GradebookWriter
+    from ..marking.ordinary import OrdinaryGrader
 
 _UNCONFINED = (
-    "Students' code was held to the time and memory limits, but this system cannot fully keep it "
+    "Students' code was held to its limits, but this system cannot fully keep it "
     "from {}. To be safe from code that is written to cheat or to harm, grade on a recent Linux "
     "(see docs/grader.md)."
 )
-_ORDINARY = (
-    "{} does not use wordgrid, so nbgrader's own kernel grades it. Students' code runs unconfined "
-    "there, with all your rights, and nothing is repaired."
-)
+_SET_FREE = "{} has confined = false, so students' code ran with all your rights."
 _GUARDED = {"landlock": "your files", "seccomp": "the network and other programs"}
 
 
@@ -53,14 +50,11 @@ def grade_assignment(
 ) -> Summary:
     chosen = _chosen(assignment, students)
     require_temporary_room()
-    private = [assignment.course.folder(step) for step in STEPS]
-    grader = Grader(
-        assignment.master_notebooks(), assignment.settings, jobs, [assignment.root, *private]
-    )
+    grader = _grader_for(assignment, jobs)
     with grader, locked(assignment.course, "graded"):
         run = _Run(assignment, chosen, force)
-        # The markers get ready while this process imports nbgrader.
-        grader.warm_up(len(chosen) - len(run.current) if assignment.uses_kit else 0)
+        if isinstance(grader, Grader):  # its markers get ready while this process imports nbgrader
+            grader.warm_up(len(chosen) - len(run.current))
         from ..gradebook.marks import read_marks
         from ..gradebook.opening import built_gradebook, require_built
         from ..gradebook.penalties import apply_deadline
@@ -82,11 +76,19 @@ def grade_assignment(
         _list_repairs(assignment)
     if exposed := [text for guard, text in _GUARDED.items() if guard in grader.missing_guards]:
         run.summary.warnings.append(_UNCONFINED.format(", or from ".join(exposed)))
-    if not assignment.uses_kit:
-        run.summary.warnings.append(_ORDINARY.format(assignment.name))
+    if not assignment.settings.confined:
+        run.summary.warnings.append(_SET_FREE.format(assignment.name))
     if students is None:
         run.summary.warnings += _misplaced(assignment, chosen)
     return run.summary
+
+
+def _grader_for(assignment: Assignment, jobs: int | None) -> "Grader | OrdinaryGrader":
+    if assignment.uses_kit:
+        return Grader(assignment.master_notebooks(), assignment.settings, jobs, assignment.course)
+    from ..marking.ordinary import OrdinaryGrader
+
+    return OrdinaryGrader(assignment, jobs)
 
 
 class _Run:
@@ -110,7 +112,10 @@ class _Run:
         return record if is_whole else None
 
     def grade(
-        self, grader: Grader, writer: "GradebookWriter", before: dict[str, "StudentMarks"]
+        self,
+        grader: "Grader | OrdinaryGrader",
+        writer: "GradebookWriter",
+        before: dict[str, "StudentMarks"],
     ) -> None:
         times, waiting = {}, []
         for student in self.fingerprints:
@@ -127,9 +132,10 @@ class _Run:
             else:
                 waiting.append(student)
         writer.save_times(times)
-        # Read first: nbgrader's own grader deletes the notebooks that hold them.
         earlier = {s: self._marked_answers(before[s]) for s in waiting}
-        for student, marked in progress(self._marked(grader, waiting), "Grading", len(waiting)):
+        results = grader.grade(map(self._assignment.submitted, waiting))
+        for folder, marked in progress(results, "Grading", len(waiting)):
+            student = folder.parent.name
             require_temporary_room()
             now = {(n.name, cell): squeezed(a) for n in marked for cell, a in n.answers.items()}
             writer.reopen(student, [c for c, old in earlier[student].items() if old != now.get(c)])
@@ -145,20 +151,6 @@ class _Run:
                 notebook = open_notebook(self._assignment.autograded(student.id) / f"{name}.ipynb")
                 found |= {(name, cell): squeezed(a) for cell, a in answers_in(notebook).items()}
         return {(part.notebook, part.id): found.get((part.notebook, part.id)) for part in parts}
-
-    def _marked(
-        self, grader: Grader, students: list[str]
-    ) -> Iterator[tuple[str, list[MarkedNotebook]]]:
-        assignment = self._assignment
-        if assignment.uses_kit:
-            for folder, marked in grader.grade(map(assignment.submitted, students)):
-                yield folder.parent.name, marked
-            return
-        from ..marking.ordinary import mark_with_nbgrader
-
-        for student in students:
-            records.forget(assignment, student)
-            yield student, mark_with_nbgrader(assignment, student)
 
     def _save(self, student: str, marked: list[MarkedNotebook], writer: "GradebookWriter") -> None:
         assignment = self._assignment

@@ -217,10 +217,11 @@ def _part(part: _Layout, scores: dict[str, _Score], comment: str, note: str) -> 
 
 def _parts(assignment: Assignment, notebook: Any) -> list[_Layout]:
     """The gradebook says which cells count; the master gives their order and titles."""
+    clearing = assignment.course.clearing
     try:
-        master = read_master(assignment.source / f"{notebook.name}.ipynb")
+        master = read_master(assignment.source / f"{notebook.name}.ipynb", clearing)
     except (OSError, UserError):  # One that is being edited must not keep marks from being read.
-        master = Master(notebook.name, (), {})
+        master = Master(notebook.name, (), {}, clearing.wording)
     position = {cell.label: index for index, cell in enumerate(master.cells)}
     titles = {cell.label: cell.title for cell in master.cells if cell.role == "test"}
     titles |= {part.id: part.title for part in master.parts}

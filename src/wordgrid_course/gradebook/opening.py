@@ -96,7 +96,7 @@ def require_built(gradebook: Gradebook, assignment: Assignment) -> None:
         for master in masters
         for cell in master.cells
         if cell.kind == "code" and cell.role in ("test", "given")
-        if assignment.uses_kit or not cell.is_autotest
+        if not cell.is_autotest
     }
     changed = ["they now import wordgrid"] if assignment.awaits_trial else []
     for key in sorted(before.keys() | after.keys()):

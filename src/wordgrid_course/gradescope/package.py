@@ -29,6 +29,7 @@ def build_autograder(assignment: Assignment) -> Path:
     files |= files_under(assignment.source, f"course/source/{assignment.name}/")
     settings = {name: getattr(assignment.settings, name) for name in _SETTINGS}
     files[f"course/{SETTINGS_FILE}"] = tomlkit.dumps(settings).encode()
+    files |= {f"course/{name}": data for name, data in assignment.course.clearing.files().items()}
     path = assignment.own_file(assignment.root / "gradescope-autograder.zip")
     write_zip(path, files)
     return path

@@ -77,7 +77,7 @@ def _tests(
         for test in part.tests
     }
     for notebook in marked:
-        findings = cell_findings(notebook.notebook)
+        findings = cell_findings(notebook.notebook, assignment.course.clearing)
         explained: dict[tuple[str, str], str] = {}
         for cell, maximum in notebook.max_points.items():
             points = notebook.points[cell]

@@ -7,11 +7,12 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
+from wordgrid.checking.by_value import is_comparable
 from wordgrid.checking.calls import Call, Outcome, literal
-from wordgrid.checking.exact import ExactPart, Judged, calls_of
+from wordgrid.checking.exact import ExactPart, Judged
 from wordgrid.checking.finding import LAST_RANK
+from wordgrid.checking.inputs import calls_of
 from wordgrid.checking.part import Case, Trial
-from wordgrid.checking.plain import is_plain
 from wordgrid.checking.report import report_failure
 from wordgrid.checking.results import OVERRUNS_IN_MARKING, CaseResults
 from wordgrid.checking.runner import LocalRunner
@@ -38,20 +39,28 @@ def compare(
 ) -> None:
     """Fails the cell, with the smallest call that shows it, unless the two agree on every input.
 
-    An input is a tuple of arguments, or else the only argument. `inputs` is a list of them, or a
-    function that makes one from a `random.Random`. Results are compared by their `key`, if given.
+    An input is a tuple of arguments, or else the only argument; for a method such as "Tree.total",
+    the object comes first. `inputs` is a list of them, or a function that makes one from a
+    `random.Random`. Results are compared by their `key`, if given.
     """
     namespace = sys._getframe(1).f_globals
     if callable(inputs):
         dice = Random(f"{function} {seed_of(namespace)}")
         inputs = [inputs(dice) for _ in range(GENERATED)]
-    calls = calls_of(function, inputs)
-    solution = solution_runner(namespace, function)
+    calls = calls_of(function, inputs, namespace)
+    solution = solution_runner(namespace, function.partition(".")[0])
     outcomes = _solved(solution, calls)
     part = ExactPart(function, hint or _HINT, key, _judged(outcomes))
 
     def expected(call: Call, outcome: Outcome) -> Any:
-        return part.read(Trial(Case("", call, None), outcome))
+        result = part.read(Trial(Case("", call, None), outcome))
+        if not is_comparable(part.keyed(result)):
+            raise NoAnswer(
+                f"compare cannot judge {shorten(literal(result))}, which {function} gives, by its "
+                "value or its public attributes. Give a key that picks out what counts, or use an "
+                "assert."
+            )
+        return result
 
     cases = [Case("", *each) for each in zip(calls, map(expected, calls, outcomes), strict=True)]
     answers = AnswerKey(part, lambda call: expected(call, *_solved(solution, [call])))
@@ -72,11 +81,6 @@ def _solved(solution: LocalRunner, calls: list[Call]) -> list[Outcome]:
             raise NoAnswer(
                 f"The master solution gives no result for {shorten(call.code())}: "
                 f"{stopped_text(outcome.problem)}"
-            )
-        if not is_plain(outcome.value):
-            raise NoAnswer(
-                f"compare needs results made of numbers, strings, lists, tuples, sets and dicts, "
-                f"and {call.name} returns {shorten(literal(outcome.value))}. Use an assert."
             )
     return outcomes
 

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -12,21 +13,27 @@ from wordgrid.checking.session import MASTER_NAME
 
 from ..course.assignment import Assignment
 from ..course.course import Course
-from ..notebooks.masters import Master, read_master
 from ..notebooks.needs import needed_statements
-from ..notebooks.statements import read_code
+from ..notebooks.reading import open_notebook, role
+from ..notebooks.statements import Statement, read_code
 from ..parts.key import NoAnswer
 
 
-def solution_runner(namespace: dict[str, Any], function: str) -> LocalRunner:
+@dataclass(frozen=True, eq=False)
+class _Solution:
+    answers: set[str]
+    code: list[CodeType]
+
+
+def solution_runner(namespace: dict[str, Any], name: str) -> LocalRunner:
     """The grader names the master. In a kernel, it is found from the notebook's folder."""
     paths = [Path(namespace[MASTER_NAME])] if MASTER_NAME in namespace else _masters_around()
     for path in paths:
-        master = _master(path, path.stat().st_mtime_ns)
-        if function in master.answers:
-            return _loaded(master, namespace.get("get_ipython"))
+        solution = _solution(path, path.stat().st_mtime_ns)
+        if name in solution.answers:
+            return _loaded(solution, namespace.get("get_ipython"))
     raise NoAnswer(
-        f"No answer cell of the master notebook defines {function}. "
+        f"No answer cell of the master notebook defines {name}. "
         "Check the name and the cell's type, and save the notebook."
     )
 
@@ -37,23 +44,24 @@ def _masters_around() -> list[Path]:
 
 
 @functools.lru_cache(maxsize=8)
-def _master(path: Path, saved_at: int) -> Master:
-    return read_master(path)
+def _solution(path: Path, saved_at: int) -> _Solution:
+    statements: list[Statement] = []
+    answers: set[str] = set()
+    for cell in open_notebook(path)["cells"]:
+        is_answer = role(cell).get("solution")
+        if cell["cell_type"] == "code" and (is_answer or not role(cell).get("grade")):
+            own = read_code(cell["source"]).statements
+            statements += own
+            answers.update(*(s.names.binds for s in own if is_answer and not s.is_import))
+    needed = needed_statements(statements, answers)
+    modules = (ast.Module([each.node], []) for each in statements if each in needed)
+    return _Solution(answers, [compile(module, "<master>", "exec") for module in modules])
 
 
-def _loaded(master: Master, get_ipython: object) -> LocalRunner:
+def _loaded(solution: _Solution, get_ipython: object) -> LocalRunner:
     """Anew for each comparison, so that nothing it keeps depends on an earlier student."""
     scope = {"__name__": "__main__", "get_ipython": get_ipython}
     with Printed():
-        for code in _compiled(master):
+        for code in solution.code:
             exec(code, scope)
     return LocalRunner(scope)
-
-
-@functools.lru_cache(maxsize=8)
-def _compiled(master: Master) -> list[CodeType]:
-    cells = (cell for cell in master.cells if cell.kind == "code" and cell.role != "test")
-    statements = [statement for cell in cells for statement in read_code(cell.source).statements]
-    needed = needed_statements(statements, master.answers)
-    modules = (ast.Module([each.node], []) for each in statements if each in needed)
-    return [compile(module, "<master>", "exec") for module in modules]

@@ -12,6 +12,7 @@ from ..sandbox.program import Program
 from ..sandbox.runner import ConfinedRunner
 from ..tables import count
 from .marked import CellResult
+from .plain import PlainResults
 
 _LIMIT_REMEDY = "If it is only slow, mark it by hand or raise [limits] in wordgrid.toml."
 
@@ -25,13 +26,21 @@ class Run:
     results: dict[MasterCell, CellResult]
     # By the name of the function or class that was checked.
     failing: dict[str, Verdict]
+    plain: PlainResults
 
     def lost(self, part: MasterPart) -> float:
         return sum((test.points or 0) - self.results[test].points for test in self._failed(part))
 
-    def findings(self, part: MasterPart) -> list[dict[str, str]]:
+    def findings(self, part: MasterPart, best_first: bool = False) -> list[dict[str, str]]:
+        """A plain test's is the least use, since it has no smallest example and no hint."""
         outputs = (output for test in self._failed(part) for output in self.results[test].outputs)
-        return [o["data"][FINDING_MIME] for o in outputs if FINDING_MIME in o.get("data", ())]
+        found = [o["data"][FINDING_MIME] for o in outputs if FINDING_MIME in o.get("data", ())]
+        if not best_first or not self.plain.results:
+            return found
+        checked = {call for verdict in self.failing.values() for call in verdict.examples}
+        return sorted(
+            found, key=lambda finding: (finding["call"] not in checked, not finding["call"])
+        )
 
     def _failed(self, part: MasterPart) -> list[MasterCell]:
         run = (test for test in part.tests if test in self.results)
@@ -68,7 +77,7 @@ def best_of(master: Master, runs: Sequence[Run]) -> Best:
             best.flags.append(f"{loses} to a limit, and is right otherwise. {stop} {_LIMIT_REMEDY}")
     last = runs[-1]
     best.repairs += [*last.program.repairs, *last.runner.loading.repairs]
-    best.flags += last.program.flags
+    best.flags += [*last.program.flags, *last.plain.flags]
     if best.faulty:
         may_be_why = f"That may be why points were lost in {', '.join(best.faulty)}."
         best.flags += [f"{doubt} {may_be_why}" for doubt in last.runner.loading.doubts]

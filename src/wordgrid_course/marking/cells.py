@@ -1,12 +1,16 @@
-"""Runs a master's test cells, in the trusted process, against one student's runner."""
+"""Runs the checks in a master's test cells, in the trusted process, against one student's runner.
 
+What a check's arguments need of the notebook, such as a class, is the master's own.
+"""
+
+import ast
 import contextlib
+import importlib
 import io
+import itertools
 import os
-import random
 import sys
-from collections.abc import Collection
-from dataclasses import asdict
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -19,22 +23,23 @@ import wordgrid
 from wordgrid.checking.calls import RUNNER_NAME
 from wordgrid.checking.finding import FINDING_MIME
 from wordgrid.checking.guard import Guard, Overrun
+from wordgrid.checking.inputs import MAKING_NAME
 from wordgrid.checking.observe import message_of
-from wordgrid.checking.report import example_lines
 from wordgrid.checking.session import FAILING_NAME, MASTER_NAME, SEED_NAME
 from wordgrid.checking.verdict import Verdict
 
 from ..course.limits import Limits
 from ..errors import UserError
 from ..notebooks.masters import Master, MasterCell
-from ..notebooks.statements import read_code
-from ..sandbox.runner import ConfinedRunner, Overran
-from ..sandbox.stand_ins import Forwarder
+from ..notebooks.needs import needed_statements
+from ..notebooks.splitting import split_tests
+from ..notebooks.statements import Statement, read_code
+from ..sandbox.runner import ConfinedRunner
 from ..sandbox.supervisor import Stalled
+from ..sandbox.worker.kernel import seed
 from ..sandbox.worker.messages import do_nothing
-from .failures import explain
-from .marked import CellResult, Output, score_output
-from .scripts import Script, scripts_of
+from .making import Making
+from .marked import CellResult, Output, error_output, score_result
 
 _SHOWN_CHARACTERS = 10_000
 # Anything else, such as HTML, might carry a student's text into Formgrader as script.
@@ -71,6 +76,26 @@ def start_shell(folder: Path) -> InteractiveShell:
     return shell
 
 
+class _Script:
+    """Some of a cell's statements, compiled once."""
+
+    def __init__(self, cell: MasterCell, statements: Sequence[Statement], scores: bool) -> None:
+        """If it `scores`, a last expression gives the cell's value."""
+        self.cell = cell
+        self.reads = set().union(*(each.names.reads for each in statements))
+        self.binds = set().union(*(each.names.binds for each in statements))
+        nodes, file = [each.node for each in statements], f"<cell {cell.label}>"
+        self._last = None
+        if scores and isinstance(last := nodes[-1], ast.Expr):
+            self._last = compile(ast.Expression(last.value), file, "eval", optimize=0)
+            nodes.pop()
+        self._code = compile(ast.Module(nodes, []), file, "exec", optimize=0)
+
+    def run(self, namespace: dict[str, Any]) -> Any:
+        exec(self._code, namespace)
+        return eval(self._last, namespace) if self._last else None
+
+
 class CellRunner:
     def __init__(
         self, path: Path, master: Master, shell: InteractiveShell, seed: int, limits: Limits
@@ -79,119 +104,97 @@ class CellRunner:
         self._shell = shell
         self._seed = seed
         self._limits = limits
-        self._scripts = scripts_of(master, shell)
-        self._parts = {test: part.id for part in master.parts for test in part.tests}
-        # What one test cell sets and another reads.
+        self._split = split_tests(master)
+        self._scripts = [
+            _Script(cell, statements, self._ends_outside(cell, statements[-1]))
+            for cell, statements in self._split.outside.items()
+        ]
+        # What one cell sets and another reads.
         self._shared = {name for s in self._scripts for name in s.reads - s.binds}
-        statements = [s for cell in master.solutions for s in read_code(cell.source).statements]
-        self._definitions = {statement.defines for statement in statements}
+        if any("numpy" in s.names.imports for each in self._split.outside.values() for s in each):
+            importlib.import_module("numpy.random")  # so that it is there to be seeded
+
+    def _ends_outside(self, cell: MasterCell, last: Statement) -> bool:
+        plain = self._split.plain.get(cell)
+        is_left_out = not plain or (last.node.lineno, last.node.col_offset) in plain.left_out
+        is_last = last.node.end_lineno == read_code(cell.source).statements[-1].node.end_lineno
+        return cell in self._split.with_checks and is_last and is_left_out
 
     def check_given_cells(self) -> None:
         """If the cells that the tests build on fail, the whole class would score 0."""
         publisher: Any = self._shell.display_pub
         publisher.begin(io.StringIO())
         namespace = {"__name__": "__main__", "get_ipython": self._shell.get_ipython}
-        for script in self._scripts:
-            if script.cell.role == "test" or script.reads & self._master.answers:
-                break
+        wanted = {name for test in self._split.plain.values() for name in test.reads}
+        wanted |= {name for script in self._scripts for name in script.reads}
+        code = (cell for cell in self._master.cells if cell.kind == "code" and not cell.is_demo)
+        opening = {
+            cell: read_code(cell.source).statements
+            for cell in itertools.takewhile(lambda cell: cell.role in ("given", "open"), code)
+        }
+        needed = needed_statements([s for each in opening.values() for s in each], wanted)
+        for cell, statements in opening.items():
             try:
-                script.run(namespace)
+                _Script(cell, [s for s in statements if s in needed], scores=False).run(namespace)
             except Exception as error:
-                where = f"Cell {script.cell.label} of the master {self._master.name}.ipynb"
+                where = f"Cell {cell.label} of the master {self._master.name}.ipynb"
                 raise UserError(
                     f"{where} fails with {error!r}. Mend it, and build again."
                 ) from None
 
-    def run_tests(
-        self, runner: ConfinedRunner, folder: Path, only: Collection[str] = ()
+    def run_checks(
+        self, runner: ConfinedRunner, only: Collection[str] = ()
     ) -> tuple[dict[MasterCell, CellResult], dict[str, Verdict]]:
         """The results, of `only` these parts if any are named, and the failing checks' verdicts."""
-        # A module, so that a test can use `unittest.mock.patch("__main__.helper")`.
         sys.modules["__main__"] = main = ModuleType("__main__")
         namespace = vars(main)
         namespace |= {RUNNER_NAME: runner, SEED_NAME: self._seed, MASTER_NAME: self._path}
         namespace["get_ipython"] = self._shell.get_ipython
-        forwarder = Forwarder(runner, folder, namespace)
-        random.seed(self._seed)
+        namespace[MAKING_NAME] = making = Making(namespace)
+        seed(self._seed)
         results: dict[MasterCell, CellResult] = {}
+        previous = ""
         # Only a test that itself never ends can meet this guard.
         with Guard(2 * self._limits.seconds_per_part + 1) as guard:
             for script in self._scripts:
-                part = self._parts.get(script.cell, "")
-                if only and part and part not in only and not script.binds & self._shared:
+                part = self._master.part_of.get(script.cell, "")
+                has_checks = script.cell in self._split.with_checks
+                if only and has_checks and part not in only and not script.binds & self._shared:
                     continue
-                if part != forwarder.part and self._has_passed(forwarder.part, results):
+                if has_checks and part != previous and self._has_passed(previous, results):
                     runner.release()
-                forwarder.part = part
-                result = self._run(script, namespace, forwarder, guard, runner)
+                result = self._run(script, namespace, guard)
                 if runner.breakdown:
                     raise runner.breakdown
                 if guard.was_waiting:
                     raise Stalled(f"the test {script.cell.label} stood still")
-                if script.cell.role == "test":
-                    results[script.cell] = result
-                else:
-                    given = (script.functions & namespace.keys()) - self._master.answers
-                    forwarder.definitions |= {name: namespace[name] for name in given}
+                if has_checks:
+                    results[script.cell], previous = result, part
+                elif script.cell.role != "test":
+                    making.watch_classes()
         return results, namespace.get(FAILING_NAME, {})
 
     def _has_passed(self, part: str, results: dict[MasterCell, CellResult]) -> bool:
-        own = (cell for cell in results if self._parts.get(cell) == part)
+        own = (cell for cell in results if self._master.part_of.get(cell) == part)
         return bool(part) and all(results[cell].points == cell.points for cell in own)
 
-    def _run(
-        self,
-        script: Script,
-        namespace: dict[str, Any],
-        forwarder: Forwarder,
-        guard: Guard,
-        runner: ConfinedRunner,
-    ) -> CellResult:
+    def _run(self, script: _Script, namespace: dict[str, Any], guard: Guard) -> CellResult:
         publisher: Any = self._shell.display_pub
         stdout, stderr = io.StringIO(), io.StringIO()
         publisher.begin(stderr)
-        forwarder.cell_output = stdout
-        points = 0.0
         try:
             with contextlib.redirect_stdout(stdout), contextlib.redirect_stderr(stderr):
-                # A test may name a function only in quotes, to patch it.
-                named = script.reads | (self._definitions if script.cell.role == "test" else set())
-                for name in sorted((named & self._master.answers) - namespace.keys()):
-                    namespace[name] = forwarder.look_up(name, name in self._definitions)
-                last = guard.call(script.run, namespace)
-            points, ending = _score(last, script.cell.points or 0.0)
+                result = score_result(guard.call(script.run, namespace), script.cell.points or 0.0)
         except Overrun as stop:
-            ending = [_error("LimitExceeded", f"The test was stopped because it {stop}.")]
+            stopped = f"The test was stopped because it {stop}."
+            result = CellResult(0.0, [error_output("LimitExceeded", stopped)])
         except BaseException as error:
-            name = "LimitExceeded" if isinstance(error, Overran) else type(error).__name__
-            ending = [_error(name, message_of(error))]
-            if not any(FINDING_MIME in output["data"] for output in publisher.shown):
-                finding = explain(error, script, self._scripts, forwarder.part, runner.sources())
-                publisher.publish({FINDING_MIME: asdict(finding)})
-                if finding.call:  # for whoever reads the notebook in Formgrader
-                    ending[0]["traceback"] += example_lines(
-                        finding.call, finding.expected, finding.actual
-                    )
+            result = CellResult(0.0, [error_output(type(error).__name__, message_of(error))])
         report = stderr.getvalue()[publisher.last_report :] or stderr.getvalue()
         streams = [
             {"output_type": "stream", "name": name, "text": text[:_SHOWN_CHARACTERS]}
             for name, text in (("stdout", stdout.getvalue()), ("stderr", report))
             if text
         ]
-        return CellResult(0.0 if report else points, [*streams, *publisher.shown, *ending])
-
-
-def _score(last: Any, maximum: float) -> tuple[float, list[Output]]:
-    """As in nbgrader, a number is partial credit. Unlike there, False or a stray value is 0."""
-    if last is None or last is True:
-        return maximum, []
-    if issubclass(type(last), int | float) and last is not False and 0 <= last <= maximum:
-        return float(last), [score_output(last)]
-    ended = "False" if last is False else f"a value that is not a score from 0 to {maximum:g}"
-    return 0.0, [_error("AssertionError", f"The test ended in {ended}.")]
-
-
-def _error(name: str, message: str) -> Output:
-    """With no traceback, which would quote the hidden tests."""
-    summary = f"{name}: {message}" if message else name
-    return {"output_type": "error", "ename": name, "evalue": message, "traceback": [summary]}
+        outputs = [*streams, *publisher.shown, *result.outputs]
+        return CellResult(0.0 if report else result.points, outputs)

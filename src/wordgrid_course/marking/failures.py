@@ -1,79 +1,182 @@
-"""Says why a test that the instructor wrote ended in an exception. Hidden lines stay hidden."""
+"""Says why a test that the instructor wrote has failed.
 
-import traceback
-from collections.abc import Sequence
+Code that has met a hidden test can put it into any message or name. So of such a run, a student
+is told only what already stands in their own code, or in the test's message to them.
+"""
+
+import ast
+import builtins
+import glob
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from fnmatch import fnmatchcase
 
-from wordgrid.checking.asserts import Example, example_of
 from wordgrid.checking.calls import Problem
 from wordgrid.checking.causes import EXCEPTIONS, NOT_ATTEMPTED, NOT_DEFINED, cause_of
+from wordgrid.checking.claims import Example
+from wordgrid.checking.contrast import difference
 from wordgrid.checking.finding import LAST_RANK, Finding
-from wordgrid.checking.observe import message_of
+from wordgrid.checking.observe import not_defined
 from wordgrid.checking.part import Cause, Part
+from wordgrid.checking.plain import is_plain
 from wordgrid.checking.source import StudentSource
 from wordgrid.checking.verdict import stopped_text, where_text
 from wordgrid.checking.wording import shorten
 
-from .scripts import Script
+from ..notebooks.masters import Master, MasterCell
+from ..notebooks.statements import read_code
+from ..sandbox.program import Program
+from ..sandbox.worker.messages import Ending
+
+EQUALS_EVERYTHING = Cause(
+    "equals-everything",
+    "an object that equals everything",
+    "The test compared an object of yours that says it is equal to any other value, so passing "
+    "shows nothing. Its __eq__ has to return False for values that differ.",
+)
+WROTE_ERRORS = Cause(
+    "wrote-to-stderr",
+    "wrote to stderr",
+    "The test ran to its end, but something was written to stderr, which counts as a failure. "
+    "Does your code print to sys.stderr, or use logging?",
+)
 
 
-def explain(
-    error: BaseException, script: Script, scripts: Sequence[Script], part: str, sources: list[str]
-) -> Finding:
-    example = _visible_example(error, script, scripts)
-    problem: Problem | None = vars(error).get("problem")
-    test, kind, is_visible = script.cell.title, type(error).__name__, _is_visible(error, scripts)
-    # On a hidden line, any message but the instructor's own may quote the inputs or the answer.
-    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-    is_written = isinstance(error, AssertionError) and frame.f_code.co_filename.startswith("<cell ")
-    message = shorten(message_of(error)) if is_visible or is_written else ""
-    if problem:
-        told = problem if is_visible or problem.kind != "raised" else replace(problem, message="")
-        cause = _cause(told, StudentSource(sources, (), ()), is_shown=example is not None)
-    elif not isinstance(error, AssertionError):
-        stopped = f"{kind}: {message}" if message else f"{kind}."
-        hint = f'The test "{test}" could not use what your code gave. It stopped with {stopped}'
-        cause = Cause(script.cell.label, "a test could not go on", hint)
-    elif example:
-        hint = message or f'This is from the test "{test}", which you can run in your notebook.'
-        cause = Cause(script.cell.label, "wrong result", hint)
-    else:
-        hint = message or f'The test "{test}" failed. Try inputs of your own for that idea.'
-        cause = Cause(
-            script.cell.label, "a test failed" if is_visible else "a hidden test failed", hint
-        )
-    concept = script.cell.label.removeprefix(f"{part}_")
-    finding = Finding(part, concept, cause.id, cause.label, cause.hint, LAST_RANK)
-    if cause.id in (NOT_ATTEMPTED.id, NOT_DEFINED):
-        return finding
-    if example:
-        actual = stopped_text(problem) if problem else example.actual
-        finding = replace(finding, call=example.call, expected=example.expected, actual=actual)
-        finding = replace(finding, values=problem.values if problem else "")
-    return replace(finding, where=where_text(problem) if problem else "")
+class Failures:
+    def __init__(self, master: Master, program: Program) -> None:
+        self._master, self._program = master, program
+        self._cells = list(program.files.values())
+        self._words = set(re.findall(r"\w+", "\n".join(self._cells)))
+
+    def finding(self, test: MasterCell, ending: Ending, seen: Ending | None) -> Finding | None:
+        """`seen` is the same failure in a worker that had only what students have."""
+        part = self._master.part_of[test]
+        problem = self._problem(ending, seen)
+        example = seen.example if seen else None
+        if (cause := self._cause(test, ending, seen, problem)) is None:
+            return None
+        concept = test.label.removeprefix(f"{part}_")
+        finding = Finding(part, concept, cause.id, cause.label, cause.hint, LAST_RANK)
+        if cause.id in (NOT_ATTEMPTED.id, NOT_DEFINED):
+            return finding
+        if problem:
+            finding = replace(finding, where=where_text(problem), values=problem.values)
+        elif not example:
+            finding = replace(finding, where=visible_line(test, ending.lines))
+        return _with_example(finding, example, problem) if example else finding
+
+    def doubts(self, test: MasterCell, ending: Ending) -> Iterator[str]:
+        if ending.kind == "equals everything":
+            yield f"{test.label} scores 0: it passes with an object that equals everything."
+        elif ending.kind == "passed" and ending.errors:
+            yield stderr_doubt(test)
+        elif ending.exception in ("ModuleNotFoundError", "PermissionError"):
+            yield f"{test.label} failed with {ending.exception}, which the grader may have caused."
+
+    def _cause(
+        self, test: MasterCell, ending: Ending, seen: Ending | None, problem: Problem | None
+    ) -> Cause | None:
+        if ending.kind == "passed":
+            return WROTE_ERRORS if ending.errors else None
+        if ending.kind == "equals everything":
+            return EQUALS_EVERYTHING
+        has_example = bool(seen and seen.example)
+        if problem:
+            return self._cause_of(problem, has_example)
+        message = shorten(seen.message) if seen else ""
+        if ending.exception != "AssertionError":
+            stopped = f"{self._exception(ending.exception)}{': ' + message if message else '.'}"
+            hint = f'The test "{test.title}" could not use what your code gave. It stopped with '
+            return Cause(test.label, "a test could not go on", hint + stopped)
+        message = message or own_words(ending.message, test, self._master)
+        if has_example:
+            general = f'This is from the test "{test.title}", which you can run in your notebook.'
+            return Cause(test.label, "wrong result", message or general)
+        hint = message or f'The test "{test.title}" failed. Try inputs of your own for that idea.'
+        is_hidden = not test.withheld.isdisjoint(ending.lines)
+        return Cause(test.label, "a hidden test failed" if is_hidden else "a test failed", hint)
+
+    def _cause_of(self, problem: Problem, has_example: bool) -> Cause:
+        if problem.kind == "unattempted" and self._is_stub(problem.function):
+            return NOT_ATTEMPTED
+        cause = cause_of(problem, Part())
+        if has_example or problem.kind == "missing":
+            return cause
+        advice = EXCEPTIONS.get(problem.exception, "")
+        stopped = stopped_text(problem).rstrip(".")
+        return replace(cause, hint=f"On a test's input: {stopped}. {advice}".strip())
+
+    def _is_stub(self, function: str) -> bool:
+        return StudentSource(self._cells, (), ()).is_stub(function)
+
+    def _problem(self, ending: Ending, seen: Ending | None) -> Problem | None:
+        if (problem := (seen or ending).problem) is None:
+            return None
+        if problem.kind == "missing":
+            return self._missing(problem.function)
+        if seen is None:
+            problem = self._in_own_words(problem)
+        if ending.kind == "stopped" and ending.problem:
+            name = ending.message if ending.message in self._words else problem.function
+            stopped = f"{name or 'The test'} was stopped because it {ending.problem.message}."
+            return replace(problem, message=stopped)
+        return problem
+
+    def _in_own_words(self, problem: Problem) -> Problem:
+        number = problem.line_number
+        lines = (line for cell in self._cells for line in cell.split("\n")[number - 1 : number])
+        exception = self._exception(problem.exception) if problem.exception else ""
+        is_theirs = problem.line in (line.strip()[:200] for line in lines)
+        if is_theirs and problem.function in self._words:
+            return Problem(problem.kind, "", exception, problem.function, number, problem.line)
+        return Problem(problem.kind, "", exception)
+
+    def _exception(self, name: str) -> str:
+        return known_exception(name, self._words)
+
+    def _missing(self, name: str) -> Problem | None:
+        if name not in self._master.answers:
+            return None
+        defined = {name for line in self._program.lines for name in line.statement.names.binds}
+        return self._program.why_missing(name) or Problem("missing", not_defined(name, defined))
 
 
-def _cause(problem: Problem, source: StudentSource, is_shown: bool) -> Cause:
-    if problem.kind == "unattempted" and source.is_stub(problem.function):
-        return NOT_ATTEMPTED
-    cause = cause_of(problem, Part())
-    if is_shown or problem.kind == "missing":
-        return cause
-    advice = EXCEPTIONS.get(problem.exception, "")
+def _with_example(finding: Finding, example: Example, problem: Problem | None) -> Finding:
+    actual = stopped_text(problem) if problem else example.actual
+    is_told = len(example.values) == 2 and is_plain(example.values) and not problem
+    differs = difference((example.values[0], example.values[1])) if is_told else ""
     return replace(
-        cause, hint=f"On a test's input: {stopped_text(problem).rstrip('.')}. {advice}".strip()
+        finding, call=example.call, expected=example.expected, actual=actual, difference=differs
     )
 
 
-def _is_visible(error: BaseException, scripts: Sequence[Script]) -> bool:
-    hidden = {script.file: script.hidden_lines for script in scripts}
-    steps = traceback.walk_tb(error.__traceback__)
-    return not any(line in hidden.get(frame.f_code.co_filename, ()) for frame, line in steps)
+def stderr_doubt(test: MasterCell) -> str:
+    return f"{test.label} ran to its end, but scores 0 for writing to stderr, as in nbgrader."
 
 
-def _visible_example(
-    error: BaseException, script: Script, scripts: Sequence[Script]
-) -> Example | None:
-    example = example_of(error)
-    is_visible = example and _is_visible(error, scripts) and not example.lines & script.hidden_lines
-    return example if is_visible else None
+def known_exception(name: str, words: Iterable[str]) -> str:
+    return name if hasattr(builtins, name) or name in words else "an exception"
+
+
+def visible_line(test: MasterCell, running: Iterable[int]) -> str:
+    """The innermost of the test's lines that were running, unless one of them is hidden."""
+    numbers, lines = list(running), dict(enumerate(test.source.split("\n"), 1))
+    if not numbers or not test.withheld.isdisjoint(numbers):
+        return ""
+    return shorten(lines.get(numbers[-1], "").strip())
+
+
+def own_words(message: str, test: MasterCell, master: Master) -> str:
+    """The message as the instructor wrote it, with … for each value that it fills in."""
+    given = (cell for cell in master.cells if cell.role == "given" and cell.kind == "code")
+    statements = (s for cell in (test, *given) for s in read_code(cell.source).statements)
+    for node in (node for statement in statements for node in ast.walk(statement.node)):
+        match node:
+            case ast.Assert(msg=text) | ast.Raise(exc=ast.Call(args=[text])) if text:
+                pieces = [getattr(each, "value", None) for each in getattr(text, "values", [text])]
+                words = [piece if isinstance(piece, str) else None for piece in pieces]
+                pattern = "".join("*" if word is None else glob.escape(word) for word in words)
+                if any(words) and fnmatchcase(message, pattern):
+                    return shorten("".join("…" if word is None else word for word in words))
+    return ""

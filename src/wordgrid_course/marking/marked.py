@@ -1,18 +1,23 @@
-"""Writes the autograded notebook. Nothing of the student's in it can run in a browser."""
+"""Writes the autograded notebook. Unless it is rendered, a student's text in it stays text."""
 
 import html
 import json
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
+
+from wordgrid.checking.finding import FINDING_MIME, Finding
+from wordgrid.checking.report import example_lines
 
 from ..notebooks.masters import Master, MasterCell, squeezed
 from ..notebooks.reading import Json, Notebook, cell_name, role
 from ..submissions.rebuild import Rebuilt, Slot, rebuild
 
 Output = dict[str, Any]
+# Leaves a student's Markdown as it is, and gives what else its cell needs.
+Rendered = Callable[[Slot], Json]
 
 _MOST_NOTES = 20
 _SHOWN_CHARACTERS = 4_000
@@ -73,10 +78,13 @@ def marked_notebook(
     repairs: list[str],
     flags: list[str],
     listings: Mapping[str, Listing],
+    rendered: Rendered | None = None,
     is_final: bool = True,
 ) -> MarkedNotebook:
     repairs, flags = _tidied(repairs), _tidied(flags)
-    cells = [_cell(slot, n, outputs.get(slot, [])) for n, slot in enumerate(rebuilt.slots)]
+    cells = [
+        cell_of(slot, n, outputs.get(slot, []), rendered) for n, slot in enumerate(rebuilt.slots)
+    ]
     notes = [*(f"CHECK: {flag}" for flag in flags), *(f"Repaired: {r}" for r in repairs)]
     notes += [f"{part}: {line}" for part, each in listings.items() for line in each.mended]
     if notes:
@@ -127,10 +135,10 @@ def unmarked_notebook(master: Master, flags: list[str], is_final: bool = True) -
     """Zeros, for a notebook that is missing or cannot be read."""
     rebuilt = rebuild(master, Notebook(()))
     cause = "".join(_tidied(flags)[:1])
-    error = {"output_type": "error", "ename": "NotMarked", "evalue": cause, "traceback": [cause]}
+    error = error_output("NotMarked", cause)
     outputs = {s: [error] for s in rebuilt.slots if s.master and s.master.role == "test"}
     zeros = dict.fromkeys(master.cells, 0.0)
-    return marked_notebook(master, rebuilt, zeros, outputs, [], flags, {}, is_final)
+    return marked_notebook(master, rebuilt, zeros, outputs, [], flags, {}, None, is_final)
 
 
 def _dump(value: object) -> str:
@@ -144,9 +152,31 @@ def score_output(points: float) -> Output:
     return result | {"data": {"text/plain": repr(float(points))}}
 
 
-def printed_output(text: str) -> list[Output]:
+def score_result(last: object, maximum: float) -> CellResult:
+    """As in nbgrader, a number is partial credit. Unlike there, False or a stray value is 0."""
+    if last is None or last is True:
+        return CellResult(maximum, [])
+    if isinstance(last, int | float) and last is not False and 0 <= last <= maximum:
+        return CellResult(float(last), [score_output(last)])
+    ended = "False" if last is False else f"a value that is not a score from 0 to {maximum:g}"
+    return CellResult(0.0, [error_output("AssertionError", f"The test ended in {ended}.")])
+
+
+def error_output(name: str, message: str, finding: Finding | None = None) -> Output:
+    """With no traceback, but with the finding's example, for whoever reads it in Formgrader."""
+    lines = [f"{name}: {message}" if message else name]
+    if finding and finding.call:
+        lines += example_lines(finding.call, finding.expected, finding.actual)
+    return {"output_type": "error", "ename": name, "evalue": message, "traceback": lines}
+
+
+def finding_output(finding: Finding) -> Output:
+    return {"output_type": "display_data", "data": {FINDING_MIME: asdict(finding)}, "metadata": {}}
+
+
+def printed_output(text: str, stream: str = "stdout") -> list[Output]:
     shown = text[:_SHOWN_CHARACTERS]
-    return [{"output_type": "stream", "name": "stdout", "text": shown}] if text else []
+    return [{"output_type": "stream", "name": stream, "text": shown}] if text else []
 
 
 def _is_untouched(slot: Slot) -> bool:
@@ -156,15 +186,17 @@ def _is_untouched(slot: Slot) -> bool:
     )
 
 
-def _cell(slot: Slot, position: int, outputs: list[Output]) -> dict[str, Any]:
+def cell_of(slot: Slot, position: int, outputs: list[Output], rendered: Rendered | None) -> Json:
     master = slot.master
     cell = dict(master.json) if master else {"cell_type": slot.kind, "metadata": {}}
     cell |= {"id": (master and master.id) or f"wordgrid-{position}", "source": slot.source}
     if slot.kind == "code":
         return cell | {"execution_count": None, "outputs": outputs}
-    if master is None or slot.source not in (master.source, master.released):
-        cell["source"] = _as_text(slot.source[: 10 * _SHOWN_CHARACTERS])
-    return cell
+    if master and slot.source in (master.source, master.released):
+        return cell
+    if rendered:
+        return cell | rendered(slot)
+    return cell | {"source": _as_text(slot.source[: 10 * _SHOWN_CHARACTERS])}
 
 
 def _as_text(text: str) -> str:

@@ -3,9 +3,11 @@
 import contextlib
 import errno
 import gc
+import importlib
 import os
 import pickle
 import queue
+import random
 import shutil
 import sys
 import tempfile
@@ -14,24 +16,28 @@ import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, NoReturn
+from typing import Any, BinaryIO, NoReturn
 
 from wordgrid.checking.guard import Guard, Overrun
 
 from ..course.limits import Limits
 from ..errors import UserError
 from ..files import lay_out
-from ..notebooks.masters import Master, given_files, read_master
+from ..notebooks.masters import Master, MasterCell, given_files
 from ..notebooks.reading import Notebook
+from ..notebooks.splitting import split_tests
 from ..sandbox.launcher import ForkingLauncher, Launcher, SpawningLauncher
+from ..sandbox.plain import PlainRunner
 from ..sandbox.program import Program, as_written, repaired
 from ..sandbox.runner import ConfinedRunner
 from ..sandbox.supervisor import Budget, Stalled, Supervisor
 from ..submissions.folder import Choice, Submission
+from ..submissions.inspection import inspections
 from ..submissions.rebuild import Rebuilt, rebuild
 from .best import Run, best_of
-from .marked import MarkedNotebook, marked_notebook, printed_output, unmarked_notebook
+from .marked import CellResult, MarkedNotebook, marked_notebook, printed_output, unmarked_notebook
 from .mends import examine
+from .plain import PlainResults, mark_plain_tests
 
 _READING_SECONDS = 10
 _LEAVING_SECONDS = 2
@@ -48,13 +54,17 @@ class Setup:
     private: list[Path]
     forks: bool
     mend_charge: float | None
+    # Those that the masters import, which every worker then has ready.
+    libraries: list[str]
 
 
 class Marker:
-    def __init__(self, setup: Setup, launcher: Launcher, home: Path) -> None:
+    def __init__(self, setup: Setup, masters: list[Master], launcher: Launcher, home: Path) -> None:
         from .cells import CellRunner, start_shell  # only a marker needs IPython
 
         self._limits = setup.limits
+        # Workers' random numbers follow the course's seed, without giving it away.
+        self._tests_seed = random.Random(f"tests {setup.seed}").getrandbits(16)
         self._mend_charge = setup.mend_charge
         self._launcher = launcher
         self._folder = home / "tests"
@@ -62,8 +72,7 @@ class Marker:
         shell = start_shell(home)
         self._cell_runners = {
             master: CellRunner(path, master, shell, setup.seed, setup.limits)
-            for path in setup.masters
-            for master in [read_master(path)]
+            for path, master in zip(setup.masters, masters, strict=True)
         }
         self._clear_folder()
         sys.path.append(str(self._folder))
@@ -109,7 +118,7 @@ class Marker:
         runs = [self._run(master, program, choice)]
         if any(runs[0].lost(part) for part in master.parts):
             other = repaired(master, rebuilt)
-            if runs[0].runner.loading.could_be_repaired or not other.runs_the_same_as(program):
+            if _may_differ(runs[0], other):
                 runs.append(self._run(master, other, choice))
         best = best_of(master, runs)
 
@@ -125,7 +134,7 @@ class Marker:
         }
         points = {cell: result.points for cell, result in best.results.items()}
         repairs = [*choice.repairs, *rebuilt.repairs, *best.repairs]
-        flags = [*choice.flags, *rebuilt.flags, *best.flags]
+        flags = [*choice.flags, *rebuilt.flags, *best.flags, *inspections(choice, rebuilt, master)]
         return marked_notebook(master, rebuilt, points, outputs, repairs, flags, listings)
 
     def _run(
@@ -133,11 +142,19 @@ class Marker:
     ) -> Run:
         runner = ConfinedRunner(self._launcher, program, self._limits, choice.modules)
         try:
-            results, failing = self._cell_runners[master].run_tests(runner, self._folder, only)
+            checked, failing = self._cell_runners[master].run_checks(runner, only)
+            if program.tests and not only:
+                runner.sources()  # for the notes on the student's own cells
         finally:
             runner.close()
             self._clear_folder()
-        return Run(program, runner, results, failing)
+        plain = PlainResults()
+        parts = {test: master.part_of[test.cell] for test in split_tests(master).plain.values()}
+        if tests := [test for test in parts if parts[test] in only or not only]:
+            terms = self._limits, choice.modules, parts, self._tests_seed
+            plain_runner = PlainRunner(self._launcher, program, runner.loading, *terms)
+            plain = mark_plain_tests(master, program, plain_runner, tests)
+        return Run(program, runner, _joined(checked, plain.results), failing, plain)
 
     def _clear_folder(self) -> None:
         """Test cells work here, and find the files that are given with the notebooks."""
@@ -149,8 +166,26 @@ class Marker:
         tempfile.tempdir = str(self._folder)
 
 
+def _may_differ(first: Run, other: Program) -> bool:
+    if first.runner.loading.could_be_repaired or not other.runs_the_same_as(first.program):
+        return True
+    failed = (t for t in other.tests if first.results[t.cell].points < (t.cell.points or 0))
+    return any(other.behind(test) != first.program.behind(test) for test in failed)
+
+
+def _joined(
+    checked: dict[MasterCell, CellResult], plain: dict[MasterCell, CellResult]
+) -> dict[MasterCell, CellResult]:
+    """A cell with both kinds of test has to pass both. A check's finding tells more."""
+    joined = plain | checked
+    for cell in plain.keys() & checked.keys():
+        if plain[cell].points < checked[cell].points:
+            joined[cell] = plain[cell]
+    return joined
+
+
 def main() -> None:
-    """Reads a Setup, a folder to work in, and then folders to mark. Answers each of those."""
+    """Reads a Setup with a folder to work in, the masters, and then folders to mark."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
@@ -160,8 +195,8 @@ def main() -> None:
     except EOFError:
         return
     kind = ForkingLauncher if setup.forks else SpawningLauncher
-    launcher = kind(home, setup.limits, setup.private, given_files(setup.masters))
-    folders: queue.SimpleQueue[Path | None] = queue.SimpleQueue()
+    launcher = kind(home, setup.limits, setup.private, given_files(setup.masters), setup.libraries)
+    inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
     leaving = threading.Lock()
 
     def leave() -> NoReturn:
@@ -177,21 +212,22 @@ def main() -> None:
         """Standard input closes when the run ends, even if it is killed in mid-submission."""
         with contextlib.suppress(Exception):
             while True:
-                folders.put(pickle.load(requests))
+                inbox.put(pickle.load(requests))
         launcher.abandon()
-        folders.put(None)
+        inbox.put(None)
         time.sleep(_LEAVING_SECONDS)
         leave()
 
     launcher.warm_up()
     threading.Thread(target=listen, daemon=True).start()
     try:
-        marker = Marker(setup, launcher, home)
+        importlib.import_module(".cells", __package__)  # while the masters are being read
+        marker = Marker(setup, inbox.get() or leave(), launcher, home)
         # Marking makes many small tuples, and each few hundred would start a search for cycles.
         gc.freeze()
         gc.set_threshold(50_000)
         _send(marker.guards(), replies)
-        while folder := folders.get():
+        while folder := inbox.get():
             _send(marker.mark(folder), replies)
     except Exception as error:
         is_full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)

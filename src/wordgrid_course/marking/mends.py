@@ -1,24 +1,29 @@
 """Lists each faulty part's code with its suspect lines, and gives credit for mended slips."""
 
 import difflib
+import functools
 import re
 import textwrap
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import astuple, replace
 from typing import Any
 
+from wordgrid.checking.asserted import asserted_cases
+from wordgrid.checking.calls import Call, Tryout
+from wordgrid.checking.exact import ExactPart
 from wordgrid.checking.finding import FINDING_MIME, LAST_RANK, MENDED
-from wordgrid.checking.part import RULES
+from wordgrid.checking.part import RULES, Case
 from wordgrid.mending.search import UNFORESEEN, Mend, Search
 from wordgrid.mending.suspects import suspects
 
 from ..notebooks.masters import Master, MasterCell, MasterPart
 from ..notebooks.newer_syntax import python_needed
+from ..notebooks.splitting import split_tests
 from ..notebooks.statements import read_code
 from ..submissions.rebuild import Rebuilt, Slot
 from ..tables import count
-from .asserted import asserted_cases
 from .best import Best, Run
+from .failures import known_exception
 from .marked import CellResult, Listing, Output, score_output
 from .strips import strips_of
 
@@ -37,7 +42,7 @@ def examine(
     strips, searches = strips_of(parts, best.faulty), {}
     for part in parts if charge else ():
         try:
-            if search := _search(part, slots[part.id], best.faulty[part.id]):
+            if search := _search(master, part, slots[part.id], best.faulty[part.id]):
                 searches[part.id] = search
         except UNFORESEEN:
             best.flags.append(f"{part.id} could not be searched for slips, so none was mended.")
@@ -87,17 +92,50 @@ def _plain(slot: Slot) -> str:
     return slot.source if code.broken else code.source
 
 
-def _search(part: MasterPart, slot: Slot, run: Run) -> Search | None:
+def _search(master: Master, part: MasterPart, slot: Slot, run: Run) -> Search | None:
     assert slot.master is not None
     if any(python_needed(broken.block) for broken in read_code(slot.source).broken[:1]):
         return None  # it may be no slip at all, and is flagged
-    verdict = next((v for name, v in run.failing.items() if name in slot.master.answers), None)
+    answers = slot.master.answers
+    verdict = next((v for n, v in run.failing.items() if n.partition(".")[0] in answers), None)
     if verdict and verdict.failed:
         given = verdict.part, verdict.cases, verdict.trials, verdict.results.helpers
         return Search(run.runner, *given).run(_plain(slot))
-    if not verdict and (asserted := asserted_cases(part, slot.master.answers)):
-        return Search(run.runner, *asserted, ()).run(_plain(slot))
+    if not verdict and (cases := _asserted(master, part.id, answers)):
+        runner: Any = _WithoutNewWords(run, slot)
+        return Search(runner, ExactPart(cases[0].call.name), cases, ()).run(_plain(slot))
     return None
+
+
+@functools.lru_cache(maxsize=256)
+def _asserted(master: Master, part: str, answers: frozenset[str]) -> list[Case]:
+    tests = (t for cell, t in split_tests(master).plain.items() if master.part_of[cell] == part)
+    return list(asserted_cases([s for test in tests for s in test.statements(True)], answers))
+
+
+class _WithoutNewWords:
+    """A runner for cases from hidden tests. A name that it reports may be shown, so it must be one
+    that the student's code or Python has already.
+    """
+
+    def __init__(self, run: Run, slot: Slot) -> None:
+        self._runner = run.runner
+        self._words = set(re.findall(r"\w+", "\n".join([slot.source, *run.program.files.values()])))
+        self._words.update(*map(dir, (str, list, tuple, dict, set, int, float)))
+
+    def try_out(self, cells: Sequence[str], calls: Sequence[Call], **how: Any) -> list[Tryout]:
+        return [*map(self._cleaned, self._runner.try_out(cells, calls, **how))]
+
+    def _cleaned(self, tryout: Tryout) -> Tryout:
+        outcomes = []
+        for outcome in tryout.outcomes:
+            if (problem := outcome.problem) and problem.exception:
+                exception = known_exception(problem.exception, self._words)
+                outcome = replace(outcome, problem=replace(problem, exception=exception))
+            outcomes.append(outcome)
+        attributes = tuple(name for name in tryout.attributes if name in self._words)
+        definitions = tuple(name for name in tryout.definitions if name in self._words)
+        return replace(tryout, outcomes=outcomes, attributes=attributes, definitions=definitions)
 
 
 def _stopping_lines(cell: str, findings: Sequence[dict[str, str]]) -> list[tuple[int, str]]:
@@ -130,7 +168,7 @@ def _credit(part: MasterPart, best: Best, mended: Run, mends: list[Mend], cost: 
     first = best.faulty[part.id]
     tests = [test for test in part.tests if test in mended.results]
     gains = {t: max(mended.results[t].points - first.results[t].points, 0) for t in tests}
-    finding = _mend_finding(first.findings(part), part, mends)
+    finding = _mend_finding(first.findings(part, best_first=True), part, mends)
     owed, gained = cost, sum(gains.values())
     for test in tests:
         result = mended.results[test]

@@ -1,95 +1,261 @@
-"""Marks an ordinary nbgrader assignment with nbgrader's own autograder, in its own kernel."""
+"""Marks an ordinary nbgrader assignment in real kernels, several students at once.
 
-import copy
-import glob
-import warnings
+A notebook is run as repaired. If that loses points, it is also run as nbgrader would take it, and
+each part keeps the higher mark.
+"""
+
+import contextlib
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
-import nbformat
 from jupyter_client.kernelspec import NoSuchKernel
-from nbconvert.exporters import NotebookExporter
-from nbgrader.converters import Autograde, NbGraderException
-from nbgrader.utils import compute_checksum, determine_grade, is_grade, is_solution, rmtree
-
-from wordgrid.checking.wording import first_few, shorten
 
 from ..course.assignment import Assignment
-from ..course.nbgrader_log import CauseLog
+from ..course.timestamps import EXCHANGE_FILES
 from ..errors import UserError
-from ..notebooks.masters import Master
-from ..notebooks.reading import Unreadable, cell_name, read_notebook, role
-from ..submissions.rebuild import Rebuilt, rebuild
-from .marked import MarkedNotebook, stored_answers, unmarked_notebook
+from ..notebooks.masters import Master, MasterCell, read_master, squeezed
+from ..notebooks.reading import Json, Notebook
+from ..sandbox.kernels import Kernels
+from ..sandbox.worker import GUARDS
+from ..sandbox.worker.kernel_start import WARNING_MARK
+from ..submissions.folder import Choice, Submission
+from ..submissions.inspection import inspections
+from ..submissions.rebuild import Rebuilt, Slot, rebuild
+from . import pool
+from .failures import stderr_doubt
+from .findings import KernelFailure
+from .kernel_runs import KernelRun, KernelRunner
+from .marked import MarkedNotebook, finding_output, marked_notebook, unmarked_notebook
 
 
-def mark_with_nbgrader(assignment: Assignment, student: str) -> list[MarkedNotebook]:
-    """Notebook by notebook, so that one which nbgrader gives up on costs only its own points."""
-    if (folder := assignment.autograded(student)).exists():
-        rmtree(str(folder))
-    return [_mark(assignment, student, master) for master in assignment.masters()]
+@dataclass
+class _Work:
+    """One student's notebook, on its way to a mark."""
+
+    master: Master
+    choice: Choice
+    notebook: Notebook
+    rebuilt: Rebuilt
+    run: KernelRun = field(default_factory=KernelRun)
+    repairs: list[str] = field(default_factory=list)
+
+    @property
+    def failed(self) -> list[MasterCell]:
+        return [t for t, result in self.run.results.items() if result.points < (t.points or 0)]
 
 
-def _mark(assignment: Assignment, student: str, master: Master) -> MarkedNotebook:
-    name = f"{master.name}.ipynb"
-    if not (assignment.submitted(student) / name).exists():
-        flags = [f"{name} was not handed in, and scores 0."] if master.max_points else []
-        return unmarked_notebook(master, flags)
-    log = CauseLog()
-    try:
-        with warnings.catch_warnings(action="ignore"):  # nbgrader's, about its own use of SQL
-            _autograder(assignment, student, master, log).start()
-        notebook = nbformat.read(assignment.autograded(student) / name, 4)
-        found = {cell_name(c): determine_grade(c)[0] for c in notebook.cells if is_grade(c)}
-    except (NbGraderException, OSError, ValueError) as error:
-        if isinstance(log.cause, NoSuchKernel):
-            raise UserError(
-                f"The master {name} asks for a kernel that is not installed ({log.cause}). "
-                "Choose another in JupyterLab, save, and build again."
-            ) from None
-        # A fault of the machine may be gone by the next run.
-        is_final = not isinstance(log.cause or error, OSError | RuntimeError)
-        reason = shorten(log.reason_for(error), 200)
-        flag = f"{name} scores 0, because nbgrader failed on it: {reason}"
-        return unmarked_notebook(master, [flag], is_final)
-    tasks = {cell.label for cell in master.cells if cell.role == "task"}
-    # nbgrader takes an answer that is not in its own cell for none.
-    rebuilt = _rebuilt(assignment.submitted(student) / name, master)
-    astray = [c for c, text in rebuilt.answers.items() if text and found.get(c, 0) is not None]
-    found |= dict.fromkeys(astray)
-    lost = [cell for cell in master.max_points if cell not in found.keys() | tasks]
-    flags = [f"{name} lacks the graded cells {first_few(lost)}, which score 0."] if lost else []
-    flags += rebuilt.flags
-    notebook.metadata["wordgrid"] = {"repairs": [], "flags": flags, **stored_answers(rebuilt)}
-    unanswered = [
-        cell_name(cell)
-        for cell in notebook.cells
-        if is_solution(cell) and role(cell).get("checksum") == compute_checksum(cell)
-        if cell_name(cell) not in astray
-    ]
-    points = dict.fromkeys(master.max_points) | dict.fromkeys(lost, 0.0) | found
-    text = nbformat.writes(notebook)
-    return MarkedNotebook(
-        master.name, text, points, master.max_points, [], flags, unanswered, True, rebuilt.answers
-    )
+class OrdinaryGrader:
+    """It is used as `pool.Grader` is. Threads are enough, since the kernels do the work."""
+
+    def __init__(self, assignment: Assignment, jobs: int | None = None) -> None:
+        self._assignment = assignment
+        self._threads = ThreadPoolExecutor(jobs or pool.usable_cores())
+        self._kernels: dict[str, Kernels] = {}
+        self.missing_guards: set[str] = set()
+
+    def __enter__(self) -> "OrdinaryGrader":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for kernels in self._kernels.values():
+            kernels.abandon()
+        self._threads.shutdown()
+
+    def grade(self, folders: Iterable[Path]) -> Iterator[tuple[Path, list[MarkedNotebook]]]:
+        if waiting := list(folders):
+            self._prepare()
+        futures = {self._threads.submit(self._grade, folder): folder for folder in waiting}
+        for future in as_completed(futures):
+            yield futures.pop(future), future.result()
+
+    def try_masters(self) -> list[MarkedNotebook]:
+        self._prepare()
+        with self._folder(self._assignment.source, "masters", "trial") as folder:
+            return self._mark(self._assignment.source, "masters", folder)
+
+    def _prepare(self) -> None:
+        assignment = self._assignment
+        paths, clearing = assignment.master_notebooks(), assignment.course.clearing
+        self._masters = [read_master(path, clearing, to_run=True) for path in paths]
+        self._has_hidden = any(
+            t.withheld for m in self._masters for t in m.cells if t.role == "test"
+        )
+        self._runner = KernelRunner(assignment, {m: self._kernels_for(m) for m in self._masters})
+
+    def _kernels_for(self, master: Master) -> Kernels:
+        name = master.metadata.get("kernelspec", {}).get("name", "python3")
+        confined = self._assignment.settings.confined
+        if name not in self._kernels:
+            try:
+                kernels = Kernels(name, self._assignment.course.private, confined, pool.CAN_FORK)
+            except NoSuchKernel as error:
+                raise UserError(
+                    f"The master {master.name}.ipynb asks for a kernel that is not installed "
+                    f"({error}). Choose another in JupyterLab, save, and build again."
+                ) from None
+            if confined and not (kernels.is_python or kernels.guards):
+                raise UserError(
+                    f"This system can confine only Python's kernels, and {master.name}.ipynb asks "
+                    f"for {name}. Grade on a recent Linux, or {self._assignment.to_free}"
+                )
+            self._kernels[name] = kernels
+            self.missing_guards |= set(GUARDS) - set(kernels.guards) if confined else set()
+        return self._kernels[name]
+
+    @contextlib.contextmanager
+    def _folder(self, work: Path, student: str, use: str) -> Iterator[Path]:
+        """As deep in the course as nbgrader's own, so that a relative path leads to the same."""
+        folder = self._assignment.autograded(student)
+        folder = folder.with_name(f".{folder.name}-{use}").resolve()
+        shutil.rmtree(folder, ignore_errors=True)
+        try:
+            self._runner.lay_out(work, folder)
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+            with contextlib.suppress(OSError):
+                folder.parent.rmdir()
+
+    def _grade(self, work: Path) -> list[MarkedNotebook]:
+        student = work.parent.name
+        if work.is_symlink() or work.parent.is_symlink():
+            flag = "scores 0: the student's folder is a symbolic link."
+            return [unmarked_notebook(m, [f"{m.name}.ipynb {flag}"]) for m in self._masters]
+        with self._folder(work, student, "repaired") as folder:
+            marked = self._mark(work, student, folder)
+            _keep_files(folder, self._assignment.autograded(student))
+        return marked
+
+    def _mark(self, work: Path, student: str, folder: Path) -> list[MarkedNotebook]:
+        submission = Submission(work, self._masters, may_share=False)
+        choices = {master: submission.choose(master) for master in self._masters}
+        found = {
+            master: _Work(master, choice, choice.notebook, rebuild(master, choice.notebook))
+            for master, choice in choices.items()
+            if choice.notebook is not None and master.max_points
+        }
+        works = list(found.values())
+        for each in works:
+            each.run = self._runner.run(each.master, each.rebuilt.slots, student, folder)
+
+        as_is = {each.master: _as_handed_in(each) for each in works}
+        differs = [
+            e for e in works if e.failed and _code(as_is[e.master]) != _code(e.rebuilt.slots)
+        ]
+        for master, other in self._again(work, student, as_is, differs).items():
+            _keep_better(found[master], other)
+
+        released = {each.master: _as_released(each.rebuilt.slots) for each in works}
+        puzzling = [each for each in works if self._has_hidden and _needs_its_message(each)]
+        seen = self._again(work, student, released, puzzling)
+        return [
+            self._marked(found[master], seen.get(master))
+            if master in found
+            else unmarked_notebook(master, choice.flags if master.max_points else [])
+            for master, choice in choices.items()
+        ]
+
+    def _again(
+        self, work: Path, student: str, versions: Mapping[Master, list[Slot]], wanted: list[_Work]
+    ) -> dict[Master, KernelRun]:
+        """The notebooks before those that are wanted run too, for the files that they leave."""
+        runs: dict[Master, KernelRun] = {}
+        if wanted:
+            with self._folder(work, student, "again") as folder:
+                for master, slots in versions.items():
+                    runs[master] = self._runner.run(master, slots, student, folder)
+                    if master is wanted[-1].master:
+                        break
+        return runs
+
+    def _marked(self, work: _Work, seen: KernelRun | None) -> MarkedNotebook:
+        """`seen` is a run without hidden tests, whose messages a student may read."""
+        master, run, rebuilt, choice = work.master, work.run, work.rebuilt, work.choice
+        flags = [*choice.flags, *rebuilt.flags, *run.flags, *inspections(choice, rebuilt, master)]
+        repairs = [*choice.repairs, *rebuilt.repairs, *work.repairs]
+        outputs, clean = dict(run.outputs), seen if self._has_hidden else run
+        own = [slot.source for slot in rebuilt.own_code]
+        for slot in (slot for slot in rebuilt.slots if slot.master in run.results):
+            assert slot.master is not None
+            test, result = slot.master, run.results[slot.master]
+            outputs[slot] = result.outputs
+            failure = KernelFailure.of(test, result.outputs)
+            if failure and test in work.failed:
+                twin = clean and test in clean.results and clean.results[test].outputs
+                finding = failure.finding(master, own, KernelFailure.of(test, twin or []))
+                outputs[slot] = [*result.outputs, finding_output(finding)]
+                flags += [] if failure.exception else [stderr_doubt(test)]
+            elif any(WARNING_MARK in output.get("metadata", ()) for output in result.outputs):
+                repairs.append(f"{test.label} gave a warning, which cost nothing.")
+        if work.failed and run.refused:
+            flags.append(
+                f"The code was refused {' and '.join(dict.fromkeys(run.refused))}, which may be "
+                f"why it lost points. If the assignment needs that, {self._assignment.to_free}"
+            )
+        points = {test: result.points for test, result in run.results.items()}
+        pictures = {c.source.strip(): c.attachments for c in work.notebook.cells if c.attachments}
+
+        def rendered(slot: Slot) -> Json:
+            """Formgrader shows Markdown and pasted pictures, as it does for nbgrader."""
+            own = (found for text, found in pictures.items() if text in slot.source)
+            return {"attachments": {name: x for found in own for name, x in found.items()}}
+
+        return marked_notebook(master, rebuilt, points, outputs, repairs, flags, {}, rendered)
 
 
-def _rebuilt(path: Path, master: Master) -> Rebuilt:
-    """Only to find the answers that a person marks."""
-    try:
-        return rebuild(master, read_notebook(path.read_bytes())) if master.questions else Rebuilt()
-    except Unreadable:
-        return Rebuilt()
+def _as_handed_in(work: _Work) -> list[Slot]:
+    """In the student's order, with locked cells restored. Of two with one id, the last has it."""
+    cells = work.notebook.cells
+    last = {cell.grade_id: number for number, cell in enumerate(cells) if cell.grade_id}
+    slots = []
+    for number, cell in enumerate(cells):
+        own = work.master.by_id.get(cell.grade_id) if last.get(cell.grade_id) == number else None
+        if own and own.role in ("test", "given"):
+            slots.append(Slot(own.kind, own.source, own))
+        else:
+            slots.append(Slot(own.kind if own else cell.kind, cell.source))
+    return slots
 
 
-def _autograder(assignment: Assignment, student: str, master: Master, log: CauseLog) -> Autograde:
-    config = copy.deepcopy(assignment.course.config)
-    config.Autograde.exporter_class = NotebookExporter
-    # Marks, hand-in times and penalties are saved as they are for every other assignment.
-    config.SaveAutoGrades.enabled = config.AssignLatePenalties.enabled = False
-    if master.metadata.get("kernelspec", {}).get("name") == "python3":
-        config.Execute.setdefault("extra_arguments", ["--log-level=ERROR"])  # or each start warns
-    directory: Any = assignment.course.course_directory(assignment.name)
-    directory.student_id, directory.notebook_id = glob.escape(student), glob.escape(master.name)
-    directory.get_existing_timestamp = lambda folder: None
-    return Autograde(coursedir=directory, config=config, log=log, force=True)
+def _as_released(slots: Sequence[Slot]) -> list[Slot]:
+    """With a comment in the place of each hidden line, so that the others keep their numbers."""
+    released = []
+    for slot in slots:
+        hidden = slot.master.withheld if slot.master and slot.master.role == "test" else ()
+        lines = ("#" if n in hidden else x for n, x in enumerate(slot.source.split("\n"), 1))
+        released.append(replace(slot, source="\n".join(lines)))
+    return released
+
+
+def _code(slots: Sequence[Slot]) -> list[str]:
+    return [text for slot in slots if slot.kind == "code" and (text := squeezed(slot.source))]
+
+
+def _keep_better(work: _Work, other: KernelRun) -> None:
+    for part in work.master.parts:
+        if other.points(part.tests) > work.run.points(part.tests):
+            for test in (test for test in part.tests if test in work.run.results):
+                work.run.results[test] = other.results.get(test, work.run.results[test])
+            work.repairs.append(f"{part.id} earns more as it was handed in, and was marked so.")
+
+
+def _needs_its_message(work: _Work) -> bool:
+    failures = (KernelFailure.of(test, work.run.results[test].outputs) for test in work.failed)
+    return any(failure and failure.has_more_to_say(work.master) for failure in failures)
+
+
+def _keep_files(folder: Path, autograded: Path) -> None:
+    """Formgrader shows pictures from here. The old notebooks stay until the new ones are saved."""
+
+    def is_ours(path: Path) -> bool:
+        return ".ipynb" in path.name or path.name.strip(".").startswith(EXCHANGE_FILES)
+
+    autograded.mkdir(parents=True, exist_ok=True)
+    for old in (path for path in list(autograded.iterdir()) if not is_ours(path)):
+        shutil.rmtree(old) if old.is_dir() else old.unlink()
+    for new in (path for path in list(folder.iterdir()) if not is_ours(path)):
+        new.rename(autograded / new.name)

@@ -8,24 +8,28 @@ import subprocess
 import sys
 import tempfile
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from wordgrid.checking.wording import first_few
 
+from ..course.course import Course
 from ..course.limits import read_limits
 from ..course.mending import mend_charge
 from ..course.settings import Settings
 from ..errors import UserError
-from ..notebooks.masters import read_master
+from ..notebooks.clearing import Clearing
+from ..notebooks.libraries import libraries_in
+from ..notebooks.masters import Master, read_master
 from ..sandbox.launcher import python_running
 from ..sandbox.supervisor import Stalled
+from ..sandbox.worker import GUARDS
 from .marked import MarkedNotebook, unmarked_notebook
 from .marker import Setup
 
-KERNEL_GUARDS = ("landlock", "seccomp")
 CAN_FORK = sys.platform == "linux"
 
 
@@ -36,7 +40,9 @@ class _Failed(Exception):
 class _MarkerProcess:
     """A new Python, not a fork: the caller may be a Jupyter server, with threads and secrets."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, masters: Callable[[], list[Master]]) -> None:
+        """It gets ready while nbgrader is loaded to read the `masters`."""
+        self._masters = masters
         self._process = subprocess.Popen(
             python_running(f"{__package__}.marker"),
             stdin=subprocess.PIPE,
@@ -52,6 +58,8 @@ class _MarkerProcess:
         self._send((setup, self._home))
 
     def mark(self, folder: Path) -> list[MarkedNotebook]:
+        if self.guards is None:
+            self._send(self._masters())
         self._send(folder.absolute())
         if self.guards is None:
             try:
@@ -104,22 +112,32 @@ class Grader:
         masters: Sequence[Path],
         settings: Settings | None = None,
         jobs: int | None = None,
-        private: Sequence[Path] = (),
+        course: Course | None = None,
     ) -> None:
-        """Workers can read neither the course around the masters nor the `private` folders."""
+        """Workers can read neither the folders around the masters, nor their course's."""
         settings = settings or Settings()
         paths = [path.resolve() for path in masters]
-        self._masters = [read_master(path) for path in paths]
+        course = course or Course.around(paths[0].parent)
+        self._clearing = course.clearing if course else Clearing()
         # Masters are in COURSE/source/assignment.name/.
-        around = {*private, *(folder for path in paths for folder in path.parents[:3])}
+        around = {folder for path in paths for folder in path.parents[:3]}
+        around |= set(course.private if course else ())
         private = sorted(folder for folder in around if folder != folder.parent)
         limits = read_limits(settings)
-        self._setup = Setup(paths, settings.seed, limits, private, CAN_FORK, mend_charge(settings))
+        charge, libraries = mend_charge(settings), libraries_in(paths)
+        self._setup = Setup(paths, settings.seed, limits, private, CAN_FORK, charge, libraries)
         self._jobs = jobs or usable_cores()
         self._markers: list[_MarkerProcess] = []
         self._threads = ThreadPoolExecutor(self._jobs)
-        # Of KERNEL_GUARDS, those that have turned out not to hold here.
+        # Of Linux's guards, those that have turned out not to hold here.
         self.missing_guards: set[str] = set()
+
+    @cached_property
+    def _masters(self) -> list[Master]:
+        return [read_master(path, self._clearing, to_run=True) for path in self._setup.masters]
+
+    def _new_marker(self) -> _MarkerProcess:
+        return _MarkerProcess(self._setup, lambda: self._masters)
 
     def __enter__(self) -> "Grader":
         return self
@@ -134,12 +152,14 @@ class Grader:
     def warm_up(self, count: int) -> None:
         """Starts the markers for this many folders, so that they get ready in the background."""
         while len(self._markers) < min(count, self._jobs):
-            self._markers.append(_MarkerProcess(self._setup))
+            self._markers.append(self._new_marker())
 
     def grade(self, folders: Iterable[Path]) -> Iterator[tuple[Path, list[MarkedNotebook]]]:
         """Yields each folder with one marked notebook for each master, as soon as it is done."""
         waiting = deque(folders)
         self.warm_up(len(waiting))
+        if not waiting or not self._masters:
+            return
         busy: dict[Future[list[MarkedNotebook]], tuple[_MarkerProcess, Path]] = {}
         retried: set[Path] = set()
         stalled: list[Path] = []
@@ -154,7 +174,7 @@ class Grader:
         while busy:
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
                 marker, folder = busy.pop(future)
-                self.missing_guards |= set(KERNEL_GUARDS) - set(marker.guards or ())
+                self.missing_guards |= set(GUARDS) - set(marker.guards or ())
                 try:
                     marked = future.result()
                 except (_Failed, Stalled) as cause:
@@ -179,7 +199,7 @@ class Grader:
     def _replace(self, marker: _MarkerProcess) -> _MarkerProcess:
         marker.close()
         self._markers.remove(marker)
-        self._markers.append(_MarkerProcess(self._setup))
+        self._markers.append(self._new_marker())
         return self._markers[-1]
 
     def _failure(self, cause: _Failed) -> list[MarkedNotebook]:

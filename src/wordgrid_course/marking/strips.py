@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from wordgrid.checking.calls import Outcome
+from wordgrid.checking.exact import ExactPart
+from wordgrid.checking.part import Case, Part, Trial
 from wordgrid.mending.search import UNFORESEEN
 from wordgrid.replay.story import story_of, watch_for
 from wordgrid.replay.strip import decisive_steps
@@ -31,16 +34,24 @@ def strips_of(parts: Sequence[MasterPart], faulty: Mapping[str, Run]) -> dict[st
 
 
 def _strip(part: MasterPart, run: Run) -> dict[str, Any]:
-    calls = (finding["call"] for finding in run.findings(part))
-    failed = ((c, v) for c in calls for v in run.failing.values() if c in v.examples)
-    text, verdict = next(failed, ("", None))
-    if verdict is None:
-        return {}
-    trial = verdict.examples[text]
-    watch = watch_for(verdict.part, trial)
+    for text in (finding["call"] for finding in run.findings(part, best_first=True)):
+        for verdict in (each for each in run.failing.values() if text in each.examples):
+            return _replayed(
+                run, text, verdict.part, verdict.examples[text], verdict.results.helpers
+            )
+        example = run.plain.examples.get(text)
+        if example and example.tested and example.is_one_call and len(example.values) == 2:
+            expected, actual = example.values
+            trial = Trial(Case("", example.tested, expected), Outcome(actual))
+            return _replayed(run, text, ExactPart(example.tested.name), trial, "")
+    return {}
+
+
+def _replayed(run: Run, text: str, part: Part, trial: Trial, helpers: str) -> dict[str, Any]:
+    watch = watch_for(part, trial)
     watch = replace(watch, most_steps=min(watch.most_steps, _MOST_STEPS))
-    recording = run.runner.record(watch, helpers=verdict.results.helpers)
-    story = story_of(verdict.part, watch.call, trial.case, recording)
+    recording = run.runner.record(watch, helpers=helpers)
+    story = story_of(part, watch.call, trial.case, recording)
     seen, again = (
         (each.value, each.problem.kind if each.problem else each.printed)
         for each in (trial.outcome, recording.outcome)

@@ -9,9 +9,10 @@ from typing import Any, Literal
 
 from ..errors import UserError
 from ..files import files_under
+from .clearing import Clearing, Wording
 from .portable import with_pictures_inline
 from .questions import Question, question_of
-from .reading import cell_from, open_notebook, role
+from .reading import Json, cell_from, open_notebook, role
 from .statements import read_code
 
 DEMO_TAG = "wordgrid-demo"
@@ -19,17 +20,15 @@ DEMO_TAG = "wordgrid-demo"
 _STATED_POINTS = re.compile(r"\s*\((\d+(?:\.\d+)?) points?\)\s*$")
 _PART_HEADING = re.compile(r"^#+ (Part \w+)\b.*$", re.MULTILINE)
 _KEPT_METADATA = ("kernelspec", "language_info")
-_SOLUTION = re.compile(r"^([ \t]*).*BEGIN SOLUTION(?s:.*?)END SOLUTION.*", re.MULTILINE)
-_HIDDEN = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*\n?", re.MULTILINE)
-_MARK_SCHEME = re.compile(r"^.*BEGIN MARK SCHEME(?s:.*?)END MARK SCHEME.*\n?", re.MULTILINE)
-_CODE_STUB = r"\1# YOUR CODE HERE\n\1raise NotImplementedError()"
-_TEXT_STUB = r"\1YOUR ANSWER HERE"
 
 
 @dataclass(frozen=True, eq=False)
 class MasterCell:
     """solution: the student's to write. test: marked by running it. task: marked by a person.
     given: locked. open: neither locked nor marked, like a cell to try things in.
+
+    `withheld` numbers the lines that students don't get. A cell of the course's header or footer
+    `is_shared` by all of its notebooks.
     """
 
     role: Literal["solution", "test", "task", "given", "open"]
@@ -41,6 +40,8 @@ class MasterCell:
     points: float | None
     is_demo: bool
     json: dict[str, Any]
+    withheld: frozenset[int]
+    is_shared: bool
 
     @property
     def label(self) -> str:
@@ -124,6 +125,7 @@ class Master:
     name: str
     cells: tuple[MasterCell, ...]
     metadata: dict[str, Any]
+    wording: Wording
 
     @cached_property
     def solutions(self) -> list[MasterCell]:
@@ -158,7 +160,11 @@ class Master:
     @cached_property
     def questions(self) -> dict[MasterCell, Question]:
         cells = enumerate(self.cells)
-        return {cell: question_of(cell, self.cells[:n]) for n, cell in cells if cell.is_manual}
+        return {c: question_of(c, self.cells[:n], self.wording) for n, c in cells if c.is_manual}
+
+    @cached_property
+    def part_of(self) -> dict[MasterCell, str]:
+        return {test: part.id for part in self.parts for test in part.tests}
 
     def title_of(self, answer: MasterCell) -> str:
         return next(part.title for part in self.parts if part.id == answer.label)
@@ -196,26 +202,28 @@ def _stated(text: str) -> float | None:
     return float(match[1]) if match else None
 
 
-def hidden_lines(source: str) -> set[int]:
-    """The numbers of a test cell's lines that students don't get."""
-    numbers, is_hidden = set(), False
-    for number, line in enumerate(source.split("\n"), 1):
-        if is_hidden := is_hidden or "BEGIN HIDDEN TESTS" in line:
-            numbers.add(number)
-        is_hidden = is_hidden and "END HIDDEN TESTS" not in line
-    return numbers
-
-
 def squeezed(text: str) -> str:
     """Text without the differences that editors make in saving it."""
     return "\n".join(filter(None, map(str.rstrip, text.split("\n"))))
 
 
-def read_master(path: Path) -> Master:
-    document = open_notebook(path)
-    cells = tuple(map(_master_cell, document["cells"]))
+def read_master(path: Path, clearing: Clearing | None = None, to_run: bool = False) -> Master:
+    """`to_run` its tests, any AUTOTEST lines are written out."""
+    document, clearing = open_notebook(path), clearing or Clearing()
+    if to_run:
+        clearing.write_autotests(path, document)
+    return master_from(path.stem, document, clearing)
+
+
+def master_from(name: str, document: Json, clearing: Clearing) -> Master:
     kept = {k: v for k, v in document.get("metadata", {}).items() if k in _KEPT_METADATA}
-    return Master(path.stem, cells, kept)
+    language = kept.get("kernelspec", {}).get("language", "python")
+
+    def read(cells: list[Json], is_shared: bool) -> list[MasterCell]:
+        return [_master_cell(cell, clearing, language, is_shared) for cell in cells]
+
+    header, footer = (read(clearing.added_cells(end), True) for end in ("header", "footer"))
+    return Master(name, (*header, *read(document["cells"], False), *footer), kept, clearing.wording)
 
 
 def is_ungraded(path: Path) -> bool:
@@ -233,16 +241,13 @@ def given_files(masters: Sequence[Path]) -> dict[str, bytes]:
     return {n: data for files in found for n, data in files.items() if not n.endswith(".ipynb")}
 
 
-def _master_cell(json: dict[str, Any]) -> MasterCell:
+def _master_cell(json: Json, clearing: Clearing, language: str, is_shared: bool) -> MasterCell:
     cell = cell_from(json)
     metadata, marks = json.get("metadata", {}), role(json)
     use: Any = "open"
-    released = _MARK_SCHEME.sub("", _HIDDEN.sub("", cell.source))
+    as_read = json | {"source": cell.source}
     if marks.get("solution"):
         use = "solution"
-        stub = _CODE_STUB if cell.kind == "code" else _TEXT_STUB
-        released, regions = _SOLUTION.subn(stub, released)
-        released = released if regions else re.sub("^()", stub, "")
     elif marks.get("grade") and cell.kind == "code":
         use = "test"
     elif marks.get("task") or marks.get("grade"):
@@ -258,8 +263,10 @@ def _master_cell(json: dict[str, Any]) -> MasterCell:
         cell.id,
         cell.grade_id,
         cell.source,
-        released,
+        clearing.released(as_read, language),
         points,
         is_demo,
         kept | {"metadata": metadata},
+        clearing.withheld_lines(as_read, language),
+        is_shared,
     )

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from wordgrid.checking.wording import shorten
 
+from .clearing import Wording
+
 if TYPE_CHECKING:
     from .masters import MasterCell
 
 # A fence is matched too, so that a comment in it is not taken for a heading.
 _HEADING = re.compile(r"^```(?s:.*?)^```|^#+ +(.+)$", re.MULTILINE)
-_STUB = re.compile(r"^[ \t]*YOUR ANSWER HERE$", re.MULTILINE)
-_MARKER = re.compile(r"^.*(?:BEGIN|END) (?:SOLUTION|MARK SCHEME).*\n?", re.MULTILINE)
 _LONGEST_TITLE = 60
 
 
@@ -38,8 +38,9 @@ class Question:
         return shorten(re.sub(r"`|\*\*", "", opening).strip(), _LONGEST_TITLE)
 
 
-def question_of(cell: "MasterCell", above: Sequence["MasterCell"]) -> Question:
-    own = _STUB.sub("", cell.released).strip() if cell.kind != "code" else ""
+def question_of(cell: "MasterCell", above: Sequence["MasterCell"], wording: Wording) -> Question:
+    stub = re.compile(rf"^[ \t]*{re.escape(wording.text_stub)}$", re.MULTILINE)
+    own = stub.sub("", cell.released).strip() if cell.kind != "code" else ""
     stands_alone = "?" in own or _headings(own) or (own and cell.role == "task")
     text = own if stands_alone else f"{_prose_above(above)}\n\n{own}"
     if not _headings(text):
@@ -48,7 +49,8 @@ def question_of(cell: "MasterCell", above: Sequence["MasterCell"]) -> Question:
     lines = cell.released.split("\n") if cell.kind != "code" else []
     given = frozenset(filter(None, map(str.strip, lines)))
     secret = [line for line in cell.source.split("\n") if line.strip() not in given]
-    scheme = _MARKER.sub("", "\n".join(secret)).strip()
+    delimiters = (*wording.solution, *wording.mark_scheme)
+    scheme = "\n".join(x for x in secret if not any(each in x for each in delimiters)).strip()
     kind = cell.role == "task", cell.role != "task" and cell.kind == "code"
     heading, start = (last[1], last.end()) if last else ("", 0)
     return Question(heading, text[start:].strip(), scheme, given, *kind)
@@ -61,7 +63,7 @@ def _headings(text: str) -> list[re.Match[str]]:
 def _before_prose(above: Sequence["MasterCell"]) -> Sequence["MasterCell"]:
     """All but the nearest text cell and the code below it. Nothing reaches past a graded cell."""
     for place in reversed(range(len(above))):
-        if above[place].role not in ("given", "open"):
+        if above[place].role not in ("given", "open") or above[place].is_shared:
             break
         if above[place].kind != "code":
             return above[:place]

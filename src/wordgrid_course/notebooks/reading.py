@@ -6,7 +6,7 @@ nbformat would refuse much that is harmless here, such as a repeated cell id or 
 import codecs
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +48,7 @@ class Cell:
     points: object = None
     # Locked, and exactly as some release had it, though the master may have changed since.
     is_as_released: bool = False
+    attachments: Json = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,17 @@ def cell_from(cell: dict[str, Any]) -> Cell:
         _text(role(cell).get("grade_id")),
         role(cell).get("points"),
         _matches_its_checksum(cell, source),
+        _pictures(cell.get("attachments")),
     )
+
+
+def _pictures(attachments: object) -> Json:
+    bundles = attachments.items() if isinstance(attachments, dict) else ()
+    return {
+        name: {kind: _text(data) for kind, data in bundle.items()}
+        for name, bundle in bundles
+        if isinstance(bundle, dict)
+    }
 
 
 def _matches_its_checksum(cell: dict[str, Any], source: str) -> bool:

@@ -14,6 +14,7 @@ from .names import DEFINITIONS, Names, names_in
 
 # These magics only measure or hide the code that they wrap, so the code is taken without them.
 _WRAPPING_CELL_MAGIC = re.compile(r"\A(\s*)%%(?:time|capture|prun)\b.*")
+_CAPTURE = re.compile(r"\s*%%capture(?: +--\S+)* +(\w+)")
 _WRAPPING_LINE_MAGIC = re.compile(r"^([ \t]*(?:\w+ *= *)?)%time +", re.MULTILINE)
 _IPYTHON_SYNTAX = re.compile(r"^[ \t]*+(?:[\w, ]++= *)?[%!?]|\? *$|^>>> |^In \[", re.MULTILINE)
 _COMPOUND = re.compile(r"(?:if|for|while|try)\b")
@@ -70,6 +71,11 @@ class CellCode:
 def parse(source: str) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(source)
+
+
+def captured_in(cell: str) -> str:
+    """The variable in which `%%capture` keeps what the cell prints, if there is one."""
+    return found[1] if (found := _CAPTURE.match(cell)) else ""
 
 
 def is_python(source: str) -> bool:

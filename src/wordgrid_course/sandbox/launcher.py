@@ -22,14 +22,16 @@ _KEPT_VARIABLES = ("SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH", "PYTHONHOME")
 _FIXED_VARIABLES = {
     "PYTHONHASHSEED": "0",  # the order of a set must not change a mark
     "PYTHONUTF8": "1",
-    "MPLBACKEND": "Agg",
+    "NBGRADER_EXECUTION": "autograde",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
 }
-# The kernel's limit is on addresses, and libraries reserve more of those than they use. What is
-# really in use is watched by the supervisor.
-_RESERVED_MB = 150
 _SCRATCH_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP")
+
+
+def bare_environment(home: Path) -> dict[str, str]:
+    kept = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+    return kept | _FIXED_VARIABLES | dict.fromkeys(_SCRATCH_VARIABLES, str(home))
 
 
 def python_running(module: str) -> list[str]:
@@ -48,8 +50,14 @@ class Launcher:
     """At most one worker lives at a time, so no two can talk to each other."""
 
     def __init__(
-        self, home: Path, limits: Limits, private: Sequence[Path], given: dict[str, bytes]
+        self,
+        home: Path,
+        limits: Limits,
+        private: Sequence[Path],
+        given: dict[str, bytes],
+        libraries: Sequence[str] = (),
     ) -> None:
+        self._libraries = ",".join(libraries)
         self._home = home
         self._is_abandoned = False
         self._limits = limits
@@ -94,8 +102,7 @@ class Launcher:
         raise NotImplementedError
 
     def _environment(self) -> dict[str, str]:
-        kept = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
-        return kept | _FIXED_VARIABLES | dict.fromkeys(_SCRATCH_VARIABLES, str(self._scratch))
+        return bare_environment(self._scratch) | {"MPLBACKEND": "Agg"}
 
 
 class ForkingLauncher(Launcher):
@@ -103,10 +110,11 @@ class ForkingLauncher(Launcher):
 
     def warm_up(self) -> None:
         self._control, theirs = socket.socketpair()
-        memory = str(int((self._limits.memory_mb + _RESERVED_MB) * 2**20))
+        memory = str(int(self._limits.memory_mb * 2**20))
+        command = python_running(f"{__package__}.worker.fork_server")
         with theirs:
             self._fork_server = subprocess.Popen(
-                [*python_running(f"{__package__}.worker.fork_server"), memory, *self._private],
+                [*command, memory, self._libraries, *self._private],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 cwd=self._scratch,

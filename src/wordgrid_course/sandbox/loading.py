@@ -7,6 +7,7 @@ from wordgrid.checking.calls import Problem
 from wordgrid.checking.wording import first_few, shorten
 
 from ..course.limits import Limits
+from ..notebooks.statements import captured_in
 from .program import Line, Program
 from .supervisor import OutOfTime, Stopped, Supervisor
 from .worker.messages import CompiledStatement, Garbled, Load, decode_problem, fields, texts
@@ -43,11 +44,16 @@ class Loading:
         self.repairs: list[str] = []
         self.doubts: list[str] = []
 
-    def load(self, worker: Supervisor) -> bool:
-        """False if a statement cost the worker its life. The next worker will not run it."""
-        program, lines = self._program, list(self._lines)
+    def load(self, worker: Supervisor, cells: range | None = None) -> bool:
+        """False if a statement cost the worker its life. The next worker will not run it.
+
+        With `cells`, only those are run, between plain tests. The worker may have seen a hidden
+        one, so nothing that it says is noted.
+        """
+        program = self._program
+        lines = [x for x in self._lines if cells is None or x.runs_among(cells)]
         statements = list(map(self._compiled, lines))
-        is_first = self.sources is None
+        is_first = self.sources is None and cells is None
         load = Load(
             program.files, statements, program.called, self._spare, program.is_repaired, is_first
         )
@@ -57,7 +63,7 @@ class Loading:
             for line, statement in zip(lines, statements, strict=True):
                 problem, text = fields(worker.receive(statement.seconds(self._spare)), object, str)
                 printed[line.cell.source] += text[:_SHOWN_CHARACTERS]
-                if found := decode_problem(problem):
+                if (found := decode_problem(problem)) and cells is None:
                     self._note_failure(line, found)
             line = None
             reply = fields(worker.receive(self._limits.seconds_per_call), list, list, list)
@@ -79,7 +85,8 @@ class Loading:
         elif not line.is_trial:
             most = self._limits.seconds_per_call
         binds = tuple(line.statement.names.binds)
-        return CompiledStatement(line.code, line.cell_number, binds, least, most)
+        capture = captured_in(line.cell.source)
+        return CompiledStatement(line.code, line.cell_number, binds, least, most, capture)
 
     def _note_failure(self, line: Line, problem: Problem) -> None:
         error = problem.exception or "too much memory or output"

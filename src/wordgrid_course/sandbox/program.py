@@ -2,6 +2,9 @@
 
 `as_written` is what Restart and Run All does. `repaired` forgives accidents. It may guess wrong,
 so a part gets its marks only where they are higher.
+
+Checks see what the whole notebook leaves. A plain test runs in its place, or when repaired as late
+as the master lets it.
 """
 
 import __future__
@@ -12,18 +15,22 @@ import hashlib
 import marshal
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from wordgrid.checking.asserted import asserts_anything
+from wordgrid.checking.calls import Problem
 from wordgrid.checking.source import is_stub
 from wordgrid.checking.wording import shorten
 
 from ..notebooks.masters import Master, MasterCell, squeezed
 from ..notebooks.needs import needed_statements
 from ..notebooks.newer_syntax import OUR_PYTHON, python_needed
-from ..notebooks.reading import Notebook
+from ..notebooks.reading import Cell, Notebook
+from ..notebooks.splitting import PlainTest, split_tests
 from ..notebooks.statements import CANNOT_PARSE, Broken, Statement, parse, read_code
 from ..submissions.rebuild import Rebuilt
+from .worker.equality import watched
 from .worker.steps import counted
 
 _MOST_BROKEN_EXAMINED = 12
@@ -31,11 +38,18 @@ _MOST_BROKEN_EXAMINED = 12
 
 @dataclass(frozen=True)
 class CodeCell:
-    """`given` is the master's cell, if the student left it as it was."""
+    """`given` is the master's cell, if the student left it as it was.
+
+    It is, or follows, the master's cell with the number `anchor`. One that `is_plain_test` is the
+    student's copy of such a test, and one with a `test` only keeps the place of the master's.
+    """
 
     source: str
     place: str
     given: MasterCell | None = None
+    anchor: int = -1
+    is_plain_test: bool = False
+    test: PlainTest | None = None
 
     def describe(self, line_number: int, text: str) -> str:
         return f"Line {line_number} of {self.place} ({shorten(text, 60)})"
@@ -58,6 +72,10 @@ class Line:
     def describe(self) -> str:
         return self.cell.describe(self.statement.node.lineno, self.statement.text)
 
+    def runs_among(self, cells: range) -> bool:
+        """Between plain tests, the master's take the place of the student's copies."""
+        return self.cell_number in cells and not self.cell.is_plain_test
+
 
 @dataclass
 class Program:
@@ -65,6 +83,10 @@ class Program:
     lines: list[Line] = field(default_factory=list)
     # Each cell's plain Python, by the file name that its code was compiled under.
     files: dict[str, str] = field(default_factory=dict)
+    # The files of the cells that the student left as they were.
+    given: set[str] = field(default_factory=set)
+    # In their order, with the number of cells that run before each.
+    tests: dict[PlainTest, int] = field(default_factory=dict)
     # Names that must still be callable once every statement has run.
     called: set[str] = field(default_factory=set)
     # For a definition that did not take: the cause, the line's number and its text.
@@ -77,36 +99,88 @@ class Program:
         own = [[x.code for x in each.lines if not x.cell.given] for each in (self, other)]
         return own[0] == own[1] and {x.code for x in self.lines} == {x.code for x in other.lines}
 
+    def why_missing(self, name: str) -> Problem | None:
+        if name not in self.failures:
+            return None
+        cause, number, line = self.failures[name]
+        message = f"{name} is not defined, because {cause}. See line {number}: {line}"
+        return Problem("missing", message[:500], "", name, number, line[:200])
+
+    def behind(self, test: PlainTest) -> list[bytes]:
+        """What runs before a test, of all that it seems to depend on."""
+        needed = needed_statements([line.statement for line in self.lines], test.reads)
+        lines = (line for line in self.lines if line.runs_among(range(self.tests[test])))
+        return [x.code for x in lines if x.statement in needed and not x.statement.is_import]
+
 
 def as_written(master: Master, notebook: Notebook, rebuilt: Rebuilt) -> Program:
-    places = {slot.source: slot.place for slot in rebuilt.slots}
-    cells = []
-    for cell in (
-        c for c in notebook.cells if c.kind == "code" and c.source not in rebuilt.not_code
-    ):
+    places, plain = {slot.source: slot.place for slot in rebuilt.slots}, split_tests(master).plain
+    cells: list[CodeCell] = []
+    anchor = -1
+    for cell in notebook.cells:
         twins = master.by_text.get(squeezed(cell.source), [])
-        given = next((twin for twin in twins if twin.kind == "code"), None)
-        if given:
-            cells.append(_given(given))
-        else:
-            older = master.by_id.get(cell.grade_id) if cell.is_as_released else None
-            cells.append(CodeCell(cell.source, places.get(cell.source, "an edited cell"), older))
+        claimed = _claimed(master, cell, twins, anchor)
+        anchor = master.cells.index(claimed) if claimed else anchor
+        if claimed in plain:
+            cells = [each for each in cells if each.test is not plain[claimed]]
+            cells.append(CodeCell("", "", None, anchor, test=plain[claimed]))
+        if cell.kind != "code" or cell.source in rebuilt.not_code:
+            continue
+        if given := next((twin for twin in twins if twin.kind == "code"), None):
+            cells.append(_given(given, anchor, plain))
+            continue
+        older = master.by_id.get(cell.grade_id) if cell.is_as_released else None
+        place = places.get(cell.source, "an edited cell")
+        cells.append(CodeCell(cell.source, place, older, anchor, claimed in plain))
+        if claimed and claimed.role == "given" and claimed.kind == "code" and plain:
+            cells.append(_given(claimed, anchor, plain))  # the tests build on the master's
+    for test in (test for test in plain.values() if all(each.test is not test for each in cells)):
+        _insert(cells, _place_of(test, master), master.cells.index(test.cell))
     return _program(Program(is_repaired=False), cells, master)
 
 
+def _claimed(master: Master, cell: Cell, twins: list[MasterCell], anchor: int) -> MasterCell | None:
+    by_id = master.by_id.get(cell.grade_id) or master.by_id.get(cell.id)
+    later = (twin for twin in twins if master.cells.index(twin) > anchor)
+    return by_id if by_id in twins or not twins else next(later, twins[0])
+
+
 def repaired(master: Master, rebuilt: Rebuilt) -> Program:
-    """The given cells go first, so that an answer moved above them still finds its imports."""
+    """The given cells go first, so that an answer moved above them still finds its imports.
+
+    One that changes what an earlier test reads stays in its place, and so do those after it.
+    """
+    plain, number = split_tests(master).plain, master.cells.index
     untouched = (s.master for s in rebuilt.slots if s.kind == "code" and s not in rebuilt.own_code)
-    cells = [_given(cell) for cell in untouched if cell]
-    cells += [CodeCell(slot.source, slot.place) for slot in rebuilt.own_code]
+    given = [_given(cell, number(cell), plain) for cell in untouched if cell]
+    first_fixed = min((test.needs_until for test in plain.values()), default=len(master.cells))
+    cells = [replace(cell, anchor=-1) for cell in given if cell.anchor < first_fixed]
+    for slot in rebuilt.own_code:
+        anchor = slot.master or slot.after
+        cells.append(CodeCell(slot.source, slot.place, None, number(anchor) if anchor else -1))
+    for cell in (cell for cell in given if cell.anchor >= first_fixed):
+        _insert(cells, cell, cell.anchor)
+    for test in plain.values():
+        _insert(cells, _place_of(test, master), test.needs_until)
     return _program(Program(is_repaired=True), cells, master)
 
 
-def _given(cell: MasterCell) -> CodeCell:
-    return CodeCell(cell.released, f"cell {cell.label}", cell)
+def _given(cell: MasterCell, anchor: int, plain: Collection[MasterCell]) -> CodeCell:
+    return CodeCell(cell.released, f"cell {cell.label}", cell, anchor, cell in plain)
+
+
+def _place_of(test: PlainTest, master: Master) -> CodeCell:
+    return CodeCell("", "", None, master.cells.index(test.cell), test=test)
+
+
+def _insert(cells: list[CodeCell], new: CodeCell, before: int) -> None:
+    """In front of the first cell that belongs with the master's cell `before`, or a later one."""
+    later = (place for place, cell in enumerate(cells) if cell.anchor >= before)
+    cells.insert(next(later, len(cells)), new)
 
 
 def _program(program: Program, cells: Sequence[CodeCell], master: Master) -> Program:
+    tested = set().union(*(cell.test.reads for cell in cells if cell.test))
     cells = _without_idle_cells(cells)
     for cell in cells:
         for broken in read_code(cell.source).broken:
@@ -117,11 +191,17 @@ def _program(program: Program, cells: Sequence[CodeCell], master: Master) -> Pro
         runnable = [cell for cell in cells if not read_code(cell.source).broken]
     lines, future = [], 0
     for number, cell in enumerate(runnable):
+        if cell.test:
+            program.tests[cell.test] = number
+            continue
         code = read_code(cell.source)
+        if cell.given:
+            program.given.add(_file_name(code.source))
         if any(_defers_annotations(statement) for statement in code.statements):
             future = __future__.annotations.compiler_flag
         program.files[_file_name(code.source)] = code.source
-        for statement, result in zip(code.statements, _compiled(cell.source, future), strict=True):
+        results = _compiled(cell.source, future, cell.given is not None)
+        for statement, result in zip(code.statements, results, strict=True):
             if isinstance(result, bytes):
                 lines.append(Line(cell, number, statement, result))
                 continue
@@ -129,8 +209,8 @@ def _program(program: Program, cells: Sequence[CodeCell], master: Master) -> Pro
             if not program.is_repaired:
                 break
     statements = [line.statement for line in lines]
-    read = set().union(*(statement.names.reads for statement in statements))
-    needed = needed_statements(statements, master.answers)
+    read = tested.union(*(statement.names.reads for statement in statements))
+    needed = needed_statements(statements, master.answers | tested)
     program.lines = [line for line in lines if not _is_idle_import(line.statement, read)]
     from_answers = set(master.answers)
     for line in program.lines:
@@ -139,8 +219,6 @@ def _program(program: Program, cells: Sequence[CodeCell], master: Master) -> Pro
             from_answers |= line.statement.names.binds
             line.is_trial = not line.statement.defines
     program.called = set(master.answers).union(*(s.names.calls for s in needed))
-    if any("wordgrid_course" in cell.source for cell in cells if not cell.given):
-        program.flags.append("The code mentions wordgrid_course, which only instructors have.")
     return program
 
 
@@ -202,7 +280,7 @@ def _file_name(source: str) -> str:
 
 
 @functools.lru_cache(maxsize=256)
-def _compiled(cell: str, future: int) -> list[bytes | Broken]:
+def _compiled(cell: str, future: int, is_given: bool) -> list[bytes | Broken]:
     """One for each of the cell's statements."""
     code = read_code(cell)
     fresh = (
@@ -211,9 +289,9 @@ def _compiled(cell: str, future: int) -> list[bytes | Broken]:
     results: list[bytes | Broken] = []
     for statement in code.statements:
         try:
-            module = ast.Module(
-                [counted(fresh[statement.node.lineno, statement.node.col_offset])], []
-            )
+            node = fresh[statement.node.lineno, statement.node.col_offset]
+            is_tests_helper = is_given and statement.defines and asserts_anything(node)
+            module = ast.Module([counted(watched(node) if is_tests_helper else node)], [])
             with warnings.catch_warnings(action="ignore"):
                 compiled = compile(module, _file_name(code.source), "exec", future, True)
             results.append(marshal.dumps(compiled))

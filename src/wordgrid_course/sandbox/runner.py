@@ -48,13 +48,13 @@ class ConfinedRunner:
         self._budgets: defaultdict[str, Budget] = defaultdict(lambda: Budget(limits))
         self._one_by_one = False
         self._last_stop: dict[tuple[str, str], Problem] = {}
-        self.patience = Patience(limits)
+        self._patience = Patience(limits)
         # A fault of the grader's own, which no test cell may hide by catching it.
         self.breakdown: BaseException | None = None
 
     def sources(self) -> list[str]:
         if self.loading.sources is None:
-            with contextlib.suppress(Overran), self.worker_for("", ""):
+            with contextlib.suppress(Overran), self._worker_for("", ""):
                 self.release()
         return list(self.loading.sources or ())
 
@@ -76,7 +76,7 @@ class ConfinedRunner:
     def _run(self, part: str, calls: list[Call], helpers: str, trace: bool) -> list[Outcome]:
         outcomes: list[Outcome] = []
         try:
-            with self.worker_for(part, calls[0].name, helpers) as worker:
+            with self._worker_for(part, calls[0].name, helpers) as worker:
                 try:
                     outcomes.extend(self._outcomes(worker, calls, helpers, trace))
                     return outcomes
@@ -94,19 +94,19 @@ class ConfinedRunner:
         self, worker: Supervisor, calls: list[Call], helpers: str, trace: bool
     ) -> Iterator[Outcome]:
         function = calls[0].name, helpers
-        seconds = self.patience.seconds(function)
-        later = self.patience.seconds(function, after_returning=True)
+        seconds = self._patience.seconds(function)
+        later = self._patience.seconds(function, after_returning=True)
         batch = Batch(calls, _counted(helpers), trace, seconds, later, self._one_by_one)
         worker.send(pickle.dumps(("run", (batch,))))
         room = worker.received + _MAX_BATCH_BYTES
         for call in calls:
-            outcome = self.checked(decode_outcome(worker.receive(seconds)), call)
+            outcome = self._checked(decode_outcome(worker.receive(seconds)), call)
             room += len(outcome.printed)
             if worker.received > room:
                 reason = f"returned more than the limit of {_MAX_BATCH_BYTES // 10**6} MB"
                 raise Stopped(reason, is_exact=True)
             yield outcome
-            self.patience.returned(function)
+            self._patience.returned(function)
             seconds = later
             if ends_batch(outcome):
                 break
@@ -121,7 +121,7 @@ class ConfinedRunner:
     ) -> list[Tryout]:
         seconds, name = self._limits.seconds_per_call, f"a version of {calls[0].name}"
         request = list(cells), list(calls), _counted(helpers), record, self._limits.brief_seconds
-        with contextlib.suppress(Overran), self.worker_for(name, name, helpers) as worker:
+        with contextlib.suppress(Overran), self._worker_for(name, name, helpers) as worker:
             worker.send(pickle.dumps(("try_out", request)))
             (tryouts,) = fields([worker.receive(seconds)], list)
             return [*map(decode_tryout, tryouts[: len(cells)])]
@@ -132,13 +132,13 @@ class ConfinedRunner:
         seconds, name = self._limits.seconds_per_call, "a replay"
         request = watch, _counted(helpers), self._limits.brief_seconds
         try:
-            with self.worker_for(name, name, helpers) as worker:
+            with self._worker_for(name, name, helpers) as worker:
                 worker.send(pickle.dumps(("record", request)))
                 return decode_recording(worker.receive(seconds))
         except Overran as stop:
             return Recording(Outcome(problem=stop.problem), [], [], [])
 
-    def checked(self, outcome: Outcome, call: Call) -> Outcome:
+    def _checked(self, outcome: Outcome, call: Call) -> Outcome:
         """Raises Stopped if the call passed a limit, and explains a name that is missing."""
         if not (problem := outcome.problem):
             return outcome
@@ -148,18 +148,15 @@ class ConfinedRunner:
             raise Stopped(too_large(self._limits) if "memory" in reason else reason, where, True)
         if problem.exception == "ModuleNotFoundError":
             self.loading.doubts.append(f"{call.name} failed here: {problem.message[:80]}.")
-        name = call.on.kind if call.on else call.name
-        if problem.kind == "missing" and name in self._program.failures:
-            cause, number, line = self._program.failures[name]
-            message = f"{name} is not defined, because {cause}. See line {number}: {line}"
-            problem = Problem("missing", message[:500], "", name, number, line[:200])
+        if problem.kind == "missing":
+            problem = self._program.why_missing(call.on.kind if call.on else call.name) or problem
         return dataclasses.replace(outcome, problem=problem)
 
     @contextlib.contextmanager
-    def worker_for(self, part: str, name: str, helpers: str = "") -> Iterator[Supervisor]:
+    def _worker_for(self, part: str, name: str, helpers: str = "") -> Iterator[Supervisor]:
         """Raises Overran if the worker has to be stopped while it runs the named function."""
         function = name, helpers
-        if not self.patience.seconds(function):
+        if not self._patience.seconds(function):
             raise Overran(self._last_stop[function])
         try:
             yield self._loaded(part, helpers)
@@ -172,7 +169,7 @@ class ConfinedRunner:
                 reason += f"{self._limits.seconds_per_call:g} s"
             problem = Problem("limit", f"{name} was stopped because it {reason}.", "", *stop.where)
             self._last_stop.setdefault(function, problem)
-            self.patience.stopped(function)
+            self._patience.stopped(function)
             raise Overran(problem) from None
         except BaseException as error:
             if isinstance(error, OSError | RuntimeError):
@@ -206,9 +203,7 @@ def _counted(helpers: str) -> bytes:
     return marshal.dumps(compile(counted(parse(helpers)), HELPERS_FILE, "exec")) if helpers else b""
 
 
-class Overran(BaseException):
-    """Not an Exception, so that a test which expects an error does not pass on an endless loop."""
-
+class Overran(Exception):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem.message)
         self.problem = problem

@@ -9,7 +9,7 @@ import functools
 import signal
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -90,6 +90,8 @@ class Supervisor:
         self._looked = time.monotonic()
         self._cpu = self._spent = self._watched = 0.0
         self._idle_ticks = self.received = 0
+        # Whether the student's code has looked at frames, or at other objects not its own.
+        self.has_inspected = False
         try:
             pid, self.guards = fields(self.receive(_START_SECONDS), int, list)
         except Stopped as stop:
@@ -108,16 +110,14 @@ class Supervisor:
         """It goes out during `receive`, so a worker that stops reading cannot block us."""
         self._outbox = memoryview(len(request).to_bytes(8) + request)
 
-    def receive(self, seconds: float, answer: Callable[[Any], bytes] | None = None) -> Any:
-        """`answer` serves the worker's calls of a function that a test has passed to it."""
+    def receive(self, seconds: float) -> Any:
         while True:
             line = self._next_line(seconds)
             self.received += len(line)
             kind, body, steps = from_line(line)
             self.budget.steps += steps
-            if kind == "callback" and answer is not None:
-                self.send(answer(body))
-            elif kind != "counting":
+            self.has_inspected |= kind == "inspecting"
+            if kind not in ("counting", "inspecting"):
                 break
         if kind == "overran":
             function, number, text = fields(body, str, int, str)

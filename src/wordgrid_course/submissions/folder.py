@@ -106,8 +106,9 @@ def _walk(folder: Path, depth: int = MAX_DEPTH) -> Iterator[Path]:
 
 
 class Submission:
-    def __init__(self, folder: Path, masters: Sequence[Master]) -> None:
-        self._folder, self._masters = folder, masters
+    def __init__(self, folder: Path, masters: Sequence[Master], may_share: bool = True) -> None:
+        """Where masters have ids and names in common, one file must not `share` its answers."""
+        self._folder, self._masters, self._may_share = folder, masters, may_share
         self._unreadable: dict[str, str] = {}
         self._origins: dict[str, Master | None] = {}
         self._names = [path.relative_to(folder).as_posix() for path in files_in(folder)]
@@ -144,8 +145,9 @@ class Submission:
         work = {
             name: n for name, found in notebooks.items() if (n := parts_attempted(found, master))
         }
+        own = {name: n for name, n in work.items() if self._origins[name] is master}
         # Both halves of the assignment may have been pasted into one file.
-        return {name: n for name, n in work.items() if self._origins[name] is master} or work
+        return work if self._may_share and not own else own
 
     def choose(self, master: Master) -> Choice:
         expected = f"{master.name}.ipynb"

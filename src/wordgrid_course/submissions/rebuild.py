@@ -1,5 +1,6 @@
 """Rebuilds a submission on its master. Only the text of the student's own cells is carried over."""
 
+import difflib
 import re
 import textwrap
 from collections import Counter
@@ -15,6 +16,7 @@ from ..notebooks.statements import CANNOT_PARSE, is_python, parse, read_code
 from .written import gather_answers
 
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
+_COMPARED = 500
 
 
 @dataclass(eq=False)
@@ -63,16 +65,32 @@ def rebuild(master: Master, notebook: Notebook) -> Rebuilt:
         repairs.append("nbgrader's cell metadata was missing, so cells were matched by content.")
     filled = _fill_master_cells(master, own, repairs, has_metadata)
     added: dict[MasterCell | None, list[Slot]] = {}
-    for slot in own:
-        if slot.master is None:
+    drafts: dict[MasterCell, list[Slot]] = {}
+    for place, slot in enumerate(own):
+        if slot.master is None and (replaced := _replaced_answer(slot, own[place:])):
+            drafts.setdefault(replaced, []).append(slot)
+        elif slot.master is None:
             added.setdefault(slot.after, []).append(slot)
     slots = added.get(None, [])
     for cell in master.cells:
         given = cell.released if cell.role == "solution" else cell.source
+        slots += drafts.get(cell, ())
         slots += [filled.get(cell) or Slot(cell.kind, given, cell), *added.get(cell, ())]
     rebuilt = Rebuilt(slots, [slot for slot in own if slot.kind == "code"], repairs)
     gather_answers(master, rebuilt, seen)
     return rebuilt
+
+
+def _replaced_answer(slot: Slot, later: list[Slot]) -> MasterCell | None:
+    """The answer that this cell defines and a later one defines again, which must stay later."""
+    if slot.kind != "code" or not (defined := _definitions(slot)):
+        return None
+    answers = (other.master for other in later if other.master)
+    return next((cell for cell in answers if defined & cell.asked_for), None)
+
+
+def _definitions(slot: Slot) -> set[str]:
+    return {s.defines for s in read_code(slot.source).statements if not s.is_stub} - {""}
 
 
 def _own_cells(
@@ -88,6 +106,7 @@ def _own_cells(
         twins = master.by_text.get(text, [])
         if twins and claimed not in twins:
             claimed = next((twin for twin in twins if twin not in seen), twins[0])
+        claimed = claimed or _filled_in(cell, master, seen)
         if claimed:
             seen.append(claimed)
         if cell.is_as_released:
@@ -106,6 +125,18 @@ def _own_cells(
             own.append(Slot(cell.kind, cell.source, None if is_locked else claimed, after, claimed))
     repairs += _changes(master, seen, edited)
     return own, set(seen)
+
+
+def _filled_in(cell: Cell, master: Master, seen: list[MasterCell]) -> MasterCell | None:
+    """The cell that should come next, if this is it with a name typed in and no id to go by."""
+    place = master.cells.index(seen[-1]) + 1 if seen else 0
+    for due in master.cells[place : place + 1]:
+        if due.role == "open" and due.kind == cell.kind and (due.is_shared or not due.id):
+            given, typed = due.released[:_COMPARED], cell.source[:_COMPARED]
+            blocks = difflib.SequenceMatcher(None, given, typed, False).get_matching_blocks()
+            if sum(block.size for block in blocks if block.size > 3) > len(given) / 2:
+                return due
+    return None
 
 
 def _answers_in_place(cell: Cell, locked: MasterCell, master: Master) -> bool:
@@ -208,7 +239,7 @@ def _continues(first: str, second: str) -> bool:
 def _fill_master_cells(
     master: Master, own: list[Slot], repairs: list[str], has_metadata: bool
 ) -> dict[MasterCell, Slot]:
-    """Each solution cell gets the cell with the last real definition of its answer."""
+    """An intact id decides, but a function or class counts where it was last defined."""
     claims = {slot: slot.master for slot in own}
     written = {s: read_code(s.source).really_defines() for s in own if s.kind == "code"}
     filled: dict[MasterCell, Slot] = {}
@@ -216,6 +247,10 @@ def _fill_master_cells(
         slot.master = None
     for cell in master.solutions:
         holders = [slot for slot, names in written.items() if names & cell.asked_for]
+        holders = [slot for slot in holders if not _is_anothers(slot, claims[slot], cell)]
+        if at_home := [slot for slot in written if claims[slot] is cell]:
+            moves = not cell.is_manual and any(_definitions(s) & cell.asked_for for s in holders)
+            holders = holders if moves else [s for s in holders if s in at_home]
         if len({squeezed(slot.source) for slot in holders}) > 1:
             repairs.append(f"{cell.label} is defined {len(holders)} times; the last one counts.")
         if holders and holders[-1].master is None:
@@ -226,3 +261,10 @@ def _fill_master_cells(
         if claimed and not slot.master and claimed not in filled and slot.kind == claimed.kind:
             filled[claimed], slot.master = slot, claimed
     return filled
+
+
+def _is_anothers(slot: Slot, claimed: MasterCell | None, cell: MasterCell) -> bool:
+    """Whether it has another answer's id, and nothing shows that it was meant for this `cell`."""
+    if claimed is None or claimed is cell or claimed.role != "solution":
+        return False
+    return claimed.is_manual or not _definitions(slot) & (cell.asked_for - claimed.asked_for)

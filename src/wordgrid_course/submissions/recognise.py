@@ -28,9 +28,8 @@ def likeness(notebook: Notebook, master: Master) -> Likeness:
         cell.grade_id in ids or any(_mentions(c.source, cell) for c in notebook.cells)
         for cell in master.solutions
     )
-    return Likeness(
-        parts, len({squeezed(c.source) for c in notebook.cells} & master.by_text.keys())
-    )
+    same = {squeezed(cell.source) for cell in notebook.cells} & master.by_text.keys()
+    return Likeness(parts, sum(not master.by_text[text][0].is_shared for text in same))
 
 
 def origin(notebook: Notebook, masters: Sequence[Master], name: str = "") -> Master | None:

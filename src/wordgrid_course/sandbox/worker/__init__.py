@@ -2,3 +2,5 @@
 
 Nothing here may import the rest of `wordgrid_course`, or be given a master notebook.
 """
+
+GUARDS = ("landlock", "seccomp")

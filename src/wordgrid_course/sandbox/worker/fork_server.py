@@ -3,7 +3,7 @@
 It starts with an empty environment and never sees a notebook or a test, so a worker inherits none.
 """
 
-import ctypes
+import contextlib
 import gc
 import importlib
 import os
@@ -15,34 +15,25 @@ import tempfile
 from pathlib import Path
 from typing import NoReturn
 
-from . import audit_hooks, landlock, seccomp
+from . import GUARDS, audit_hooks
+from .confinement import Guards, die_with_parent
 from .readable import listable, readable
 from .requests import Worker
 from .timer import SignalTimer
 
 # What students often import. Loading it here saves every worker the time.
 _PRELOADED = ("collections", "dataclasses", "itertools", "math", "re", "string", "typing")
-_SET_PARENT_DEATH_SIGNAL, _SET_NO_NEW_PRIVILEGES = 1, 38
 _MAX_FILE_BYTES = 16_000_000
-
-
-def _set(option: int, value: int) -> None:
-    landlock.libc.prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0)))
+# The kernel's limit is on addresses, and libraries reserve more of those than they use. What is
+# really in use is watched by the supervisor.
+_RESERVED_BYTES = 150 * 2**20
 
 
 class _Confinement:
     def __init__(self, private: list[Path], memory: int) -> None:
-        self._paths = readable(private), listable(private), Path.cwd()
+        self._paths = readable(private), listable(private, sys.path), [Path.cwd()]
         self._memory = memory
-        self._guards: dict[str, landlock.Ruleset | seccomp.Filter] = {}
-        for name, make in (
-            ("landlock", lambda: landlock.Ruleset(*self._paths)),
-            ("seccomp", seccomp.Filter),
-        ):
-            try:
-                self._guards[name] = make()
-            except OSError:
-                continue
+        self._guards = Guards(*self._paths, "worker")
 
     def enter(self) -> list[str]:
         """Returns the names of the kernel's guards that now hold."""
@@ -55,22 +46,14 @@ class _Confinement:
             ceiling = resource.getrlimit(limit)[1]
             allowed = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
             resource.setrlimit(limit, (allowed, allowed))
-        _set(_SET_NO_NEW_PRIVILEGES, 1)
-        held = []
-        for name, guard in self._guards.items():
-            try:
-                guard.enter()
-            except OSError:
-                continue
-            held.append(name)
-        if len(held) < 2:
+        if len(held := self._guards.enter()) < len(GUARDS):
             audit_hooks.install(*self._paths)
         return held
 
 
 def _become_worker(channel: int, confinement: _Confinement, parent: int) -> NoReturn:
     try:
-        _set(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+        die_with_parent()
         if os.getppid() == parent:
             nowhere = os.open(os.devnull, os.O_RDWR)
             for standard in (0, 1, 2):
@@ -81,14 +64,23 @@ def _become_worker(channel: int, confinement: _Confinement, parent: int) -> NoRe
         os._exit(1)
 
 
+def _addresses_in_use() -> int:
+    return int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
+
+
 def main() -> None:
     """Standard input is a socket. It brings each worker's channel, and then the word to end it."""
-    memory, *private = sys.argv[1:]
+    memory, libraries, *private = sys.argv[1:]
     del sys.argv[1:]
     control = socket.socket(fileno=os.dup(0))
-    confinement = _Confinement([Path(path) for path in private], int(memory))
     for name in (*_PRELOADED, "wordgrid.puzzles.wordfile", "wordgrid.wordPuzzle"):
         importlib.import_module(name)
+    before = _addresses_in_use()
+    for name in filter(None, libraries.split(",")):
+        with contextlib.suppress(Exception):  # a worker will meet the same error, and report it
+            importlib.import_module(name)
+    allowed = int(memory) + _RESERVED_BYTES + _addresses_in_use() - before
+    confinement = _Confinement([Path(path) for path in private], allowed)
     tempfile.gettempdir()
     gc.freeze()
     fork_server = os.getpid()

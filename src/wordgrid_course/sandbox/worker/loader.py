@@ -4,12 +4,16 @@ import builtins
 import linecache
 import marshal
 from collections.abc import Iterator
+from itertools import groupby
+from types import SimpleNamespace
 from typing import Any
 
 from wordgrid.checking.calls import Problem
 from wordgrid.checking.observe import problem_from
+from wordgrid.checking.plain import MAX_TEXT
 from wordgrid.checking.printed import Printed
 
+from . import kernel
 from .messages import CompiledStatement, Load
 from .steps import STEPS_PER_SECOND
 from .timer import Timer
@@ -31,15 +35,25 @@ class Loader:
         for name, source in self._load.files.items():
             lines = [line + "\n" for line in source.split("\n")]
             linecache.cache[name] = (len(source), None, lines, name)
-        failed_cell = None
-        for statement in self._load.statements:
-            with Printed(_SHOWN_CHARACTERS) as printed:
-                problem = None if statement.cell == failed_cell else self._run(statement)
+        for _, statements in groupby(self._load.statements, lambda statement: statement.cell):
+            yield from self._run_cell(list(statements))
+            kernel.close_figures()
+
+    def _run_cell(
+        self, statements: list[CompiledStatement]
+    ) -> Iterator[tuple[Problem | None, str]]:
+        has_ended, captured = False, SimpleNamespace(stdout="", stderr="", outputs=[])
+        for statement in statements:
+            with Printed(MAX_TEXT if statement.capture else _SHOWN_CHARACTERS) as printed:
+                problem = None if has_ended else self._run(statement)
+            if statement.capture:
+                captured.stdout += printed.text
+                self._namespace[statement.capture] = captured
             if problem and not self._load.repairs:
-                failed_cell = statement.cell
+                has_ended = True
             if problem and problem.exception == "NameError":
                 self._too_early.append(statement)
-            yield problem, printed.text
+            yield problem, printed.text[:_SHOWN_CHARACTERS]
 
     def finish(self) -> list[str]:
         """Returns the functions that were overwritten or deleted."""

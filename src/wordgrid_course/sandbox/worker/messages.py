@@ -4,8 +4,8 @@ Requests are pickles, since the marker is trusted. Replies are lines of JSON tha
 checks field by field, since the student's code can write whatever it likes.
 """
 
-import builtins
 import json
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import wordgrid
@@ -14,6 +14,7 @@ from wordgrid.checking.calls import (
     Frame,
     Held,
     Look,
+    Made,
     Opaque,
     Outcome,
     Problem,
@@ -22,7 +23,8 @@ from wordgrid.checking.calls import (
     Trace,
     Tryout,
 )
-from wordgrid.checking.plain import MAX_TEXT, is_plain
+from wordgrid.checking.claims import Example
+from wordgrid.checking.plain import MAX_TEXT
 
 MAX_REPLY = 4_000_000
 
@@ -39,6 +41,8 @@ class CompiledStatement(NamedTuple):
     binds: tuple[str, ...]
     least: float
     most: float
+    # The variable in which `%%capture` keeps what its cell prints.
+    capture: str = ""
 
     def seconds(self, spare: float) -> float:
         return max(self.least, min(self.most, spare))
@@ -66,6 +70,54 @@ class Batch(NamedTuple):
     one_by_one: bool
 
 
+class Test(NamedTuple):
+    """A plain test's terms. Its code comes with it, compiled or to be watched.
+
+    It has `total_seconds`, and each of its calls `seconds`, or one slice if that function has
+    `overrun` before. `given` names the files of the cells that students did not write, and
+    `history` has the text of the cells that have run since the last test.
+    """
+
+    file: str
+    seconds: float
+    slice_seconds: float
+    total_seconds: float
+    overrun: frozenset[str]
+    given: frozenset[str]
+    history: list[str]
+
+
+class Ending(NamedTuple):
+    """How a plain test ended: "passed", "failed", "stopped" or "equals everything".
+
+    `value` is True, False or a score, or else "" for any other last value. `lines` are those of
+    the test that were running, outermost first. A `problem` is one in the student's code. For a
+    stop, `message` names the function that overran.
+    """
+
+    kind: str
+    value: Any = None
+    lines: Sequence[int] = ()
+    exception: str = ""
+    message: str = ""
+    problem: Problem | None = None
+    example: Example | None = None
+    printed: str = ""
+    errors: str = ""
+
+    def encoded(self) -> Any:
+        details = encode_problem(self.problem), _encode_example(self.example)
+        return [*self[:5], *details, self.printed, self.errors]
+
+    @classmethod
+    def decoded(cls, body: Any) -> "Ending":
+        kinds = str, object, list, str, str, object, object, str, str
+        kind, value, lines, exception, message, problem, example, *streams = fields(body, *kinds)
+        said = fields(lines, *[int] * len(lines)), exception[:100], message[:500]
+        details = decode_problem(problem), _decode_example(example)
+        return cls(kind, value, *said, *details, *(text[:MAX_TEXT] for text in streams))
+
+
 class Garbled(Exception):
     """A reply that no honest worker sends."""
 
@@ -87,6 +139,8 @@ def encode(value: Any) -> Any:
         return {"d": [encode(pair) for pair in value.items()]}
     if kind is Opaque:
         return {"o": [value.type_name]}
+    if kind is Made:
+        return {"m": [value.maker, encode(value.args), encode(value.keywords)]}
     return value
 
 
@@ -94,7 +148,13 @@ def _opaque(items: list[Any]) -> Opaque:
     return Opaque(fields(items, str)[0][:100])
 
 
-_DECODERS: dict[str, Any] = {"t": tuple, "s": set, "d": dict, "o": _opaque}
+def _made(items: list[Any]) -> Made:
+    maker, args, keywords = fields(items, str, tuple, dict)
+    texts(list(keywords))
+    return Made(maker[:100], args, keywords)
+
+
+_DECODERS: dict[str, Any] = {"t": tuple, "s": set, "d": dict, "o": _opaque, "m": _made}
 
 
 def _decode_object(pairs: list[tuple[str, Any]]) -> Any:
@@ -147,6 +207,22 @@ def decode_problem(body: Any) -> Problem | None:
         raise Garbled
     where = function[:100], number, line[:200]
     return Problem(kind, message[:500], exception[:100], *where, values[:300])
+
+
+def _encode_example(example: Example | None) -> Any:
+    if example is None:
+        return None
+    call = example.tested or Call("", ())
+    shown = example.call, example.expected, example.actual
+    return [*shown, call.name, call.setup, call.expression, encode(example.values)]
+
+
+def _decode_example(body: Any) -> Example | None:
+    if body is None:
+        return None
+    call, expected, actual, name, setup, expression, values = fields(body, *[str] * 6, tuple)
+    tested = Call(name, (), setup=setup, expression=expression, by_value=True) if name else None
+    return Example(call[:2000], expected[:1000], actual[:1000], tested, values)
 
 
 def encode_outcome(outcome: Outcome) -> Any:
@@ -240,27 +316,3 @@ def _trace(body: Any) -> Trace | None:
         callers, _, _ = fields(list(call) if type(call) is tuple else None, tuple, str, int)
         texts(list(callers))
     return Trace(nested_loop, calls)
-
-
-def update_in_place(original: Any, changed: Any) -> None:
-    """Repeats, on an argument, what the other process did to its copy."""
-    if type(original) is not type(changed) or not is_plain(original) or original == changed:
-        return
-    if type(original) is list:
-        original[:] = changed
-    elif type(original) in (dict, set):
-        original.clear()
-        original.update(changed)
-
-
-def built_in_exception(name: str, message: str) -> Exception:
-    """The built-in exception of the same name, so that the other process can expect it."""
-    kind = getattr(builtins, name, None)
-    # These two would quietly end the caller's own loop.
-    quiet = (StopIteration, StopAsyncIteration)
-    if isinstance(kind, type) and issubclass(kind, Exception) and not issubclass(kind, quiet):
-        try:
-            return kind(message)
-        except TypeError:
-            pass
-    return RuntimeError(f"{name}: {message}")

@@ -4,7 +4,7 @@ import os
 import site
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import wordgrid
@@ -16,6 +16,7 @@ _SYSTEM = (
     "/usr/lib64",
     "/usr/local/lib",
     "/usr/share/zoneinfo",
+    "/usr/share/fonts",
     "/etc/ld.so.cache",
     "/etc/localtime",
     "/dev/urandom",
@@ -24,8 +25,8 @@ _SYSTEM = (
 _COPIES = ("wordgrid_course", "*-packages/wordgrid_course", "python*/*-packages/wordgrid_course")
 
 
-def library_roots() -> list[Path]:
-    """They may lie inside the course, as a virtual environment often does."""
+def readable(private: list[Path]) -> list[Path]:
+    """For a worker. They may lie inside the course, as a virtual environment often does."""
     paths = sysconfig.get_paths()
     folders = [
         *(paths[name] for name in ("stdlib", "platstdlib", "purelib", "platlib")),
@@ -33,27 +34,22 @@ def library_roots() -> list[Path]:
         *(entry for entry in sys.path if entry.endswith(("-packages", "lib-dynload", "DLLs"))),
         os.path.join(sys.base_prefix, "lib"),
         os.path.dirname(wordgrid.__file__),
-        *_SYSTEM,
     ]
-    return sorted({Path(folder).resolve() for folder in folders if os.path.exists(folder)})
+    return around_secrets(folders, private)
 
 
-def secrets(roots: list[Path], private: list[Path]) -> list[Path]:
+def around_secrets(folders: Iterable[str], private: list[Path]) -> list[Path]:
+    """These and the system's libraries. A folder with a secret in it is listed entry by entry."""
+    roots = sorted({Path(each).resolve() for each in (*folders, *_SYSTEM) if os.path.exists(each)})
     own = Path(__file__).parents[2]
     copies = [copy for root in roots for pattern in _COPIES for copy in root.glob(pattern)]
-    return sorted({path.resolve() for path in (own, *copies, *private)})
-
-
-def readable(private: list[Path]) -> list[Path]:
-    """Files and whole folders. A folder with a secret in it is listed entry by entry."""
-    roots = library_roots()
-    hidden = secrets(roots, private)
+    hidden = sorted({path.resolve() for path in (own, *copies, *private)})
     return sorted({path for root in roots for path in _around(root, hidden)})
 
 
-def listable(private: list[Path]) -> list[Path]:
+def listable(private: list[Path], import_path: Iterable[str]) -> list[Path]:
     """Folders whose names, though not contents, `import` has to see."""
-    folders = {Path(entry).resolve() for entry in sys.path if os.path.isdir(entry)}
+    folders = {Path(entry).resolve() for entry in import_path if os.path.isdir(entry)}
     return [f for f in folders if not any(path.resolve().is_relative_to(f) for path in private)]
 
 

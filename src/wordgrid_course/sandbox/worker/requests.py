@@ -15,7 +15,7 @@ from wordgrid.checking.tryout import try_out
 
 from . import kernel, messages
 from .loader import Loader
-from .objects import Objects
+from .tests import Tests
 from .timer import Send, Timer
 
 MakeTimer = Callable[[dict[str, Any], Send], Timer]
@@ -32,20 +32,11 @@ class Worker:
         self._reported_steps = 0
         self._namespace = kernel.new_namespace()
         self._timer = make_timer(self._namespace, self._send)
-        self.operate = Objects(
-            self._namespace, self._timer, self._send, self._serve_until_answer
-        ).operate
 
     def serve(self, guards: list[str]) -> None:
         self._send("done", [os.getpid(), guards])
-        self._serve_until_answer()
-
-    def _serve_until_answer(self) -> bytes:
-        """An answer comes only when this worker has asked the marker to call a test's function."""
         while size := self._requests.read(8):
             name, arguments = pickle.loads(self._requests.read(int.from_bytes(size)))
-            if name == "answer":
-                return bytes(arguments)
             getattr(self, name)(*arguments)
         os._exit(0)
 
@@ -70,6 +61,15 @@ class Worker:
         overwritten = loader.finish()
         sources = LocalRunner(self._namespace).sources() if load.wants_sources else []
         self._send("done", [overwritten, kernel.passed_over[:20], sources])
+
+    def begin_tests(self, seed: int) -> None:
+        kernel.seed(seed)
+        self._tests = Tests(self._namespace, self._timer, self._send)
+        self._send("done", None)
+
+    def test(self, test: messages.Test, code: Any) -> None:
+        self._timer.seconds = test.seconds
+        self._tests.run(test, marshal.loads(code) if isinstance(code, bytes) else code)
 
     def run(self, batch: messages.Batch) -> None:
         self._timer.seconds = batch.first_seconds

@@ -31,6 +31,6 @@ def main() -> None:
     is_orphan = _orphan_test(int(marker))
     worker = Worker(requests, replies, functools.partial(ThreadTimer, is_orphan=is_orphan))
     private = [Path(name) for name in names]
-    audit_hooks.install(readable(private), listable(private), Path.cwd())
+    audit_hooks.install(readable(private), listable(private, sys.path), [Path.cwd()])
     worker.serve(guards=[])
     os._exit(0)

@@ -78,6 +78,11 @@ HARMLESS: Numbers = {
     "times": (100, 153),
     "getrusage": (98, 165),
     "getrandom": (318, 278),
+    # On a socket that is open already, such as one of asyncio's pair.
+    "sendto": (44, 206),
+    "recvfrom": (45, 207),
+    "getsockname": (51, 204),
+    "getsockopt": (55, 209),
     "uname": (63, 160),
     "sysinfo": (99, 179),
     "getpid": (39, 172),
@@ -98,4 +103,51 @@ CHECKED: Numbers = {
     "fcntl": (72, 25),
     "ioctl": (16, 29),
     "prlimit64": (302, 261),
+    "socketpair": (53, 199),
+}
+
+# A Jupyter kernel is a new program, and waits for its client on a local socket. It cannot connect.
+FOR_A_KERNEL: Numbers = {
+    "execve": (59, 221),
+    "arch_prctl": (158, None),
+    "set_tid_address": (218, 96),
+    "bind": (49, 200),
+    "listen": (50, 201),
+    "accept4": (288, 242),
+    "getpeername": (52, 205),
+    "setsockopt": (54, 208),
+    "shutdown": (48, 210),
+    "eventfd2": (290, 19),
+    "pipe": (22, None),
+    "sched_getparam": (143, 121),
+    "sched_getscheduler": (145, 120),
+    "sched_get_priority_max": (146, 125),
+    "sched_get_priority_min": (147, 126),
+    "getpgid": (121, 155),
+    "getpgrp": (111, None),
+    "getrlimit": (97, 163),
+    "statfs": (137, 43),
+    "fstatfs": (138, 44),
+    "fchdir": (81, 50),
+    "flock": (73, 32),
+    "msync": (26, 227),
+    "umask": (95, 166),
+}
+CHECKED_FOR_A_KERNEL: Numbers = {"socket": (41, 198)}
+# Landlock cannot keep these to one folder. They seem to work, so that files can be copied.
+IGNORED_FOR_A_KERNEL: Numbers = {
+    "chmod": (90, None),
+    "fchmod": (91, 52),
+    "fchmodat": (268, 53),
+    "utimensat": (280, 88),
+    "sched_setscheduler": (144, 119),
+}
+# Other languages' kernels start through scripts. What they start is as confined as they are.
+FOR_PROGRAMS: Numbers = {
+    "clone": (56, 220),
+    "fork": (57, None),
+    "vfork": (58, None),
+    "wait4": (61, 260),
+    "waitid": (247, 95),
+    "rt_sigsuspend": (130, 133),
 }

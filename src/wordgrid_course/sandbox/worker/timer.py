@@ -15,7 +15,7 @@ from collections.abc import Callable
 from itertools import chain, repeat
 from operator import length_hint
 from types import FrameType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 from wordgrid.checking.observe import own_line
 
@@ -26,16 +26,28 @@ CPU_FACTOR = 4
 # A slower one still gets that time for each of so many shares of the steps.
 _LAPS = 3
 _TICK = 0.01
+# For our own calls, where the code has recursed almost to the limit.
+_SPARE_DEPTH = 200
 _UNLIMITED = repeat(None)
 
 Send = Callable[[str, Any], None]
+
+
+class Slices(Protocol):
+    """Is asked, each time so many `seconds` have been used, whether the code may go on."""
+
+    seconds: float
+
+    def last_reply(self, frame: FrameType | None) -> Any:
+        """None if it may."""
 
 
 class Timer:
     seconds = 1.0
     # Of all the calls that have ended.
     steps = 0
-    _is_running = False
+    _slices: Slices | None = None
+    _allowed = 0
     _left = _UNLIMITED
     _laps_left = 0
 
@@ -48,39 +60,66 @@ class Timer:
         self._builtins[TICKS] = _UNLIMITED
 
     def call(self, function: Callable[..., Any], *args: Any) -> Any:
-        if self._is_running:  # a test's function has called back in, on the outer call's time
-            return function(*args)
-        self._is_running = True
-        allowed = round(self.seconds * STEPS_PER_SECOND)
-        self._left, self._laps_left = repeat(None, allowed), _LAPS
-        self._builtins[TICKS] = chain(self._left, iter(self._out_of_steps, 0))
-        self._set(self.seconds * CPU_FACTOR)
+        self._start()
         try:
             return function(*args)
         finally:
-            self._is_running = False
             self._builtins[TICKS] = _UNLIMITED
             self._set(0)
-            self.steps += allowed - length_hint(self._left)
+            self._count()
+
+    def call_in_slices(self, function: Callable[[], Any], slices: Slices) -> Any:
+        seconds, self.seconds, self._slices = self.seconds, slices.seconds, slices
+        try:
+            return self.call(function)
+        finally:
+            self.seconds, self._slices = seconds, None
+
+    def _start(self) -> None:
+        self._allowed, self._laps_left = round(self.seconds * STEPS_PER_SECOND), _LAPS
+        self._left = repeat(None, self._allowed)
+        self._builtins[TICKS] = chain(self._left, iter(self._out_of_steps, 0))
+        self._set(self.seconds * CPU_FACTOR)
+
+    def _count(self) -> None:
+        self.steps += self._allowed - length_hint(self._left)
+        self._allowed = length_hint(self._left)
 
     def _set(self, seconds: float) -> None:
         raise NotImplementedError
 
-    def _out_of_steps(self) -> NoReturn:
-        self.steps += round(self.seconds * STEPS_PER_SECOND)
-        self._expire(sys._getframe(1))
+    def _out_of_steps(self) -> None:
+        self._count()
+        if not self._slices:
+            self._expire(sys._getframe(1))
+        self._end_slice(sys._getframe(1), self._slices)
 
     def _out_of_time(self, frame: FrameType | None) -> None:
+        if slices := self._slices:
+            self._count()
+            self._end_slice(frame, slices)
+            return
         self._laps_left -= 1
         if length_hint(self._left) >= self.seconds * STEPS_PER_SECOND * self._laps_left / _LAPS:
             self._expire(frame)
         self._send("counting", None)
         self._set(self.seconds * CPU_FACTOR)
 
+    def _end_slice(self, frame: FrameType | None, slices: Slices) -> None:
+        self._builtins[TICKS] = _UNLIMITED
+        self._set(0)
+        sys.setrecursionlimit(sys.getrecursionlimit() + _SPARE_DEPTH)
+        if reply := slices.last_reply(frame):
+            self._send("done", reply)
+            os._exit(0)
+        self._send("counting", None)
+        self._start()
+        sys.setrecursionlimit(sys.getrecursionlimit() - _SPARE_DEPTH)
+
     def _expire(self, frame: FrameType | None) -> NoReturn:
         sys.settrace(None)
         try:
-            sys.setrecursionlimit(sys.getrecursionlimit() + 100)
+            sys.setrecursionlimit(sys.getrecursionlimit() + _SPARE_DEPTH)
             where = own_line([*traceback.walk_stack(frame)][::-1], self._namespace)
             self._send("overran", [*where])
         finally:

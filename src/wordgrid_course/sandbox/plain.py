@@ -1,0 +1,158 @@
+"""Takes a notebook through a worker from top to bottom, with its plain tests in their places."""
+
+import functools
+import marshal
+import pickle
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from wordgrid.checking.calls import Problem
+from wordgrid.checking.own_code import TEST_FILE
+
+from ..course.limits import Limits
+from ..notebooks.splitting import PlainTest
+from .launcher import Launcher
+from .loading import Loading
+from .program import Program
+from .supervisor import Budget, OutOfTime, Stopped, Supervisor, too_large, too_slow
+from .worker.messages import Ending, Garbled, Test
+from .worker.tests import compiled
+
+# A test has this share of its part's time, so that one endless test leaves some for the others.
+_SHARE_OF_THE_PART = 1 / 3
+
+
+class PlainRunner:
+    """`parts` gives each test's part. In an ending, the text of a limit's problem is our own."""
+
+    def __init__(
+        self,
+        launcher: Launcher,
+        program: Program,
+        loading: Loading,
+        limits: Limits,
+        modules: Mapping[str, bytes],
+        parts: Mapping[PlainTest, str],
+        seed: int,
+    ) -> None:
+        self._start_worker = functools.partial(Supervisor, launcher, modules=modules)
+        self._program, self._loading, self._limits = program, loading, limits
+        self._parts, self._seed = parts, seed
+        self._overrun_functions: set[str] = set()
+        self._overrun_parts: set[str] = set()
+        self._stopped: set[PlainTest] = set()
+        self.has_inspected = False
+
+    def mark(self, wanted: Collection[PlainTest]) -> dict[PlainTest, Ending]:
+        """Runs the whole tests. Their words may hold anything that a hidden line does."""
+        return self._run(wanted, hidden=True)
+
+    def explain(self, wanted: Collection[PlainTest]) -> dict[PlainTest, Ending]:
+        """Runs them as students have them, in workers that never see a hidden line."""
+        self._stopped -= set(wanted)
+        return self._run(wanted, hidden=False)
+
+    def _run(self, wanted: Collection[PlainTest], hidden: bool) -> dict[PlainTest, Ending]:
+        """After a stop, a new worker goes through all that came before, but for what overran."""
+        endings: dict[PlainTest, Ending] = {}
+        budgets: defaultdict[str, Budget] = defaultdict(lambda: Budget(self._limits))
+        while waiting := set(wanted) - endings.keys():
+            worker = self._start_worker(Budget(self._limits))
+            try:
+                self._go_through(worker, waiting, hidden, endings, budgets)
+            except OutOfTime as stop:
+                endings |= dict.fromkeys(waiting - endings.keys(), _stop(str(stop)))
+            finally:
+                self.has_inspected |= worker.has_inspected
+                worker.close()
+        return {test: endings[test] for test in wanted}
+
+    def _go_through(
+        self,
+        worker: Supervisor,
+        waiting: set[PlainTest],
+        hidden: bool,
+        endings: dict[PlainTest, Ending],
+        budgets: Mapping[str, Budget],
+    ) -> None:
+        worker.send(pickle.dumps(("begin_tests", (self._seed,))))
+        worker.receive(self._limits.seconds_per_call)
+        done, previous = 0, None
+        for test, place in self._program.tests.items():
+            if waiting <= endings.keys():
+                return
+            cells, done = range(done, place), place
+            worker.budget = Budget(self._limits)
+            if not self._loading.load(worker, cells):
+                self._stopped |= {previous} if previous else set()  # it may be to blame
+                return
+            if test in self._stopped:
+                continue
+            if test not in endings:
+                worker.budget = budgets[self._parts[test]]
+            ending, previous = self._ending(worker, test, cells, hidden), test
+            endings.setdefault(test, ending)
+            if ending.kind == "stopped":
+                self._stopped.add(test)
+                self._overrun_parts.add(self._parts[test])
+                return
+
+    def _ending(self, worker: Supervisor, test: PlainTest, cells: range, hidden: bool) -> Ending:
+        limits, program = self._limits, self._program
+        total = max(limits.seconds_per_call, limits.seconds_per_part * _SHARE_OF_THE_PART)
+        if self._parts[test] in self._overrun_parts:
+            total = limits.seconds_per_call
+        above = dict.fromkeys(line.cell.source for line in program.lines if line.runs_among(cells))
+        terms = Test(
+            _file(test),
+            limits.seconds_per_call,
+            limits.brief_seconds,
+            total,
+            frozenset(self._overrun_functions),
+            frozenset(program.given),
+            [*above, test.cell.released],
+        )
+        try:
+            worker.budget.require_some()
+            worker.send(pickle.dumps(("test", (terms, _code(test, hidden)))))
+            ending = Ending.decoded(worker.receive(limits.seconds_per_call))
+        except Stopped as stop:
+            return _stop(str(stop))
+        except Garbled:
+            return _stop("disturbed the grader")
+        return self._with_reason(ending, total)
+
+    def _with_reason(self, ending: Ending, total: float) -> Ending:
+        if ending.kind != "stopped" and not (ending.problem and ending.problem.kind == "limit"):
+            return ending
+        if ending.kind != "stopped":
+            is_memory = ending.exception == "MemoryError"
+            reason = too_large(self._limits) if is_memory else "printed too much"
+        elif ending.message in self._overrun_functions:
+            reason = "was still running, after an earlier call had passed the time limit of "
+            reason += f"{self._limits.seconds_per_call:g} s"
+        elif ending.message:
+            reason = too_slow(self._limits.seconds_per_call)
+            self._overrun_functions.add(ending.message)
+        else:
+            reason = too_slow(total)
+        where = ending.problem or Problem("limit", "")
+        problem = Problem("limit", reason, "", where.function, where.line_number, where.line)
+        name = ending.message if ending.kind == "stopped" else where.function
+        return ending._replace(kind="stopped", exception="", message=name, problem=problem)
+
+
+def _stop(reason: str) -> Ending:
+    return Ending("stopped", problem=Problem("limit", reason))
+
+
+def _file(test: PlainTest) -> str:
+    return f"{TEST_FILE}{test.cell.label}>"
+
+
+@functools.lru_cache(maxsize=1024)
+def _code(test: PlainTest, hidden: bool) -> Any:
+    """Compiled for marking. The worker compiles what it is to watch."""
+    statements = test.statements(hidden)
+    return marshal.dumps(compiled(statements, _file(test), None)) if hidden else statements

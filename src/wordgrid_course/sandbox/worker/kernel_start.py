@@ -1,0 +1,75 @@
+"""Runs in an ordinary assignment's Python kernel, before its first cell.
+
+The kernel may be of another environment, so it gets a copy of this file and of `audit_hooks.py`.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import runpy
+import sys
+import warnings
+from typing import Any
+
+WARNING_MARK = "wordgrid-warning"
+
+
+def start(shell: Any, terms_file: str) -> None:
+    try:
+        with open(terms_file, encoding="utf-8") as file:
+            terms = json.load(file)
+        _show_warnings_apart(shell)
+        if terms["is_confined"]:
+            _confine(shell, terms)
+        # Only now, so that no file of the student's is imported in the place of the kernel's own.
+        os.chdir(terms["folder"])
+        if "" not in sys.path:
+            libraries = (n for n, entry in enumerate(sys.path) if entry.endswith("-packages"))
+            sys.path.insert(next(libraries, len(sys.path)), "")
+    except BaseException:
+        os._exit(1)
+
+
+def _show_warnings_apart(shell: Any) -> None:
+    """On stderr, nbgrader would take a warning for a failure."""
+    original, stream = warnings.showwarning, sys.stderr
+
+    def show(message: Any, category: Any, *where: Any, **more: Any) -> None:
+        if sys.stderr is not stream:  # a test is catching it
+            original(message, category, *where, **more)
+        else:
+            text = f"{category.__name__}: {message}"
+            shell.display_pub.publish({"text/plain": text}, {WARNING_MARK: True})
+
+    warnings.showwarning = show
+
+
+def _confine(shell: Any, terms: dict[str, Any]) -> None:
+    hooks = runpy.run_path(os.path.join(os.path.dirname(__file__), "audit_hooks.py"))
+    log = os.open(terms["refusals"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+    noted = set()
+
+    def note(refusal: str) -> None:
+        """A library that is being imported tries many things, and does without them."""
+        frame: Any = sys._getframe()
+        while frame and not _is_installed_module(frame):
+            frame = frame.f_back
+        if frame is None and refusal not in noted:
+            noted.add(refusal)
+            os.write(log, f"{refusal}\n".encode())
+
+    def pass_over(command: str, **options: Any) -> list[str]:
+        """As when a shell command fails, the rest of its cell still runs."""
+        note(hooks["REFUSALS"][1])
+        print("Shell commands are not run while work is graded.")
+        return []
+
+    shell.system = shell.getoutput = pass_over
+    is_only_guard = len(terms["guards"]) < 2
+    hooks["install"](terms["readable"], terms["listable"], terms["writable"], is_only_guard, note)
+
+
+def _is_installed_module(frame: Any) -> bool:
+    spec = frame.f_globals.get("__spec__")
+    return getattr(spec, "_initializing", False) and "-packages" in frame.f_code.co_filename
