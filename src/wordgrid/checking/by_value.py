@@ -45,9 +45,11 @@ _IMPORTS = {
 }
 
 
-def by_value(value: object, named: Callable[[Any], Any] = lambda value: None) -> Any:
+def by_value(
+    value: object, named: Callable[[Any], Any] = lambda value: None, most_items: int = MAX_ITEMS
+) -> Any:
     """Plain data, with `Made` for what can be described. `named` may describe an item instead."""
-    budget: Iterator[int] = iter(range(1, MAX_ITEMS))
+    budget: Iterator[int] = iter(range(1, most_items))
 
     def describe(item: Any, within: tuple[int, ...]) -> Any:
         if len(within) > _DEEPEST or not next(budget, 0):
@@ -158,6 +160,12 @@ def is_comparable(described: Any) -> bool:
         ):
             return False
     return True
+
+
+def attributes_in(described: Any) -> set[str]:
+    """The public attributes of its objects, each as `Class.name`."""
+    objects = (part for part in parts_of(described) if isinstance(part, Made) and not part.args)
+    return {f"{each.maker}.{name}" for each in objects for name in _public(each)}
 
 
 def _public(made: Made) -> dict[str, Any]:

@@ -76,6 +76,12 @@ IGNORES_ARGUMENTS = Cause(
     "The result does not follow from what the call passes in. Work with the function's own "
     "parameters, not with a particular example or a variable from another cell.",
 )
+OTHER_ATTRIBUTES = Cause(
+    "other-attributes",
+    "an object without the attributes that are compared",
+    "Objects are compared by their attributes, and yours lacks one that the expected object has. "
+    "Use the names that the task gives.",
+)
 MISSING_SELF = Cause(
     "method-call",
     "method called or defined without self",

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Literal
 
-from .by_value import agree, by_value, revived, simplified
-from .calls import Opaque, literal
-from .causes import NO_RESULT
-from .part import Cause, Part, Trial
+from .by_value import agree, attributes_in, by_value, parts_of, revived, simplified
+from .calls import Made, Opaque, literal
+from .causes import NO_RESULT, OTHER_ATTRIBUTES
+from .part import Cause, Part, Symptom, Trial
 from .plain import is_plain
 from .wording import shorten, show_spaces
 
@@ -28,7 +28,9 @@ class ExactPart(Part):
     ) -> None:
         self.name = self.title = name
         self.general = Cause(f"wrong-result {hint}", "wrong result", hint, specific=False)
-        self.symptoms = NO_RESULT if judged == "value" else ()
+        self.symptoms = [*(NO_RESULT if judged == "value" else ())]
+        if key is None:
+            self.symptoms.append(Symptom(OTHER_ATTRIBUTES, _lacks_attributes, always=True))
         self._key, self._judged = key, judged
 
     def read(self, trial: Trial) -> Any:
@@ -72,3 +74,10 @@ class ExactPart(Part):
         """Of two equally long calls, the one with the smaller numbers is easier."""
         code = trial.case.call.code()
         return 1000 * len(code) + sum(int(digit) for digit in code if digit.isdecimal())
+
+
+def _lacks_attributes(trial: Trial) -> bool:
+    """Whether it gives an object of the right class, which keeps its data under other names."""
+    kinds = {part.maker for part in parts_of(trial.answer) if isinstance(part, Made)}
+    lacking = attributes_in(trial.expected) - attributes_in(trial.answer)
+    return any(name.partition(".")[0] in kinds for name in lacking)

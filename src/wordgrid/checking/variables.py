@@ -6,9 +6,10 @@ from io import IOBase
 from types import CodeType, ModuleType
 from typing import Any
 
+from .by_value import by_value
 from .calls import Held, Opaque
 from .peek import Names
-from .plain import to_plain
+from .plain import is_plain, to_plain
 
 _MOST_ITEMS, _LONGEST_TEXT = 600, 2_000
 _SCALARS = frozenset([int, str, bool, float, type(None)])
@@ -27,7 +28,7 @@ class Variables:
         if kind in _SCALARS and (kind is not int or value.bit_length() < 64):
             return Held(value[:_LONGEST_TEXT] if kind is str else value)
         if not issubclass(kind, _CHANGEABLE):
-            return Held(to_plain(value, _MOST_ITEMS))
+            return Held(_copy(value))
         _, before, last = self._copies.get(id(value)) or (
             None,
             b"",
@@ -38,7 +39,7 @@ class Variables:
         elif (now := _as_bytes(value)) and now == before:
             return last
         else:
-            copied = to_plain(list(value) if kind is deque else value, _MOST_ITEMS)
+            copied = _copy(list(value) if kind is deque else value)
         self._copies[id(value)] = value, now, (held := Held(copied, last.identity))
         return held
 
@@ -55,6 +56,11 @@ class Variables:
             if held is not old and (held != old or type(held.value) is not type(old and old.value)):
                 changed[name] = known[name] = held
         return changed
+
+
+def _copy(value: Any) -> Any:
+    copied = to_plain(value, _MOST_ITEMS)
+    return copied if is_plain(copied) else by_value(value, most_items=_MOST_ITEMS)
 
 
 def _as_bytes(value: Any) -> bytes:

@@ -111,7 +111,8 @@ class Search:
             draft = self._take(draft, *best) if best else None
         del self.mends[max(sure, self._syntax_mends) :]
         del self.stages[len(self.mends) - self._syntax_mends + 1 :]
-        if self.stages and not self.is_solved:
+        # Lines that only set a call up say nothing about its result.
+        if self.stages and not self.is_solved and not any(c.call.setup for c in self._cases):
             self.lines_of_failures = self._lines_of_failures(self.stages[-1])
         return self
 

@@ -12,6 +12,7 @@ from wordgrid.checking.session import MASTER_NAME, SEED_NAME
 from wordgrid.checking.wording import first_few
 
 from ..course.assignment import Assignment
+from ..errors import UserError
 from ..files import lay_out
 from ..marking.findings import cell_findings
 from ..marking.marked import MarkedNotebook
@@ -28,11 +29,15 @@ _GRADERS_LIMIT = (
 
 def kernel_doubts(assignment: Assignment) -> Iterator[str]:
     """For an ordinary assignment, which nbgrader would release whatever its masters earn."""
-    with OrdinaryGrader(assignment, jobs=1) as grader:
-        for marked in grader.try_masters():
-            if failed := _failed(marked):
-                said = f"The master solution fails {first_few(failed)} in {marked.name}.ipynb."
-                yield " ".join([said, *marked.flags])
+    try:
+        with OrdinaryGrader(assignment, jobs=1) as grader:
+            notebooks = grader.try_masters()
+    except UserError as error:  # the work may be graded on another machine
+        yield str(error)
+        return
+    for marked in (each for each in notebooks if _failed(each)):
+        said = f"The master solution fails {first_few(_failed(marked))} in {marked.name}.ipynb."
+        yield " ".join([said, *marked.flags])
 
 
 def _failed(marked: MarkedNotebook) -> list[str]:

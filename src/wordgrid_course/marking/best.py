@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from wordgrid.checking.causes import ENDLESS, NOT_ATTEMPTED
+from wordgrid.checking.causes import ENDLESS, NOT_ATTEMPTED, OTHER_ATTRIBUTES
 from wordgrid.checking.finding import FINDING_MIME
 from wordgrid.checking.verdict import Verdict
 
@@ -70,6 +70,8 @@ def best_of(master: Master, runs: Sequence[Run]) -> Best:
         loses = f"{part.id} loses {count(lost, 'point')}"
         if lost < runs[0].lost(part):
             best.flags.append(f"{loses} in code that ran only after repairs. See that they fit.")
+        if OTHER_ATTRIBUTES.id in causes:
+            best.flags.append(f"{loses}, and names an attribute otherwise than the master does.")
         others = {finding["cause"] for finding in findings if finding["concept"] != "rules"}
         if others == {ENDLESS.id} and lost < part.points:
             stop = next(f["actual"] for f in findings if f["cause"] == ENDLESS.id)

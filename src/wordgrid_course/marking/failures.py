@@ -84,6 +84,11 @@ class Failures:
         has_example = bool(seen and seen.example)
         if problem:
             return self._cause_of(problem, has_example)
+        if (unset := ending.problem) and unset.function in self._set_by_visible_tests():
+            hint = (
+                f'The test "{test.title}" needs {unset.function}, which no earlier test got to set.'
+            )
+            return Cause("earlier-test", "an earlier test has to pass first", hint)
         message = shorten(seen.message) if seen else ""
         if ending.exception != "AssertionError":
             stopped = f"{self._exception(ending.exception)}{': ' + message if message else '.'}"
@@ -92,7 +97,10 @@ class Failures:
         message = message or own_words(ending.message, test, self._master)
         if has_example:
             general = f'This is from the test "{test.title}", which you can run in your notebook.'
-            return Cause(test.label, "wrong result", message or general)
+            is_a_librarys = "\n" in message  # which only says at length what the example does
+            return Cause(
+                test.label, "wrong result", general if is_a_librarys else message or general
+            )
         hint = message or f'The test "{test.title}" failed. Try inputs of your own for that idea.'
         is_hidden = not test.withheld.isdisjoint(ending.lines)
         return Cause(test.label, "a hidden test failed" if is_hidden else "a test failed", hint)
@@ -106,6 +114,10 @@ class Failures:
         advice = EXCEPTIONS.get(problem.exception, "")
         stopped = stopped_text(problem).rstrip(".")
         return replace(cause, hint=f"On a test's input: {stopped}. {advice}".strip())
+
+    def _set_by_visible_tests(self) -> set[str]:
+        tests = (read_code(cell.released) for cell in self._master.cells if cell.role == "test")
+        return {name for code in tests for s in code.statements for name in s.names.binds}
 
     def _is_stub(self, function: str) -> bool:
         return StudentSource(self._cells, (), ()).is_stub(function)

@@ -114,7 +114,7 @@ class KernelRunner:
                 step(notebook, resources)
             except Exception as error:
                 if not begun:
-                    raise self._not_started(master, error) from None
+                    raise self._not_started(master, launch.last_words or str(error)) from None
                 lost = "The kernel died or stopped answering, so this cell has no result."
                 unrun = code[next(n for n, cell in enumerate(code) if cell is begun[-1]) :]
                 for cell in unrun:
@@ -123,11 +123,11 @@ class KernelRunner:
                 run.flags.append(f"The kernel {cause} in {master.name}.ipynb. Later tests score 0.")
         run.refused += launch.refused
 
-    def _not_started(self, master: Master, error: Exception) -> UserError:
+    def _not_started(self, master: Master, cause: str) -> UserError:
         remedy = "See that it starts in JupyterLab."
         if self._assignment.settings.confined:
             remedy += f" If it does, it needs more than it may use here: {self._assignment.to_free}"
-        return UserError(f"The kernel for {master.name}.ipynb did not start ({error}). {remedy}")
+        return UserError(f"The kernel for {master.name}.ipynb did not start ({cause}). {remedy}")
 
 
 def _points(cell: Any, test: MasterCell, run: KernelRun) -> float:

@@ -10,6 +10,7 @@ from typing import Any
 
 from wordgrid.checking.asserted import asserted_cases
 from wordgrid.checking.calls import Call, Tryout
+from wordgrid.checking.causes import NOT_DEFINED
 from wordgrid.checking.exact import ExactPart
 from wordgrid.checking.finding import FINDING_MIME, LAST_RANK, MENDED
 from wordgrid.checking.part import RULES, Case
@@ -199,7 +200,8 @@ def _mend_finding(
     hint = " ".join(f"Line {mend.lines[0]}: {mend.note}" for mend in mends)
     named = {"part": part.id, "concept": "", "cause": f"{MENDED}{label}", "label": label}
     first: dict[str, Any] = seen[0] if seen else {"rank": 0}
-    if first["rank"] == LAST_RANK and not first["where"]:  # the instructor's own words
+    is_instructors = first["rank"] == LAST_RANK and not first["where"]
+    if is_instructors and first["cause"] != NOT_DEFINED:
         hint += f" {first['hint']}"
     return first | named | {"hint": hint}
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from jupyter_client.kernelspec import NoSuchKernel
+from nbgrader.preprocessors import Execute
 
 from ..course.assignment import Assignment
 from ..course.timestamps import EXCHANGE_FILES
@@ -87,7 +88,8 @@ class OrdinaryGrader:
         self._runner = KernelRunner(assignment, {m: self._kernels_for(m) for m in self._masters})
 
     def _kernels_for(self, master: Master) -> Kernels:
-        name = master.metadata.get("kernelspec", {}).get("name", "python3")
+        name = Execute(config=self._assignment.course.options).kernel_name
+        name = name or master.metadata.get("kernelspec", {}).get("name", "python3")
         confined = self._assignment.settings.confined
         if name not in self._kernels:
             try:

@@ -13,7 +13,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from jupyter_client.kernelspec import KernelSpec, get_kernel_spec
 from jupyter_client.manager import AsyncKernelManager
 
 from ..files import lay_out
@@ -33,6 +32,7 @@ _MACHINE = (
     *("/sys/fs/cgroup", "/etc/mime.types", "/etc/os-release", "/etc/timezone", "/etc/fonts"),
     *("/etc/R", "/usr/share/R", "/usr/bin", "/bin", "/dev/zero"),
 )
+_LOG = "kernel.log"
 _KEPT_VARIABLES = ("PATH", "LANG", "LC_ALL", "PYTHONPATH", "TZ")
 
 
@@ -41,7 +41,14 @@ class Launch:
     """nbgrader starts one kernel through `manager`. Afterwards, it has what was `refused`."""
 
     manager: type[AsyncKernelManager]
+    log: Path
     refused: list[str] = field(default_factory=list)
+
+    @property
+    def last_words(self) -> str:
+        """For a kernel that did not start."""
+        text = self.log.read_text("utf-8", "replace") if self.log.exists() else ""
+        return text.strip().rpartition("\n")[2]
 
 
 class Kernels:
@@ -50,7 +57,8 @@ class Kernels:
     def __init__(
         self, name: str, private: Sequence[Path], is_confined: bool, has_guards: bool
     ) -> None:
-        self._spec: KernelSpec = get_kernel_spec(name)
+        unstarted: Any = AsyncKernelManager(kernel_name=name)
+        self._spec, self._program = unstarted.kernel_spec, unstarted.format_kernel_cmd()[0]
         self.is_python = any("ipykernel" in word for word in self._spec.argv)
         self._is_confined = is_confined
         self._managers: set[AsyncKernelManager] = set()
@@ -69,9 +77,7 @@ class Kernels:
         self._terms["guards"] = self.guards
 
     def _paths(self, private: list[Path]) -> dict[str, list[str]]:
-        program = AsyncKernelManager(kernel_name="")
-        program._kernel_spec = self._spec
-        command = program.format_kernel_cmd()[0]
+        command = self._program
         prefixes, entries = [str(Path(shutil.which(command) or command).resolve().parents[1])], []
         if self.is_python:
             with tempfile.TemporaryDirectory() as nowhere:
@@ -110,7 +116,7 @@ class Kernels:
             start = f"__import__('runpy').run_path({str(home / 'kernel_start.py')!a})"
             start += f"['start'](get_ipython(), {str(terms)!a})"
             lay_out(self._files | {terms.name: own.encode(), "start.py": start.encode()}, home)
-            launch = Launch(self._manager(home, folder))
+            launch = Launch(self._manager(home, folder), home / _LOG)
             yield launch
             noted = refusals.read_bytes()[:10_000] if refusals.is_file() else b""
             launch.refused += [each for each in audit_hooks.REFUSALS if each.encode() in noted]
@@ -139,9 +145,9 @@ class Kernels:
                 if kernels._is_abandoned:
                     raise ConnectionError("the run has ended")
                 place = home if kernels.is_python else folder
-                quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
                 own = {"cwd": str(place), "env": kernels._environment(home)}
-                await super().start_kernel(**options | own | quiet)
+                with open(home / _LOG, "wb") as log:
+                    await super().start_kernel(**options | own, stdout=log, stderr=log)
                 kernels._managers.add(self)
 
             async def cleanup_resources(self, restart: bool = False) -> None:  # type: ignore[override]

@@ -25,7 +25,7 @@ _CLONE_THREAD = 0x10000
 _FCNTL_COMMANDS = (0, 1, 2, 3, 4, 5, 6, 1030)
 # Asking whether it is a terminal, and setting whether it blocks or is inherited.
 _IOCTL_COMMANDS = (0x5401, 0x5413, 0x5421, 0x5450, 0x5451)
-_LOCAL, _STREAM, _KIND_OF_SOCKET = 1, 1, 0xF
+_LOCAL, _NETLINK, _STREAM, _KIND_OF_SOCKET = 1, 16, 1, 0xF
 _SET_SECCOMP, _FILTER_MODE = 22, 2
 
 Role = Literal["worker", "python kernel", "other kernel"]
@@ -56,7 +56,10 @@ def _checks() -> dict[str, Instructions]:
     only_asks = [*_load_argument(2, high_half=True), *_if_equal(0, _allow_if(2, (0,)))]
     # A datagram could be sent to any local server without connecting.
     is_stream = _allow_if(1, (_STREAM,), _KIND_OF_SOCKET)
-    local_stream = [*_load_argument(0), *_if_equal(_LOCAL, is_stream), *_verdict(_REFUSE)]
+    # ZeroMQ asks for the machine's addresses, and aborts on any other refusal.
+    no_addresses = _if_equal(_NETLINK, _verdict(_FAIL | errno.EOPNOTSUPP))
+    local_stream = [*_load_argument(0), *no_addresses, *_if_equal(_LOCAL, is_stream)]
+    local_stream += _verdict(_REFUSE)
     return {
         "socket": local_stream,
         "socketpair": local_stream,
