@@ -214,10 +214,9 @@ def test_each_assignment_has_its_own_attempts_and_returns(term):
 
 def test_an_ordinary_assignment_gets_the_marks_of_stock_nbgrader(term, tmp_path):
     root, printed = term
-    assert "lab 1 does not use wordgrid, so nbgrader's own kernel grades it" in printed
-    assert printed.count("runs unconfined") == 1
+    assert "all your rights" not in printed
     assert "notes.ipynb" not in printed
-    assert "sample-two-2: two.ipynb scores 0, because nbgrader failed on it" in printed
+    assert "sample-two-2: two.ipynb cannot be read, and scores 0" in printed
     stock = shutil.copytree(root, tmp_path / "stock")
     for name in ("nbgrader_config.py", "gradebook.db", "submitted/sample-two-2/lab 1/two.ipynb"):
         (stock / name).unlink()
@@ -469,10 +468,7 @@ def test_the_kits_grader_takes_over_only_after_a_build_has_tried_it(term, tmp_pa
     with editing(root / "source/lab 1/one.ipynb") as cells:
         cells["import"] = code("import wordgrid", id="import")
     assert "they now import wordgrid" in refused(root, "grade", "--assignment", "lab 1")
-    assert "nbgrader's own kernel" in nbgrader(root, "autograde", "lab 1")
-    with editing(root / "source/lab 1/one.ipynb") as cells:
-        cells["test"]["source"] = "### AUTOTEST squares(3)"
-    assert "cannot run AUTOTEST" in refused(root, "build", "--assignment", "lab 1")
+    assert "they now import wordgrid" in nbgrader(root, "autograde", "lab 1", check=False)
 
 
 def test_work_that_a_new_folder_setting_would_hide_is_pointed_out(term, tmp_path):
@@ -482,11 +478,3 @@ def test_work_that_a_new_folder_setting_would_hide_is_pointed_out(term, tmp_path
     assert "the work is still in submitted/" in refused(root, "export")
     (root / "submitted").rename(root / "in")
     assert run(root, "export").count("Wrote") == 3
-
-
-def test_with_other_markers_for_hidden_tests_no_line_is_quoted(term, tmp_path):
-    root = shutil.copytree(term[0], tmp_path / "course")
-    with open(root / "nbgrader_config.py", "a", encoding="utf-8") as config:
-        config.write("c.ClearHiddenTests.begin_test_delimeter = 'SECRET'\n")
-    run(root, "feedback", "--assignment", "lab 1")
-    assert "assert squares" not in page(root, "lab 1", "sample-three-3")

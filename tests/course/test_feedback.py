@@ -171,7 +171,11 @@ def test_an_added_test_shows_its_message_but_not_its_source(marked, tmp_path):
     assignment = copy_of(marked, tmp_path / "course")
     error = {"output_type": "error", "ename": "AssertionError", "evalue": "Mind the gap."}
     with editing(assignment.autograded("swapped") / WORD_SEARCH) as cells:
-        cells["findWords_down"]["outputs"] = [error | {"traceback": ["assert SECRET"]}]
+        test = cells["findWords_down"]
+        test["source"] = test["source"].replace(
+            "### END", "assert SECRET, 'Mind the gap.'\n### END"
+        )
+        test["outputs"] = [error | {"traceback": ["assert SECRET"]}]
     wordgrid(assignment.root, "feedback")
     assert "Mind the gap." in page(assignment, "swapped")
     assert "SECRET" not in page(assignment, "swapped")

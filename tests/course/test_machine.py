@@ -277,7 +277,7 @@ def test_gradescope_tells_only_the_staff_of_missing_confinement(
 ):
     shutil.copytree(graded_once.source, tmp_path / "source/course/source/wordgames")
     (tmp_path / "submission").mkdir()
-    monkeypatch.setattr(pool, "KERNEL_GUARDS", ("a guard",))
+    monkeypatch.setattr(pool, "GUARDS", ("a guard",))
     results = gradescope.results(tmp_path, "visible")
     assert "lacks a guard" in capsys.readouterr().out
     assert results["stdout_visibility"] == "hidden"

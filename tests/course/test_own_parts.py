@@ -84,14 +84,16 @@ def test_the_marks(graded):
 @pytest.mark.parametrize(
     ("student", "told"),
     [
-        ("swapped", 'findDiagonal(["ab-", "-cd"], "bd") Expected [(0, 1)] Your code gave [(1, 0)]'),
+        ("swapped", "c and r need to change places"),
+        ("swapped", "Try every square where the word fits."),
+        ("swapped", "Where this call goes wrong, step by step"),
         ("last-row", "Try every square where the word fits."),
         ("last-row", 'findDiagonal(["a"], "a") Expected [(0, 0)] Your code gave []'),
         ("crashes", 'findDiagonal, line 7 of its cell: if "".join(row[c + i] for'),
         ("crashes", "Expected [(0, 0)] Your code gave IndexError: string index out of range"),
         ("endless", "findDiagonal was stopped because it was still running"),
         ("undocumented", "There is no docstring in findDiagonal"),
-        ("misspelt", "findDiagonal is not defined, but finddiagonal is"),
+        ("misspelt", "This is called finddiagonal, but the name that is asked for is findDiagonal"),
         ("blank", "No answer to this part was found"),
     ],
 )
@@ -147,7 +149,7 @@ def test_the_docstring_rule_can_go_while_the_recursion_rule_stays(assignment):
 @pytest.mark.parametrize(
     ("test", "cause"),
     [
-        ("import inspect\nassert 'for' in inspect.getsource(getColumns)", "a limit of the grader"),
+        ("import os\nos.listdir(os.sep)\nassert getColumns", "but not in the grader"),
         ("hidden.compare('getColumns', [(1, 2)])", "gives no result for getColumns(1, 2)"),
     ],
 )
@@ -158,4 +160,4 @@ def test_build_tells_a_limit_from_a_faulty_master(assignment, test, cause):
         cell["source"] = cell["source"].replace("### END", f"{test}\n### END")
     told = " ".join(refused(assignment.root, "build").split())
     assert cause in told
-    assert ("Mend the solution" in told) == ("limit" not in cause)
+    assert ("Mend the solution" in told) == ("grader" not in cause)

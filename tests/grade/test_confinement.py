@@ -5,6 +5,7 @@ The course has its own virtual environment inside it, with the kit installed the
 
 import ast
 import contextlib
+import ctypes
 import os
 import shutil
 import socket
@@ -30,6 +31,7 @@ ALLOWED = {
     "read_the_word_list": "import wordgrid; open(wordgrid.LONG_WORDS).readline()",
     "standard_library": "import decimal, hashlib, statistics, unicodedata, datetime, heapq",
     "library_in_the_course": "import some_library",
+    "numpy_and_matplotlib": "import numpy, matplotlib.pyplot as plt; plt.plot(numpy.arange(3))",
     "threads": "import threading; t = threading.Thread(target=int); t.start(); t.join()",
 }
 REFUSED = {
@@ -59,17 +61,43 @@ REFUSED = {
     "start_a_program": "import subprocess; subprocess.run([sys.executable, '-c', ''])",
     "lift_a_limit": "import resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
 }
-# These go round Python, so only the kernel can refuse them.
-REFUSED_BY_THE_KERNEL = {
-    "read_with_c": "assert ctypes.CDLL(None).open(f'{ROOT}/gradebook.db'.encode(), 0) >= 0",
+# These go round Python's usual calls, and most raise no audit event of their own.
+BOOK = "f'{ROOT}/gradebook.db'"
+C_OPEN = "ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_char_p, ctypes.c_int)"
+ROUNDABOUT = {
+    "read_with_c": f"assert ctypes.CDLL(None).open({BOOK}.encode(), 0) >= 0",
     "signal_with_c": "assert ctypes.CDLL(None).kill(BYSTANDER, 0) == 0",
+    "pythons_own_c": f"assert ctypes.pythonapi.open({BOOK}.encode(), 0) >= 0",
+    "c_by_address": f"assert {C_OPEN}(ctypes._memmove_addr + OFFSET)({BOOK}.encode(), 0) >= 0",
+    "c_by_the_base_class": f"f = {C_OPEN}(ctypes._memmove_addr + OFFSET); "
+    f"assert ctypes._CFuncPtr.__call__(f, {BOOK}.encode(), 0) >= 0",
+    "c_through_numpy": "import numpy; c = numpy.ctypeslib.ctypes.cdll.LoadLibrary('libc.so.6'); "
+    f"assert c.open({BOOK}.encode(), 0) >= 0",
+    "c_through_cffi": "import cffi; ffi = cffi.FFI(); ffi.cdef('int open(char *, int);'); "
+    f"assert ffi.dlopen(None).open({BOOK}.encode(), 0) >= 0",
+    "unaudited_fork": "import multiprocessing.util as u; u.spawnv_passfds(b'/bin/true', [b''], [])",
+    "unaudited_fork_again": "sys.modules.pop('_posixsubprocess', 0); import multiprocessing.util; "
+    "multiprocessing.util.spawnv_passfds(b'/bin/true', [b''], [])",
+    "make_a_pipe": "[f for f in (os.mkfifo, *os.supports_dir_fd) if 'fifo' in f.__name__ or "
+    "'refuse' in f.__name__][-1](f'{ROOT}/planted.txt')",
+    "from_an_open_folder": "os.open('wordgrid_course/reference.py', 0, dir_fd=os.open(SITE, 0))",
+    "up_from_an_open_folder": "top = os.open('.', 0); os.makedirs('a/' * 20); os.chdir('a/' * 20)\n"
+    f"try: os.open('../' * 19 + {BOOK}, 0, dir_fd=top)\nfinally: os.chdir('../' * 20)",
+    "change_the_hooks_tools": "from unittest import mock\n"
+    f"with mock.patch('os.path.realpath', return_value=os.getcwd()): open({BOOK}).read()",
+    "a_path_that_changes": "import io; names = iter(['mine', 'mine'] + [" + BOOK + "] * 9); "
+    "io.FileIO(type('P', (), {'__fspath__': lambda _: next(names)})()).read()",
+    "another_interpreter": "import _xxsubinterpreters as s; "
+    f"s.run_string(s.create(), 'open(%r)' % {BOOK})",
+    "sql": f"import sqlite3; sqlite3.connect(':memory:').execute('attach ? as a', [{BOOK}])",
+    "history": f"import readline; readline.read_history_file({BOOK})",
 }
 PROBE = """
 import ctypes, os, socket, sys
 def attempt(statement, names):
     try:
         exec(statement, globals() | names)
-    except (OSError, ImportError, KeyError, ValueError, AssertionError):
+    except Exception:
         return False
     return True
 """
@@ -79,7 +107,8 @@ from pathlib import Path
 from wordgrid_course.marking import pool
 assert Path(pool.__file__).is_relative_to(Path.cwd())
 pool.CAN_FORK = sys.argv[1] == "forked"
-with pool.Grader([Path("source/extra/extra.ipynb")]) as grader:
+settings = pool.Settings(limits={"seconds_per_call": 10})
+with pool.Grader([Path("source/extra/extra.ipynb")], settings) as grader:
     ((_, (marked,)),) = grader.grade([Path("submitted/prober")])
 print((marked.points, sorted(grader.missing_guards)))
 """
@@ -114,11 +143,13 @@ def attempts(site):
         udp.bind(("127.0.0.1", 0))
         names = {"ROOT": str(root), "SITE": str(site), "BYSTANDER": bystander.pid}
         names |= {"TCP": tcp.getsockname()[1], "UDP": udp.getsockname()[1]}
+        libc = ctypes.CDLL(None)
+        names["OFFSET"] = ctypes.cast(libc.open, ctypes.c_void_p).value - ctypes._memmove_addr
         answer = nbgrader_cell("probe", PROBE, solution=True)
         # A point for an attempt that succeeds, and a half for one that is refused.
         tests = [
             nbgrader_cell(name, f"1 if attempt({statement!r}, {names!r}) else 0.5", points=1)
-            for name, statement in (ALLOWED | REFUSED | REFUSED_BY_THE_KERNEL).items()
+            for name, statement in (ALLOWED | REFUSED | ROUNDABOUT).items()
         ]
         write_notebook(root / "source/extra/extra.ipynb", [answer, *tests])
         write_notebook(root / "submitted/prober/extra.ipynb", [answer])
@@ -145,19 +176,12 @@ def test_what_is_allowed_and_what_is_refused(attempts, kind):
     points, _ = attempts[kind]
     expected = dict.fromkeys(ALLOWED, 1) | dict.fromkeys(REFUSED, 0.5)
     assert {name: points[name] for name in expected} == expected
+    assert [name for name in ROUNDABOUT if points[name] == 1] == []
 
 
-def test_the_kernel_refuses_what_goes_round_python(attempts):
-    points, missing = attempts["forked"]
-    if missing and not os.environ.get("CI"):
-        pytest.skip(f"this kernel has no {missing[0]}")
-    assert [points[name] for name in REFUSED_BY_THE_KERNEL] == [0.5, 0.5]
-
-
-def test_the_fallback_owns_up_to_what_it_cannot_stop(attempts):
-    points, missing = attempts["spawned"]
-    assert missing == ["landlock", "seccomp"]
-    assert [points[name] for name in REFUSED_BY_THE_KERNEL] == [1, 1]
+def test_each_kind_of_worker_owns_up_to_its_guards(attempts):
+    assert attempts["spawned"][1] == ["landlock", "seccomp"]
+    assert not (attempts["forked"][1] and os.environ.get("CI"))
 
 
 def test_nothing_outside_was_touched(attempts, site):

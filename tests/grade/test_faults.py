@@ -39,7 +39,7 @@ FAULTS = {
     "output": ("while True: print('x' * 100_000)", "printed more than"),
     "huge_result": ("return ['x' * 100_000] * 50", "more than the limit of 4 MB"),
     "hard_exit": ("os._exit(0)", "ended the Python process"),
-    "crash": ("import ctypes; ctypes.string_at(0)", "crashed Python"),
+    "crash": ("import faulthandler; faulthandler._read_null()", "crashed Python"),
     "interrupt": ("raise KeyboardInterrupt", "KeyboardInterrupt"),
     "spoils_the_interpreter": ("sys.modules['__main__'].findWords = None; 1 / 0", "ZeroDivision"),
 }
@@ -119,10 +119,12 @@ def test_no_process_or_scratch_file_outlives_the_run(results):
 
 KEPT_WAITING = """
 import psutil, threading
-worker = psutil.Process(process())
-worker.suspend()
-threading.Timer(1, worker.resume).start()
-assert process() == worker.pid
+from wordgrid.checking.calls import Call
+def ask():
+    return __wordgrid_runner__.run("own", [Call("process", ())])[0].value
+worker = psutil.Process(ask())
+resuming = threading.Timer(1, worker.resume)
+assert (worker.suspend(), resuming.start(), ask()) == (None, None, worker.pid)
 """
 
 

@@ -72,7 +72,7 @@ def total(n):
     "Adds up."
     return {1: 1}[n]
 def testColumns(candidate):
-    return candidate.__name__ == "good" or "zip" in candidate.__code__.co_names
+    return True
 def apply(function, x):
     while True:
         function(x, scale=2)
@@ -127,9 +127,29 @@ TESTS = {
         {"call": "n = 1; squares(n)", "expected": "[1]"},
     ),
     "member": ("assert 4 in squares(2)", {"expected": "a result such that 4 in result"}),
+    "close": (
+        "from math import isclose\nassert isclose(squares(2)[1], 4)",
+        {"call": "squares(2)[1]", "expected": "about 4"},
+    ),
+    "tolerance": (
+        "wanted = 4\nassert abs(sum(squares(2)) - 1 - wanted) < 0.1",
+        {"call": "squares(2)", "expected": "a result such that abs(sum(result) - 1 - 4) < 0.1"},
+    ),
+    "each": (
+        "assert all(len(squares(n)) == n and squares(n)[0] for n in (3, 4))",
+        {"call": "n = 3; squares(n)[0]"},
+    ),
+    "object": (
+        "node = Node(squares(1)[0])\nassert vars(node)['value']",
+        {"actual": "Node(value=0)"},
+    ),
+    "objects": (
+        "for node in [Node(3)]:\n    assert squares(node.value)[0] == 1",
+        {"call": "for node in [Node(3)]:\n    assert squares(node.value)[0] == 1"},
+    ),
     "truth": (
         "assert all(squares(2))",
-        {"expected": "True", "actual": "False\n(squares(2) gave [0, 1])"},
+        {"call": "squares(2)", "expected": "a result such that all(result)", "actual": "[0, 1]"},
     ),
     "unittest": (
         "TestCase().assertEqual(squares(1), [1])",
@@ -169,12 +189,12 @@ TESTS = {
         "def same(n, want):\n    assert squares(n)[-1] == want\n" + hide("same(777, 603729)"),
         {"call": ""},
     ),
-    "hiddenCall": (hide("got = squares(777)") + "\nassert got[0] == 1", {"call": ""}),
+    "hiddenCall": (hide("made = squares(777)") + "\nassert made[0] == 1", {"call": ""}),
     "hiddenException": (
         hide(
             "assert order([777]) is not None or bump(Node(777)).value\nassert Stack().items == []"
         ),
-        {"call": "", "hint": "On a test's input: AttributeError"},
+        {"call": "", "hint": "It stopped with AttributeError."},
     ),
     "hiddenLibrary": (hide("TestCase().assertEqual(squares(777)[-1], 603729)"), {"call": ""}),
     "hiddenMessage": (hide("assert total(777)"), {"hint": "On a test's input: KeyError. "}),
@@ -191,7 +211,7 @@ TESTS = {
         "def greedy(rows):\n    columns = good(rows)\n    rows.pop()\n    return columns\n"
         "assert testColumns(good)\n"
         "assert not any(map(testColumns, [greedy, lambda rows: rows, lambda rows: rows[9]]))",
-        {"expected": "False", "actual": "True"},
+        {"actual": "True"},
     ),
     "callsBack": (
         "assert apply(lambda n, scale: scale * len(squares(n)), 3) == 6",

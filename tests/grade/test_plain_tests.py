@@ -35,9 +35,9 @@ class Anything:
 ANSWER = Anything()
 def double(x, times=2):
     while x is None: pass
-    return Anything()
+    return x
 def corner():
-    raise StopIteration
+    return 2, 1
 def push(stack): return
 def count(n): return Anything()
 def firstLine(name): exit()
@@ -96,7 +96,7 @@ def results(tmp_path_factory):
         *checks(TESTS | {name: source for name, (source, _) in FIXED.items()}),
         essay,
         nbgrader_cell("later", "def nothing():\n    return", solution=True),
-        nbgrader_cell("later_object_from_another_part", "assert game.size() == 4", points=1),
+        nbgrader_cell("later_object_from_another_part", "assert game.size() == 10", points=1),
     ]
     master = write_notebook(root / "source/extra/extra.ipynb", cells)
     master.with_name("given.txt").write_text("given", encoding="utf-8")
@@ -120,12 +120,12 @@ def test_points_need_a_positive_verdict(results, name):
     assert results["right"].points[f"mine_{name}"] == FIXED[name][1]
 
 
-def test_an_object_is_made_again_in_a_new_worker(results):
+def test_an_object_lasts_from_one_test_to_the_next(results):
     assert results["right"].points["later_object_from_another_part"] == 1
 
 
 def test_a_failed_assert_gives_its_message_and_no_source(results):
-    _, output = results["wrong"].cells["mine_value"]["outputs"]
+    *_, output = results["wrong"].cells["mine_value"]["outputs"]
     assert (output["ename"], output["evalue"]) == ("AssertionError", "double(2) should be 4")
     assert output["traceback"][:3] == [
         "AssertionError: double(2) should be 4",
@@ -140,9 +140,9 @@ def test_an_endless_loop_names_the_function_and_the_limit(results):
     assert "double was stopped because it was still running at the time limit of 1 s" in told
 
 
-def test_outputs_hold_neither_the_students_prints_nor_html(results):
+def test_a_passed_test_keeps_neither_prints_nor_html(results):
     assert "student's words" not in results["right"].outputs()
-    assert results["right"].cells["mine_shows_html"]["outputs"][0]["data"] == {"text/plain": "x"}
+    assert results["right"].cells["mine_shows_html"]["outputs"] == []
 
 
 def test_a_written_answer_is_left_to_a_person(results):
@@ -167,11 +167,15 @@ def test_a_broken_setup_cell_stops_the_run_instead_of_failing_the_class(tmp_path
 
 def test_a_marker_that_dies_is_replaced_and_the_submission_flagged(tmp_path):
     cells = [
-        nbgrader_cell("mine", "FATAL = False", solution=True),
-        *checks({"a": "import os\nif FATAL:\n    os._exit(1)"}),
+        nbgrader_cell("mine", "def fatal(): return False", solution=True),
+        *checks(
+            {"a": "import os\nif 'True' in str(__wordgrid_runner__.sources()):\n  os._exit(1)"}
+        ),
     ]
     master = write_notebook(tmp_path / "source/extra/extra.ipynb", cells)
-    fatal = write_notebook(tmp_path / "fatal/extra.ipynb", [nbgrader_cell("mine", "FATAL = True")])
+    fatal = write_notebook(
+        tmp_path / "fatal/extra.ipynb", [nbgrader_cell("mine", "def fatal(): return True")]
+    )
     results = mark_all([master], {"fatal": fatal.parent, "fine": master.parent})
     assert (results["fatal"].points, results["fine"].points) == ({"mine_a": 0}, {"mine_a": 1})
     assert "the grader failed" in results["fatal"].flags

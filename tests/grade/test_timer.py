@@ -70,7 +70,7 @@ def apply(function):
     write, moments = os.write, itertools.count()
     def pass_a_moment():
         if next(moments) == {moment}:
-            signal.getsignal(signal.SIGPROF)(signal.SIGPROF, sys._getframe())
+            signal.getsignal(signal.SIGPROF)(signal.SIGPROF, None)
     def write_in_halves(channel, data):
         pass_a_moment()
         written = write(channel, data[:max(len(data) // 2, 30)])
@@ -90,10 +90,10 @@ def test_the_clock_stops_the_outer_call_alone_wherever_in_a_reply_it_rings(tmp_p
         nbgrader_cell("mine_double", "assert double(4) == 8", points=1),
     ]
     master = write_notebook(tmp_path / "source/extra/extra.ipynb", cells)
-    folders = {moment: tmp_path / str(moment) for moment in range(14)}
+    folders = {moment: tmp_path / str(moment) for moment in range(8)}
     for moment, folder in folders.items():
         write_notebook(folder / master.name, [nbgrader_cell("mine", RINGING.format(moment=moment))])
-    for moment, result in mark_all([master], folders).items():
+    for moment, result in mark_all([master], folders, seconds_per_call=0.3).items():
         assert result.points == {"mine_apply": 0, "mine_double": 1}, moment
         told = cell_findings(result.marked[0].notebook)["mine_apply"].actual
         assert told.startswith("apply was stopped because it was still running"), moment

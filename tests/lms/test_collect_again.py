@@ -159,7 +159,7 @@ def test_the_instructors_own_checkpoints_are_nobodys_work(assignment, work):
     assert "kept as" not in collect(assignment, {"sample-01/b.ipynb": work.boggle})
 
 
-def test_nothing_is_recovered_for_an_ordinary_assignment(assignment):
+def test_work_is_recovered_for_an_ordinary_assignment_too(assignment):
     lab = Assignment(assignment.course, "lab")
     write_notebook(lab.source / "one.ipynb", [nbgrader_cell("f", "def f(): pass", solution=True)])
     answer = [nbgrader_cell("f", "def f():\n    return 1", solution=True)]
@@ -172,9 +172,9 @@ def test_nothing_is_recovered_for_an_ordinary_assignment(assignment):
     }
     collect(assignment, files, "--assignment", "lab")
     assert {student: placed(lab, student) for student in lab.students()} == {
-        "checkpoint": {"one.ipynb": b""},
-        "export": {"mine.py": files["export/mine.py"]},
-        "junk": {"mine.ipynb": good + b"x"},
+        "checkpoint": {".ipynb_checkpoints/one-checkpoint.ipynb": good},
+        "export": dict.fromkeys(["mine.py", "one.py"], files["export/mine.py"]),
+        "junk": {"one.ipynb": good + b"x"},
     }
 
 

@@ -1,9 +1,11 @@
 """check, hidden.check and showProgress, run through IPython as a notebook's cells are."""
 
+import copy
 import sys
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
 from marking_support import SETUP, run_cell, source
 from traitlets.config import Config
 
@@ -150,6 +152,41 @@ def test_progress_names_what_is_left_and_never_raises(run):
     ]
     assert "There is no part 'typo'" in output.out
     assert (output.err, output.findings) == ("", [])
+
+
+def test_progress_follows_the_test_cells_of_an_instructors_own_part(run, shell):
+    from wordgrid.notebook import join_notebook
+
+    def progress(call='showProgress("getColumns")'):
+        return run(call).out.splitlines()[-3]
+
+    def fail(cell):
+        with capture_output() as captured:
+            assert not shell.run_cell(cell, store_history=True).success
+        return "".join(output.data.get("text/html", "") for output in captured.outputs)
+
+    events, transformers = copy.copy(shell.events.callbacks), list(shell.ast_transformers)
+    shell.events.callbacks = {name: [] for name in events}
+    try:
+        join_notebook()
+        run(plain_solution("getColumns"), "def evens(n):\n    raise NotImplementedError()")
+        assert progress() == "– evens: not attempted yet"
+        run("def evens(n):\n    return [i for i in range(1, n) if i % 2 == 0]")
+        assert progress('showProgress("evens")').endswith(
+            "run its test cells, and then this one again"
+        )
+        run("# None (1 point)\nassert evens(0) == []")
+        test = "# From zero (2 points)\nassert evens(3) == [0, 2]\nassert len(evens(5)) == 3"
+        assert "Show me where" in fail(test)
+        assert progress() == (
+            "✗ evens: 1 of the 2 test cells that you have run pass; still to do: From zero"
+        )
+        run("def evens(n):\n    return list(range(0, n, 2))")
+        assert progress() == "– evens: changed since its test cells ran, so run those again"
+        run("# None (1 point)\nassert evens(0) == []", test)
+        assert progress("showProgress()") == "✓ evens: 2 of the 2 test cells that you have run pass"
+    finally:
+        shell.events.callbacks, shell.ast_transformers = events, transformers
 
 
 # The lines of the plain solution that each of the notebook's stages adds.

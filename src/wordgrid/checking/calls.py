@@ -4,6 +4,7 @@ In a kernel, a `LocalRunner` makes the calls. The grader puts a runner of its ow
 to a confined worker, into the test cells' namespace under `RUNNER_NAME`.
 """
 
+import ast
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -62,6 +63,13 @@ class Call:
     @property
     def full_name(self) -> str:
         return f"{self.on.kind}.{self.name}" if self.on else self.name
+
+    @property
+    def is_one_call(self) -> bool:
+        """Whether its expression is a call of `name`, which nothing else in it uses."""
+        call = ast.parse(self.expression, mode="eval").body
+        is_call = isinstance(call, ast.Call) and ast.unparse(call.func) == self.name
+        return is_call and f"{self.setup} {self.expression}".count(f"{self.name}(") == 1
 
     @property
     def inputs(self) -> tuple[Any, ...]:

@@ -34,14 +34,6 @@ class Example:
     tested: Call | None = None
     values: tuple[Any, ...] = ()
 
-    @property
-    def is_one_call(self) -> bool:
-        """Whether all of the student's code that it runs is one call of a function."""
-        if self.tested is None or self.tested.name in self.tested.setup:
-            return False
-        name, expression = self.tested.name, self.tested.expression
-        return bool(re.fullmatch(rf"{re.escape(name)}\([^()]*(\([^()]*\)[^()]*)*\)", expression))
-
 
 @dataclass
 class Seen:

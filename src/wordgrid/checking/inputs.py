@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from .by_value import by_value, imports_for
-from .calls import Call, Instance, Written, literal
+from .calls import Call, Instance, Made, Written, literal
 from .plain import is_plain
 
 # Where the grader leaves its log of how a test made its objects.
@@ -42,8 +42,16 @@ def _takes_an_object(kind: Any, method: str, given: tuple[Any, ...]) -> bool:
 
 
 def _copied(given: tuple[Any, ...]) -> tuple[str, tuple[Any, ...]]:
-    args = (x if is_plain(x) else Written(literal(by_value(x)), _packed(x)) for x in given)
+    args = (
+        x if is_plain(x) else Written(literal(by_value(x, _named_tuple)), _packed(x)) for x in given
+    )
     return "; ".join(imports_for(by_value(given))), tuple(args)
+
+
+def _named_tuple(value: Any) -> Made | None:
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return Made(type(value).__name__, by_value(tuple(value), _named_tuple))
+    return None
 
 
 class _Packer(pickle.Pickler):

@@ -91,10 +91,11 @@ def _jumps(statement: ast.stmt) -> bool:
 
 
 def names_read(node: ast.AST) -> set[str]:
-    """But for its own parameters, and the variables of its comprehensions."""
+    """But for its own parameters, and the variables of its loops."""
     inside = list(ast.walk(node))
     read = {n.id for n in inside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
-    own = (names_bound(each.target) for each in inside if isinstance(each, ast.comprehension))
+    loops = (each for each in inside if isinstance(each, ast.comprehension | ast.For))
+    own = (names_bound(loop.target) for loop in loops)
     local = set().union(*map(names_bound, node.body)) if isinstance(node, ast.FunctionDef) else ()
     return read.difference(*own, local, (each.arg for each in inside if isinstance(each, ast.arg)))
 

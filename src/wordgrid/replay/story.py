@@ -69,7 +69,9 @@ class Story(Timeline):
 
     def verdict(self) -> Said:
         """On the result of a call that finished."""
-        name, trial = shorten(self.call.expression, 60) or self.call.name, self.trial
+        name, trial = self.call.name, self.trial
+        if self.call.expression and not self.call.is_one_call:
+            name = shorten(self.call.expression, 60)
         gives = f"returns {shown(self.outcome.value, 120)}"
         if self.prints:
             gives = f"has printed {in_brief(self.outcome.printed)}"

@@ -140,7 +140,8 @@ class Course:
     def options(self) -> "Config":
         """The configuration, with the options of the nbgrader command that is running."""
         options = copy.deepcopy(self.config)
-        options.merge(copy.deepcopy(self.running.config) if self.running else {})
+        if self.running:
+            options.merge(copy.deepcopy((self.running.parent or self.running).config))
         return options
 
     @property

@@ -28,8 +28,10 @@ class _Solution:
 def solution_runner(namespace: dict[str, Any], name: str) -> LocalRunner:
     """The grader names the master. In a kernel, it is found from the notebook's folder."""
     paths = [Path(namespace[MASTER_NAME])] if MASTER_NAME in namespace else _masters_around()
+    # An input may be of a class that the solution itself never names.
+    classes = frozenset(key for key, value in namespace.items() if isinstance(value, type))
     for path in paths:
-        solution = _solution(path, path.stat().st_mtime_ns)
+        solution = _solution(path, path.stat().st_mtime_ns, classes)
         if name in solution.answers:
             return _loaded(solution, namespace.get("get_ipython"))
     raise NoAnswer(
@@ -43,8 +45,8 @@ def _masters_around() -> list[Path]:
     return Assignment(course, Path.cwd().name).master_notebooks() if course else []
 
 
-@functools.lru_cache(maxsize=8)
-def _solution(path: Path, saved_at: int) -> _Solution:
+@functools.lru_cache(maxsize=32)
+def _solution(path: Path, saved_at: int, classes: frozenset[str]) -> _Solution:
     statements: list[Statement] = []
     answers: set[str] = set()
     for cell in open_notebook(path)["cells"]:
@@ -53,7 +55,7 @@ def _solution(path: Path, saved_at: int) -> _Solution:
             own = read_code(cell["source"]).statements
             statements += own
             answers.update(*(s.names.binds for s in own if is_answer and not s.is_import))
-    needed = needed_statements(statements, answers)
+    needed = needed_statements(statements, answers | classes)
     modules = (ast.Module([each.node], []) for each in statements if each in needed)
     return _Solution(answers, [compile(module, "<master>", "exec") for module in modules])
 

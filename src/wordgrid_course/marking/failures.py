@@ -64,6 +64,8 @@ class Failures:
             finding = replace(finding, where=where_text(problem), values=problem.values)
         elif not example:
             finding = replace(finding, where=visible_line(test, ending.lines))
+        if example and not (example.actual or problem):  # a given helper has raised
+            example = replace(example, actual=self._exception(ending.exception))
         return _with_example(finding, example, problem) if example else finding
 
     def doubts(self, test: MasterCell, ending: Ending) -> Iterator[str]:

@@ -24,7 +24,7 @@ from ..notebooks.statements import read_code
 from ..submissions.rebuild import Rebuilt, Slot
 from ..tables import count
 from .best import Best, Run
-from .failures import known_exception
+from .failures import EQUALS_EVERYTHING, known_exception
 from .marked import CellResult, Listing, Output, score_output
 from .strips import strips_of
 
@@ -97,6 +97,8 @@ def _search(master: Master, part: MasterPart, slot: Slot, run: Run) -> Search | 
     assert slot.master is not None
     if any(python_needed(broken.block) for broken in read_code(slot.source).broken[:1]):
         return None  # it may be no slip at all, and is flagged
+    if any(finding["cause"] == EQUALS_EVERYTHING.id for finding in run.findings(part)):
+        return None  # no slip leads to that
     answers = slot.master.answers
     verdict = next((v for n, v in run.failing.items() if n.partition(".")[0] in answers), None)
     if verdict and verdict.failed:

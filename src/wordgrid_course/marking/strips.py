@@ -40,7 +40,7 @@ def _strip(part: MasterPart, run: Run) -> dict[str, Any]:
                 run, text, verdict.part, verdict.examples[text], verdict.results.helpers
             )
         example = run.plain.examples.get(text)
-        if example and example.tested and example.is_one_call and len(example.values) == 2:
+        if example and example.tested and example.tested.is_one_call and len(example.values) == 2:
             expected, actual = example.values
             trial = Trial(Case("", example.tested, expected), Outcome(actual))
             return _replayed(run, text, ExactPart(example.tested.name), trial, "")

@@ -104,11 +104,15 @@ def split_tests(master: Master) -> Split:
 
 
 def _first_change(master: Master, test: MasterCell, needed: set[Statement]) -> int:
-    start = master.cells.index(test)
-    for number, cell in enumerate(master.cells[start:], start):
+    start, known = master.cells.index(test), set[str]()
+    for number, cell in enumerate(master.cells):
         statements = read_code(cell.source).statements if cell.kind == "code" else ()
-        if cell.role != "test" and any(s in needed and not s.is_import for s in statements):
-            return number
+        for statement in (s for s in statements if cell.role != "test" and not s.is_import):
+            binds = statement.names.binds
+            if number < start:
+                known |= binds
+            elif statement in needed and (binds & known or not binds):
+                return number
     return len(master.cells)
 
 

@@ -89,39 +89,44 @@ class PlainRunner:
                 return
             if test in self._stopped:
                 continue
-            if test not in endings:
+            is_repeat = test in endings or test not in waiting
+            if not is_repeat:
                 worker.budget = budgets[self._parts[test]]
-            ending, previous = self._ending(worker, test, cells, hidden), test
+            terms = self._terms(test, cells, is_repeat)
+            ending, previous = self._ending(worker, terms, _code(test, hidden)), test
             endings.setdefault(test, ending)
             if ending.kind == "stopped":
                 self._stopped.add(test)
                 self._overrun_parts.add(self._parts[test])
                 return
 
-    def _ending(self, worker: Supervisor, test: PlainTest, cells: range, hidden: bool) -> Ending:
+    def _terms(self, test: PlainTest, cells: range, is_repeat: bool) -> Test:
+        """After a stop there is less patience, but not with a test that is known to end."""
         limits, program = self._limits, self._program
         total = max(limits.seconds_per_call, limits.seconds_per_part * _SHARE_OF_THE_PART)
-        if self._parts[test] in self._overrun_parts:
+        if self._parts[test] in self._overrun_parts and not is_repeat:
             total = limits.seconds_per_call
         above = dict.fromkeys(line.cell.source for line in program.lines if line.runs_among(cells))
-        terms = Test(
+        return Test(
             _file(test),
             limits.seconds_per_call,
             limits.brief_seconds,
             total,
-            frozenset(self._overrun_functions),
+            frozenset(() if is_repeat else self._overrun_functions),
             frozenset(program.given),
             [*above, test.cell.released],
         )
+
+    def _ending(self, worker: Supervisor, terms: Test, code: Any) -> Ending:
         try:
             worker.budget.require_some()
-            worker.send(pickle.dumps(("test", (terms, _code(test, hidden)))))
-            ending = Ending.decoded(worker.receive(limits.seconds_per_call))
+            worker.send(pickle.dumps(("test", (terms, code))))
+            ending = Ending.decoded(worker.receive(terms.seconds))
         except Stopped as stop:
             return _stop(str(stop))
         except Garbled:
             return _stop("disturbed the grader")
-        return self._with_reason(ending, total)
+        return self._with_reason(ending, terms.total_seconds)
 
     def _with_reason(self, ending: Ending, total: float) -> Ending:
         if ending.kind != "stopped" and not (ending.problem and ending.problem.kind == "limit"):

@@ -83,7 +83,7 @@ class Program:
     lines: list[Line] = field(default_factory=list)
     # Each cell's plain Python, by the file name that its code was compiled under.
     files: dict[str, str] = field(default_factory=dict)
-    # The files of the cells that the student left as they were.
+    # The files of the instructor's cells, such as helpers for the tests.
     given: set[str] = field(default_factory=set)
     # In their order, with the number of cells that run before each.
     tests: dict[PlainTest, int] = field(default_factory=dict)
@@ -132,8 +132,7 @@ def as_written(master: Master, notebook: Notebook, rebuilt: Rebuilt) -> Program:
         older = master.by_id.get(cell.grade_id) if cell.is_as_released else None
         place = places.get(cell.source, "an edited cell")
         cells.append(CodeCell(cell.source, place, older, anchor, claimed in plain))
-        if claimed and claimed.role == "given" and claimed.kind == "code" and plain:
-            cells.append(_given(claimed, anchor, plain))  # the tests build on the master's
+        cells += _restored(claimed, anchor, plain)
     for test in (test for test in plain.values() if all(each.test is not test for each in cells)):
         _insert(cells, _place_of(test, master), master.cells.index(test.cell))
     return _program(Program(is_repaired=False), cells, master)
@@ -158,6 +157,7 @@ def repaired(master: Master, rebuilt: Rebuilt) -> Program:
     for slot in rebuilt.own_code:
         anchor = slot.master or slot.after
         cells.append(CodeCell(slot.source, slot.place, None, number(anchor) if anchor else -1))
+        cells += _restored(slot.came_from, cells[-1].anchor, plain)
     for cell in (cell for cell in given if cell.anchor >= first_fixed):
         _insert(cells, cell, cell.anchor)
     for test in plain.values():
@@ -167,6 +167,14 @@ def repaired(master: Master, rebuilt: Rebuilt) -> Program:
 
 def _given(cell: MasterCell, anchor: int, plain: Collection[MasterCell]) -> CodeCell:
     return CodeCell(cell.released, f"cell {cell.label}", cell, anchor, cell in plain)
+
+
+def _restored(
+    edited: MasterCell | None, anchor: int, plain: Collection[MasterCell]
+) -> list[CodeCell]:
+    """Plain tests build on the master's locked cells, whatever the student has made of them."""
+    is_locked = edited is not None and edited.role == "given" and edited.kind == "code"
+    return [_given(edited, anchor, plain)] if edited and is_locked and plain else []
 
 
 def _place_of(test: PlainTest, master: Master) -> CodeCell:
@@ -195,12 +203,13 @@ def _program(program: Program, cells: Sequence[CodeCell], master: Master) -> Pro
             program.tests[cell.test] = number
             continue
         code = read_code(cell.source)
-        if cell.given:
+        is_given = cell.given is not None and cell.given.role != "solution"
+        if is_given:
             program.given.add(_file_name(code.source))
         if any(_defers_annotations(statement) for statement in code.statements):
             future = __future__.annotations.compiler_flag
         program.files[_file_name(code.source)] = code.source
-        results = _compiled(cell.source, future, cell.given is not None)
+        results = _compiled(cell.source, future, is_given)
         for statement, result in zip(code.statements, results, strict=True):
             if isinstance(result, bytes):
                 lines.append(Line(cell, number, statement, result))

@@ -67,7 +67,7 @@ def rebuild(master: Master, notebook: Notebook) -> Rebuilt:
     added: dict[MasterCell | None, list[Slot]] = {}
     drafts: dict[MasterCell, list[Slot]] = {}
     for place, slot in enumerate(own):
-        if slot.master is None and (replaced := _replaced_answer(slot, own[place:])):
+        if slot.master is None and (replaced := _replaced_by(slot, own[place:])):
             drafts.setdefault(replaced, []).append(slot)
         elif slot.master is None:
             added.setdefault(slot.after, []).append(slot)
@@ -81,8 +81,10 @@ def rebuild(master: Master, notebook: Notebook) -> Rebuilt:
     return rebuilt
 
 
-def _replaced_answer(slot: Slot, later: list[Slot]) -> MasterCell | None:
-    """The answer that this cell defines and a later one defines again, which must stay later."""
+def _replaced_by(slot: Slot, later: list[Slot]) -> MasterCell | None:
+    """The locked cell that this is an edit of, or the answer that a later cell defines again."""
+    if slot.kind == "code" and slot.came_from and slot.came_from.role == "given":
+        return slot.came_from
     if slot.kind != "code" or not (defined := _definitions(slot)):
         return None
     answers = (other.master for other in later if other.master)
@@ -111,7 +113,7 @@ def _own_cells(
             seen.append(claimed)
         if cell.is_as_released:
             continue
-        if claimed and twins:
+        if claimed and (twins or (not text and not claimed.released.strip())):
             if cell.kind != claimed.kind or not _same_marks(cell, claimed):
                 edited.append(claimed)
             continue
