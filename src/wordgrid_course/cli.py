@@ -1,6 +1,8 @@
 """The `wordgrid` command. Only the chosen subcommand is imported, so each starts quickly."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -59,6 +61,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     # nbformat would spend over a second loading a grammar for a format that it never checks.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Loading nbgrader makes many objects that last, and searching them for cycles takes a second.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A student's name must not stop a command on a terminal that cannot show it.
         sys.stdout.reconfigure(errors="replace")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from wordgrid.checking.causes import NOT_ATTEMPTED
+from wordgrid.checking.causes import ENDLESS_RECURSION, NOT_ATTEMPTED
 from wordgrid.checking.finding import FINDING_MIME, LAST_RANK, Finding
 from wordgrid.checking.wording import shorten
 
@@ -16,6 +16,7 @@ from .failures import WROTE_ERRORS, known_exception, own_words, visible_line
 _MEANINGS = {
     "NotImplementedError": "The test reached the line raise NotImplementedError().",
     "KeyboardInterrupt": "The test was stopped at its time limit. Does every loop come to an end?",
+    "RecursionError": ENDLESS_RECURSION.hint,
     "NotRun": "Python ended or stopped answering before this test could finish.",
 }
 # The causes of an error in a real kernel that may mean that there is no answer.
