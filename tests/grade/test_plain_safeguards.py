@@ -7,8 +7,11 @@ from grade_support import mark_all, nbgrader_cell
 from lab_support import answer, graded, hide, write_lab
 
 from wordgrid_course.course.settings import Settings
+from wordgrid_course.marking.failures import own_words
 from wordgrid_course.marking.findings import cell_findings
 from wordgrid_course.marking.pool import Grader
+from wordgrid_course.notebooks.clearing import Clearing
+from wordgrid_course.notebooks.masters import master_from
 
 CELLS = [
     nbgrader_cell("setup", "import math, wordgrid\ndef same(a, b):\n    assert a == b"),
@@ -164,3 +167,20 @@ def test_repairs_reach_plain_tests_and_keep_answers_apart(tmp_path):
     master, folders = write_lab(tmp_path, cells, students)
     points = {name: list(r.points.values()) for name, r in mark_all([master], folders).items()}
     assert points == {"swapped": [0, 0], "edited-lock": [0, 1], "helper-below": [1, 1]}
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        'assert ok, f"Got {got} here."',
+        'assert ok, "Got %s here." % got',
+        'assert ok, "Got {} here.".format(got)',
+        'assert ok, "Got " + str(got) + " here."',
+        'why = f"Got {got} here."\nassert ok, why',
+        'raise AssertionError(f"Got {got!r} here.")',
+    ],
+)
+def test_a_hidden_message_keeps_its_words_and_loses_its_values(test):
+    master = master_from("lab", {"cells": [graded("a", hide(test))]}, Clearing())
+    assert own_words("Got 777 here.", master.cells[0], master) == "Got … here."
+    assert own_words("777", master.cells[0], master) == ""

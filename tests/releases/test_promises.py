@@ -1,6 +1,7 @@
 """What a release offered still works, and what it stored still opens, with the same marks.
 
-Each folder beside this file was written by record.py: format-1 with commit 463cac6.
+Each folder beside this file was written by record.py: format-1 with commit 463cac6, and format-2
+with 3db86ba.
 """
 
 import json

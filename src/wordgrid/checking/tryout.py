@@ -83,7 +83,8 @@ def try_out(
     limiter: Limiter,
     record: bool,
 ) -> Iterator[Tryout]:
-    named = set(re.findall(r"\w+", cells[0])) & namespace.keys()
+    written = " ".join([cells[0], *(f"{call.setup} {call.expression}" for call in calls)])
+    named = set(re.findall(r"\w+", written)) & namespace.keys()
     changeable = [name for name in named if type(namespace[name]) in (list, dict, set)]
     own = (n for n, v in list(namespace.items()) if callable(v) and not n.startswith("_"))
     definitions = tuple(sorted(own)) if record else ()

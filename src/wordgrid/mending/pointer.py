@@ -7,9 +7,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..checking.asserted import asserted_cases
+from ..checking.calls import Call
 from ..checking.exact import ExactPart
 from ..checking.own_code import own_sources
 from ..checking.part import Part
+from ..checking.pasteable import names_bound, names_read
+from ..checking.plain import is_plain
 from ..checking.runner import LocalRunner
 from ..checking.session import Session
 from ..checking.source import StudentSource
@@ -34,9 +37,17 @@ def offer_pointer_for_asserts(
 ) -> None:
     """The same for a function or class that has only plain tests."""
     source = StudentSource(own_sources(namespace), (), namespace.get("_ih", ()))
-    cell, cases = source.latest_cell(name), list(asserted_cases(tests, [name]))
+    cell = source.latest_cell(name)
+    cases = [case for case in asserted_cases(tests, [name]) if _is_harmless(case.call, namespace)]
     if cell and cases and not source.is_stub(name):
         _offer(cell, Search(LocalRunner(namespace), ExactPart(name), cases, ()))
+
+
+def _is_harmless(call: Call, namespace: dict[str, Any]) -> bool:
+    """Changed code must not get hold of an object that the student goes on using."""
+    code = ast.parse(call.code())
+    used = (namespace.get(name) for name in names_read(code) - names_bound(code))
+    return all(is_plain(each) or hasattr(each, "__name__") for each in used)
 
 
 def _offer(cell: str, search: Search) -> None:

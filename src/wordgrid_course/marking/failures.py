@@ -29,6 +29,7 @@ from ..notebooks.statements import read_code
 from ..sandbox.program import Program
 from ..sandbox.worker.messages import Ending
 
+_GAP = "\0"
 EQUALS_EVERYTHING = Cause(
     "equals-everything",
     "an object that equals everything",
@@ -96,13 +97,13 @@ class Failures:
             stopped = f"{self._exception(ending.exception)}{': ' + message if message else '.'}"
             hint = f'The test "{test.title}" could not use what your code gave. It stopped with '
             return Cause(test.label, "a test could not go on", hint + stopped)
-        message = message or own_words(ending.message, test, self._master)
+        written = own_words(ending.message, test, self._master)
+        # A library's long message only says again what the example does.
+        is_repeat = has_example and "\n" in message and not written
+        message = "" if is_repeat else message or written
         if has_example:
             general = f'This is from the test "{test.title}", which you can run in your notebook.'
-            is_a_librarys = "\n" in message  # which only says at length what the example does
-            return Cause(
-                test.label, "wrong result", general if is_a_librarys else message or general
-            )
+            return Cause(test.label, "wrong result", message or general)
         hint = message or f'The test "{test.title}" failed. Try inputs of your own for that idea.'
         is_hidden = not test.withheld.isdisjoint(ending.lines)
         return Cause(test.label, "a hidden test failed" if is_hidden else "a test failed", hint)
@@ -185,12 +186,32 @@ def own_words(message: str, test: MasterCell, master: Master) -> str:
     """The message as the instructor wrote it, with … for each value that it fills in."""
     given = (cell for cell in master.cells if cell.role == "given" and cell.kind == "code")
     statements = (s for cell in (test, *given) for s in read_code(cell.source).statements)
-    for node in (node for statement in statements for node in ast.walk(statement.node)):
-        match node:
-            case ast.Assert(msg=text) | ast.Raise(exc=ast.Call(args=[text])) if text:
-                pieces = [getattr(each, "value", None) for each in getattr(text, "values", [text])]
-                words = [piece if isinstance(piece, str) else None for piece in pieces]
-                pattern = "".join("*" if word is None else glob.escape(word) for word in words)
-                if any(words) and fnmatchcase(message, pattern):
-                    return shorten("".join("…" if word is None else word for word in words))
+    nodes = [node for statement in statements for node in ast.walk(statement.node)]
+    for written in (_with_gaps(text) for node in nodes for text in _messages(node, nodes)):
+        pattern = "*".join(map(glob.escape, written.split(_GAP)))
+        if written.strip(_GAP) and fnmatchcase(message, pattern):
+            return shorten(written.replace(_GAP, "…"))
     return ""
+
+
+def _messages(node: ast.AST, around: list[ast.AST]) -> list[ast.expr]:
+    match node:
+        case ast.Assert(msg=ast.Name(id=name)):
+            assignments = (each for each in around if isinstance(each, ast.Assign))
+            return [each.value for each in assignments if ast.unparse(each.targets[0]) == name]
+        case ast.Assert(msg=text) | ast.Raise(exc=ast.Call(args=[text])) if text:
+            return [text]
+    return []
+
+
+def _with_gaps(text: ast.expr) -> str:
+    match text:
+        case ast.Constant(value=str(words)):
+            return words
+        case ast.JoinedStr(values=pieces):
+            return "".join(map(_with_gaps, pieces))
+        case ast.BinOp(op=ast.Add()):
+            return _with_gaps(text.left) + _with_gaps(text.right)
+        case ast.BinOp(op=ast.Mod(), left=form) | ast.Call(func=ast.Attribute(form, "format")):
+            return re.sub(r"%[-\d.]*[a-z]|\{[^{}]*\}", _GAP, _with_gaps(form))
+    return _GAP

@@ -143,8 +143,8 @@ class Marker:
         runner = ConfinedRunner(self._launcher, program, self._limits, choice.modules)
         try:
             checked, failing = self._cell_runners[master].run_checks(runner, only)
-            if program.tests and not only:
-                runner.sources()  # for the notes on the student's own cells
+            if program.tests:
+                runner.sources()  # this notes what the student's cells do, and drops what overruns
         finally:
             runner.close()
             self._clear_folder()

@@ -127,9 +127,14 @@ class OrdinaryGrader:
         if work.is_symlink() or work.parent.is_symlink():
             flag = "scores 0: the student's folder is a symbolic link."
             return [unmarked_notebook(m, [f"{m.name}.ipynb {flag}"]) for m in self._masters]
-        with self._folder(work, student, "repaired") as folder:
-            marked = self._mark(work, student, folder)
-            _keep_files(folder, self._assignment.autograded(student))
+        try:
+            with self._folder(work, student, "repaired") as folder:
+                marked = self._mark(work, student, folder)
+                _keep_files(folder, self._assignment.autograded(student))
+        except (UserError, OSError):
+            raise
+        except Exception as error:  # one student's work must not stop the class
+            return pool.failure(self._masters, type(error).__name__)
         return marked
 
     def _mark(self, work: Path, student: str, folder: Path) -> list[MarkedNotebook]:

@@ -185,7 +185,7 @@ class Grader:
                     elif isinstance(cause, Stalled):
                         stalled.append(folder)
                     else:
-                        marked = self._failure(cause)
+                        marked = failure(self._masters, cause)
                 give_work(marker)
                 if marked:
                     yield folder, marked
@@ -202,6 +202,7 @@ class Grader:
         self._markers.append(self._new_marker())
         return self._markers[-1]
 
-    def _failure(self, cause: _Failed) -> list[MarkedNotebook]:
-        flag = f"scores 0 for now, because the grader failed on this submission ({cause})."
-        return [unmarked_notebook(m, [f"{m.name}.ipynb {flag}"], False) for m in self._masters]
+
+def failure(masters: Sequence[Master], cause: object) -> list[MarkedNotebook]:
+    flag = f"scores 0 for now, because the grader failed on this submission ({cause})."
+    return [unmarked_notebook(m, [f"{m.name}.ipynb {flag}"], False) for m in masters]

@@ -89,10 +89,10 @@ class Clearing:
 
     def files(self) -> dict[str, bytes]:
         """What a copy of the course needs in its folder to clear cells in the same way."""
-        sections = {name: dict((self._config or {}).get(name, {})) for name in SECTIONS}
+        sections = {name: step.trait_values(config=True) for name, step in self._steps.items()}
         files = {}
-        for end, name in sections["IncludeHeaderFooter"].items():
-            if end in ("header", "footer") and name:
+        for end in ("header", "footer"):
+            if name := sections["IncludeHeaderFooter"][end]:
                 files[f"{end}.ipynb"] = (self._root / name).read_bytes()
                 sections["IncludeHeaderFooter"][end] = f"{end}.ipynb"
         if (templates := self._root / "autotests.yml").is_file():

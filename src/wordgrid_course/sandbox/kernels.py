@@ -134,10 +134,7 @@ class Kernels:
             def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
                 command = super().format_kernel_cmd(extra_arguments)
                 if kernels.is_python:
-                    command += [
-                        "--log-level=ERROR",
-                        f"--IPKernelApp.exec_files={home / 'start.py'}",
-                    ]
+                    command.append(f"--IPKernelApp.exec_files={home / 'start.py'}")
                 guarding = [*_confining(), str(home / "terms.json")] if kernels.guards else []
                 return guarding + command
 

@@ -160,8 +160,9 @@ def repaired(master: Master, rebuilt: Rebuilt) -> Program:
         cells += _restored(slot.came_from, cells[-1].anchor, plain)
     for cell in (cell for cell in given if cell.anchor >= first_fixed):
         _insert(cells, cell, cell.anchor)
-    for test in plain.values():
-        _insert(cells, _place_of(test, master), test.needs_until)
+    tests = list(plain.values())
+    for place, test in enumerate(tests):  # they keep their order, since one may build on another
+        _insert(cells, _place_of(test, master), min(each.needs_until for each in tests[place:]))
     return _program(Program(is_repaired=True), cells, master)
 
 
