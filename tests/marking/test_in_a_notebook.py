@@ -179,12 +179,14 @@ def test_progress_follows_the_test_cells_of_an_instructors_own_part(run, shell):
         test = "# From zero (2 points)\nassert evens(3) == [0, 2]\nassert len(evens(5)) == 3"
         assert "Show me where" in fail(test)
         assert progress() == (
-            "✗ evens: 1 of the 2 test cells that you have run pass; still to do: From zero"
+            "✗ evens: passes 1 of the 2 test cells that you have run; still to do: From zero"
         )
         run("def evens(n):\n    return list(range(0, n, 2))")
         assert progress() == "– evens: changed since its test cells ran, so run those again"
         run("# None (1 point)\nassert evens(0) == []", test)
-        assert progress("showProgress()") == "✓ evens: 2 of the 2 test cells that you have run pass"
+        assert (
+            progress("showProgress()") == "✓ evens: passes 2 of the 2 test cells that you have run"
+        )
     finally:
         shell.events.callbacks, shell.ast_transformers = events, transformers
 

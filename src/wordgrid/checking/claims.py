@@ -193,7 +193,12 @@ class Seen:
         if isinstance(whole, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             return None
         code = code_of([*(Place(self.place.above).setup_for(whole) or ()), whole])
-        actual = actual and f"{actual}\n(the value of {source_of(part)})"
+        names = (n for n in ast.walk(part) if isinstance(n, ast.Name) and n in self.values)
+        held = {
+            n.id: self.values[n] for n in names if n.id in self.place.variables and n is not part
+        }
+        where = "".join(f", with {name} being {shown(value)}" for name, value in held.items())
+        actual = actual and f"{actual}\n(the value of {source_of(part)}{where})"
         return Example(code, expected, actual) if len(code) <= _LONGEST_CODE else None
 
 

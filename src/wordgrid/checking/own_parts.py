@@ -89,14 +89,13 @@ class CellRecord:
         if any(run.tested is not self._namespace.get(name) for run in runs):
             return f"– {name}: changed since its test cells ran, so run those again"
         failed = [run.title for run in runs if not run.has_passed]
-        passed = f"{len(runs) - len(failed)} of the {len(runs)} test cells that you have run pass"
+        cells = f"{len(runs) - len(failed)} of the {len(runs)} test cells that you have run"
         if len(runs) == 1:
-            passed = f"the one test cell that you have run {'fails' if failed else 'passes'}"
-        return (
-            f"✗ {name}: {passed}; still to do: {', '.join(failed)}"
-            if failed
-            else f"✓ {name}: {passed}"
-        )
+            verdict = f"✗ {name}: fails" if failed else f"✓ {name}: passes"
+            return f"{verdict} the one test cell that you have run"
+        if failed:
+            return f"✗ {name}: passes {cells}; still to do: {', '.join(failed)}"
+        return f"✓ {name}: passes {cells}"
 
 
 def record_of(namespace: dict[str, Any]) -> CellRecord:

@@ -53,7 +53,7 @@ def _wrapped(text: str, label: str = _INDENT) -> list[str]:
 
 
 def example_lines(call: str, expected: str, actual: str) -> list[str]:
-    return [f"  Call:     {call}", *_compared(expected, actual)]
+    return ["  Call:     " + call.replace("\n", f"\n{_INDENT}"), *_compared(expected, actual)]
 
 
 def _compared(expected: str, actual: str) -> list[str]:
