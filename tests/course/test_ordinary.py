@@ -128,6 +128,7 @@ def test_the_pages_give_reasons(term):
     told = page(term[0], "crashes")
     assert "TypeError: unsupported operand type(s) for +: 'int' and 'str'" in told
     assert "assert double(1) == FACTOR" in told
+    assert "confined" not in page(term[0], "reads")
     assert "Try a large number." in page(term[0], "forges")
 
 

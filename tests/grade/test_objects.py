@@ -52,6 +52,10 @@ def price(cents):
     return Decimal(cents) / 100
 def noise():
     return np.random.rand() + np.random.default_rng().random()
+def charge(n):
+    return n * 1.6e-19
+def upTo(n):
+    yield from range(n)
 def width(box):
     return box.right - box.left
 """
@@ -86,6 +90,8 @@ CELLS = [
     graded("mid_nan", compare("'root', [4, -1]")),
     graded("mid_decimal", compare("'price', [150, 7]")),
     graded("mid_box", compare("'width', [Box(1, 4), Box(2, 3)]")),
+    graded("mid_tiny", compare("'charge', [1, 50]")),
+    graded("mid_lazy", compare("'upTo', [1, 3]")),
     graded("mid_seeded", "assert noise() < 0"),
 ]
 STUDENTS = {
@@ -96,6 +102,8 @@ STUDENTS = {
         "Tree": re.sub(r" \+ sum.*|\[::-1\]", "", TREE).replace("(count)]", "(1, count)]"),
         "mid": re.sub(r"\(xs\[:-1\].*", "xs[:-1]", NUMBERS)
         .replace('float("nan")', "0")
+        .replace("1.6e-19", "0.0")
+        .replace("from range(n)", "from range(1, n)")
         .replace("/ 100", "/ 10")
         .replace(" - box.left", ""),
     },
@@ -137,8 +145,9 @@ def test_an_input_is_made_from_the_students_own_class(results):
 
 
 def test_every_call_that_is_shown_gives_what_is_said_when_it_is_pasted(results):
-    shown = {c: f for c, f in findings(results["wrong"]).items() if f.call and c != "mid_seeded"}
-    assert len(shown) == 10
+    shown = {c: f for c, f in findings(results["wrong"]).items() if f.call}
+    del shown["mid_seeded"], shown["mid_lazy"]
+    assert len(shown) == 11
     for finding in shown.values():
         scope = {"__name__": "__main__"}
         exec("\n".join([SETUP, *STUDENTS["wrong"].values()]), scope)

@@ -147,6 +147,10 @@ TESTS = {
         "for node in [Node(3)]:\n    assert squares(node.value)[0] == 1",
         {"call": "for node in [Node(3)]:\n    assert squares(node.value)[0] == 1"},
     ),
+    "raises": (
+        "import pytest\nwith pytest.raises(ValueError):\n    squares(0)",
+        {"call": "squares(0)", "actual": "[]", "hint": "DID NOT RAISE"},
+    ),
     "truth": (
         "assert all(squares(2))",
         {"call": "squares(2)", "expected": "a result such that all(result)", "actual": "[0, 1]"},

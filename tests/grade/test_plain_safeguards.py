@@ -184,3 +184,39 @@ def test_a_hidden_message_keeps_its_words_and_loses_its_values(test):
     master = master_from("lab", {"cells": [graded("a", hide(test))]}, Clearing())
     assert own_words("Got 777 here.", master.cells[0], master) == "Got … here."
     assert own_words("777", master.cells[0], master) == ""
+
+
+@pytest.mark.parametrize("body", ["while True: pass", "__import__('os')._exit(0)"])
+def test_what_a_stopped_test_had_set_is_there_for_later_ones(tmp_path, body):
+    cells = [
+        answer("first", "def first():\n    return 1"),
+        graded("first_a", "import math\nTWO = 2\nassert first() == 1"),
+        answer("second", "def second():\n    print('hi')\n    return 2"),
+        graded("second_a", "%%capture said\nassert math.isclose(second(), TWO)"),
+        graded("second_b", "assert said.stdout == 'hi\\n'"),
+    ]
+    master, folders = write_lab(tmp_path, cells, {"a": {"first": f"def first():\n    {body}"}})
+    result = mark_all([master], folders, seconds_per_call=0.1)["a"]
+    assert list(result.points.values()) == [0, 1, 1]
+
+
+def test_a_mend_is_no_guess_at_an_answer_and_no_false_repair_is_told(tmp_path):
+    cells = [
+        answer("yes", "yes = True"),
+        graded("yes_a", hide("assert yes is True")),
+        answer("choice", "def choice():\n    return 3"),
+        nbgrader_cell("use", "chosen = [choice()]"),
+        graded("choice_a", hide("assert choice() == 3")),
+        answer("big", "def big(xs):\n    return max(xs)"),
+        graded("big_a", "assert big([1, 2]) == 2"),
+    ]
+    guesses = {"yes": "yes = False", "big": "def big(xs):\n    return xs[0]"}
+    guesses["choice"] = "def choice():\n    return 2"
+    students = {"guesses": guesses, "slips": {"big": "def big(xs)\n    return max(xs)"}}
+    master, folders = write_lab(tmp_path, cells, students)
+    with Grader([master], Settings(mending={"enabled": True})) as grader:
+        marked = dict(grader.grade(folders.values()))
+    guessed, slipped = (marked[folder][0] for folder in folders.values())
+    assert (list(guessed.points.values()), guessed.repairs) == ([0, 0, 0], [])
+    assert list(slipped.points.values()) == [1, 1, 0.8]
+    assert "NameError" not in " ".join(slipped.repairs)

@@ -17,6 +17,7 @@ from .calls import Made, Opaque, literal
 from .plain import MAX_ITEMS, TooLarge, to_plain
 from .wording import shorten
 
+NOISE = 1e-12
 _DEEPEST = 80
 _ARRAY = "np.array"
 _NUMBERS: dict[str, Callable[..., Any]] = {
@@ -27,6 +28,7 @@ _NUMBERS: dict[str, Callable[..., Any]] = {
 # The only makers that are ever called on a description, which a worker may have made up.
 _MAKERS: dict[str, Callable[..., Any]] = _NUMBERS | {
     "deque": deque,
+    "iter": lambda items: iter(items),
     "bytes.fromhex": bytes.fromhex,
     "date.fromisoformat": datetime.date.fromisoformat,
     "datetime.fromisoformat": datetime.datetime.fromisoformat,
@@ -55,7 +57,7 @@ def by_value(
         if len(within) > _DEEPEST or not next(budget, 0):
             raise TooLarge
         if id(item) in within:
-            return "…"
+            return "(a link back to what holds this)"
         return named(item) or _one_level(item, lambda part: describe(part, (*within, id(item))))
 
     try:
@@ -202,21 +204,29 @@ def simplified(described: Any) -> Any:
     return described
 
 
-def agree(given: Any, wanted: Any) -> bool:
+def agree(given: Any, wanted: Any, noise: float = NOISE) -> bool:
     """Equal, but for the rounding that another order of arithmetic brings. NaN agrees with NaN."""
     given, wanted = simplified(given), simplified(wanted)
     if isinstance(given, Made) and isinstance(wanted, Made):
         asked = _public(wanted)
         has = given.keywords if wanted.args else {name: given.keywords.get(name) for name in asked}
-        return given.maker == wanted.maker and agree((given.args, has), (wanted.args, asked))
+        return given.maker == wanted.maker and agree((given.args, has), (wanted.args, asked), noise)
     if isinstance(given, list | tuple) and type(given) is type(wanted):
-        return len(given) == len(wanted) and all(map(agree, given, wanted))
+        pairs = zip(given, wanted, strict=False)
+        return len(given) == len(wanted) and all(agree(*pair, noise) for pair in pairs)
     if isinstance(given, dict) and isinstance(wanted, dict):
-        return given.keys() == wanted.keys() and all(agree(given[k], wanted[k]) for k in given)
+        is_alike = given.keys() == wanted.keys()
+        return is_alike and all(agree(given[key], wanted[key], noise) for key in given)
     kinds = {type(given), type(wanted)}
     if kinds <= {int, float, complex, Decimal, Fraction}:
         if given != given:
             return bool(wanted != wanted)
         if kinds & {float, complex}:
-            return cmath.isclose(given, wanted, abs_tol=1e-12)
+            return cmath.isclose(given, wanted, abs_tol=noise)
     return bool(given == wanted)
+
+
+def noise_in(results: Any) -> float:
+    """What counts as zero. Among results that are all tiny, that is tinier still."""
+    sizes = (abs(part) for part in parts_of(results) if type(part) is float and part)
+    return NOISE * min(1.0, max(sizes, default=1.0))

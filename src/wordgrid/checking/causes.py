@@ -169,6 +169,10 @@ def _gave_none(trial: Trial) -> bool:
     return trial.outcome.value is None and not trial.outcome.problem
 
 
+def _is_lazy(value: object) -> bool:
+    return getattr(value, "type_name", "") in _ITERATORS or getattr(value, "maker", "") == "iter"
+
+
 def side_effects(trial: Trial) -> dict[str, Cause]:
     """The slips of a function that should leave nothing behind."""
     if trial.outcome.changed:
@@ -190,5 +194,5 @@ NO_RESULT = (
         PRINTS_INSTEAD, lambda t: _gave_none(t) and (t.outcome.printed or not t.expected), True
     ),
     Symptom(RETURNS_NOTHING, _gave_none, always=True),
-    Symptom(LAZY, lambda t: getattr(t.outcome.value, "type_name", "") in _ITERATORS),
+    Symptom(LAZY, lambda t: _is_lazy(t.outcome.value) and not _is_lazy(t.expected)),
 )

@@ -5,7 +5,7 @@ import copy
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from .by_value import by_value, is_comparable, shown
@@ -155,7 +155,9 @@ class Seen:
         for node in (n for n in ast.walk(claim) if n not in _repeated(claim)):
             if isinstance(node, ast.Name) and node in self.values and self._is_data(node):
                 words[id(node)] = ast.Name(shorten(shown(self.values[node]), 80))
-            if ast.dump(node) == ast.dump(subject):
+            if node is subject or (
+                isinstance(node, ast.Name) and ast.dump(node) == ast.dump(subject)
+            ):
                 words[id(node)] = ast.Name("result")
         return shorten(source_of(copy.deepcopy(claim, words)))
 
@@ -167,9 +169,8 @@ class Seen:
         return uses_theirs, bool(data - self.place.variables), bool(names)
 
     def example(self, part: Any, expected: str, actual: str, values: Any = ()) -> Example | None:
-        setup = (
-            self.place.setup_for(part, known) if (known := self._turn(part)) is not None else None
-        )
+        known = self._turn(part)
+        setup = None if known is None else self.place.setup_for(part, known, self._changers(part))
         if setup is None:
             return self._whole(part, expected, actual)
         homes = [self._home(call) for each in (part, *setup) for call in self.own_calls(each)]
@@ -178,6 +179,14 @@ class Seen:
         )
         call = shorten(tested.code(), _LONGEST_CODE)
         return Example(call, expected, actual, tested if homes else None, values)
+
+    def _changers(self, part: ast.AST) -> set[str]:
+        """The notebook's functions that name one of the student's variables in the part."""
+        names = (n for n in ast.walk(part) if isinstance(n, ast.Name) and n in self.values)
+        theirs = {name.id for name in names if self._is_data(name)} - self.place.variables
+        functions = ((n, f) for n, f in self.names.items() if isinstance(f, FunctionType))
+        own = ((name, f) for name, f in functions if f.__module__ == "__main__")
+        return {name for name, function in own if theirs & {*function.__code__.co_names}}
 
     def _turn(self, part: ast.AST) -> dict[str, Any] | None:
         """The values that it had from a comprehension around it. None if they are not plain."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Literal
 
-from .by_value import agree, attributes_in, by_value, parts_of, revived, simplified
+from .by_value import NOISE, agree, attributes_in, by_value, parts_of, revived, simplified
 from .calls import Made, Opaque, literal
 from .causes import NO_RESULT, OTHER_ATTRIBUTES
 from .part import Cause, Part, Symptom, Trial
@@ -18,6 +18,7 @@ class ExactPart(Part):
     """Results are compared by their `key`, such as `sorted`, if there is one."""
 
     concepts = ("",)
+    noise = NOISE
 
     def __init__(
         self,
@@ -27,21 +28,21 @@ class ExactPart(Part):
         judged: Judged = "value",
     ) -> None:
         self.name = self.title = name
-        self.general = Cause(f"wrong-result {hint}", "wrong result", hint, specific=False)
+        self.general = Cause(f"wrong-result {name} {hint}", "wrong result", hint, specific=False)
         self.symptoms = [*(NO_RESULT if judged == "value" else ())]
         if key is None:
             self.symptoms.append(Symptom(OTHER_ATTRIBUTES, _lacks_attributes, always=True))
-        self._key, self._judged = key, judged
+        self._key, self.judged = key, judged
 
     def read(self, trial: Trial) -> Any:
-        found = getattr(trial.outcome, self._judged)
-        is_unchanged = self._judged == "arguments" and found is None
+        found = getattr(trial.outcome, self.judged)
+        is_unchanged = self.judged == "arguments" and found is None
         return trial.case.call.inputs if is_unchanged else found
 
     def is_right(self, trial: Trial) -> bool:
         wanted = self.keyed(trial.expected)
         try:
-            return agree(self.keyed(trial.answer), wanted)
+            return agree(self.keyed(trial.answer), wanted, self.noise)
         except Exception:  # the key cannot take what the student returned
             return False
 
@@ -64,9 +65,9 @@ class ExactPart(Part):
         return None
 
     def _text(self, result: Any) -> str:
-        if self._judged == "printed":
+        if self.judged == "printed":
             return show_spaces(shorten(result)) or "(nothing is printed)"
-        if self._judged == "arguments" and isinstance(result, tuple):
+        if self.judged == "arguments" and isinstance(result, tuple):
             return f"afterwards, the arguments are {shorten(', '.join(map(literal, result)))}"
         return shorten(literal(result))
 

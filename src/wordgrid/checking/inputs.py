@@ -29,6 +29,8 @@ def _call(function: str, given: tuple[Any, ...], namespace: dict[str, Any]) -> C
     kind, _, name = function.rpartition(".")
     if not kind:
         return Call(name, args, setup=setup, by_value=True)
+    if isinstance(getattr(namespace.get(kind), name, None), property):
+        raise TypeError(f"{function} is a property, which cannot be called: use an assert.")
     if _takes_an_object(namespace.get(kind), name, given):
         return Call(name, args[1:], Instance(kind, args[0]), setup=setup, by_value=True)
     return Call(name, args, Instance(kind, Written(kind)), setup=setup, by_value=True)

@@ -7,12 +7,13 @@ import functools
 import linecache
 import sys
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from types import CodeType, FrameType
 from typing import Any, Protocol
 
 from .by_value import by_value
-from .calls import Call, Outcome, Problem, TextFile, Written, literal
+from .calls import Call, Made, Outcome, Problem, TextFile, Written, literal
 from .guard import Overrun
 from .inputs import made_from
 from .own_code import is_students
@@ -21,6 +22,8 @@ from .printed import Printed
 from .rule_recorder import RuleRecorder
 from .text_files import remove_temporary, write_temporary
 from .values import values_at
+
+_MOST_YIELDED = 1_000
 
 
 class Limiter(Protocol):
@@ -98,13 +101,13 @@ class Invocation:
             self._scope = dict(self.namespace)  # so that its variables are not the notebook's
         if call.expression:
             sys.stdout = self.output
-            return by_value(self.make(self._evaluate, []))
+            return _described(self.make(self._evaluate, []))
         exec(_compiled(call.setup, "exec"), self._scope)
         inputs = [self._argument(each) for each in call.inputs]
         before = by_value(tuple(inputs))
         function, given = (self._method(inputs[0]), inputs[1:]) if call.on else (function, inputs)
         sys.stdout = self.output
-        value = by_value(self.make(function, given))
+        value = _described(self.make(function, given))
         after = by_value(tuple(inputs))
         self.changed = after != before and literal(after) != literal(before)  # NaN is never equal
         if self.changed or any(isinstance(each, Written) for each in call.inputs):
@@ -131,6 +134,13 @@ class Invocation:
             self.files.append(write_temporary(value.text))
             return self.files[-1]
         return copy.deepcopy(value)
+
+
+def _described(result: Any) -> Any:
+    """A generator may never end, so it is known by its first items."""
+    if isinstance(result, Iterator):
+        return Made("iter", (by_value([*islice(result, _MOST_YIELDED)]),))
+    return by_value(result)
 
 
 @functools.lru_cache(maxsize=256)

@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -33,20 +33,24 @@ class Place:
         parameters = {each.arg for each in inside if isinstance(each, ast.arg)}
         return parameters.union(*map(names_bound, changing))
 
-    def setup_for(self, part: ast.AST, known: Mapping[str, Any] = {}) -> list[ast.stmt] | None:
+    def setup_for(
+        self, part: ast.AST, known: Mapping[str, Any] = {}, through: Set[str] = frozenset()
+    ) -> list[ast.stmt] | None:
         """The statements that the part depends on, or None if it needs all of `outer`.
 
         A variable that they don't explain, such as a loop's, is given the value that it had.
+        The functions `through` which it may have been changed count as its variables do.
         """
         variables = self.variables
-        near, wanted = _traced(self.before, names_read(part) - known.keys(), variables)
+        wanted = (names_read(part) | through) - known.keys()
+        near, wanted = _traced(self.before, wanted, variables | through)
         if self.outer:
             if _patches(self.outer) or any(map(_jumps, near)):
                 return None
             known = {name: self.values[name] for name in wanted & self.values.keys()} | dict(known)
             if (wanted := wanted - known.keys()) & variables:
                 return None
-        far, _ = _traced(self.above, wanted, variables)
+        far, _ = _traced(self.above, wanted, variables | through)
         given = ast.parse("\n".join(f"{n} = {literal(known[n])}" for n in sorted(known))).body
         return [*far, *given, *near]
 

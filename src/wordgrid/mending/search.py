@@ -13,7 +13,7 @@ from ..checking.part import Case, Part, Trial
 from . import expressions as e
 from . import names as n
 from . import statements as s
-from .code import CellTree, without_trials
+from .code import CellTree, EditRule, without_trials
 from .edits import Draft, Edit, applied
 from .scores import (
     NAMING,
@@ -40,7 +40,7 @@ _BATCH, _FINALISTS, _MOST_ADDED, _MOST_OTHERS = 16, 4, 4, 80
 _RISKY = re.compile(r"\b(os|shutil|subprocess|pathlib|socket|ctypes)(\.| +import| +as)|__import__")
 
 # The likeliest and the fewest first: the search ends at the first edit that leaves nothing wrong.
-RULES = (
+EDIT_RULES = (
     *(n.misnamed, n.lacks_self, n.extra_self, n.lacks_self_dot, s.leftover_raise, e.loose_items),
     *(s.kept_none, n.unknown_name, n.unknown_attribute, n.other_class, e.loop_range, e.uncalled),
     *(n.unlike_name, n.unformatted, s.spread_out),
@@ -51,6 +51,8 @@ RULES = (
     *(e.swapped, e.reshaped, e.converted, s.reordered, e.other_test, s.removed, e.unwrapped),
     *(e.other_size, e.dropped_test, n.other_variable),
 )
+# These put right what cannot be meant. Any other could fit the code to a test's few answers.
+SURE_RULES = [rule for rule in EDIT_RULES if rule.kind.certain or rule.kind in NAMING]
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,9 @@ class Search:
         cases: Sequence[Case],
         trials: Sequence[Trial],
         helpers: str = "",
+        rules: Sequence[EditRule] = EDIT_RULES,
     ) -> None:
+        self._rules = rules
         self._runner, self._part, self._helpers = runner, part, helpers
         run = {trial.case: trial for trial in trials}
         self._cases = sample_of(part, [run.get(case) or Trial(case, Outcome()) for case in cases])
@@ -208,7 +212,7 @@ class Search:
     def _hopeful(self, stage: Stage) -> Iterator[tuple[Edit, str, Score]]:
         """The edits that do well on a few cases, each with its text and its score on the sample."""
         screen = screen_of(stage.score.trials)
-        candidates, floor = _candidates(stage.code), self._left * self._kept_back()
+        candidates, floor = _candidates(stage.code, self._rules), self._left * self._kept_back()
         for bar in self._scores([stage.draft.text], screen):
             while self._left > floor and (batch := list(islice(candidates, _BATCH))):
                 scores = self._scores([new for _, new in batch], screen)
@@ -240,9 +244,9 @@ class Search:
         return tried
 
 
-def _candidates(code: CellTree) -> Iterator[tuple[Edit, str]]:
+def _candidates(code: CellTree, rules: Sequence[EditRule]) -> Iterator[tuple[Edit, str]]:
     seen = {code.source}
-    for edit in code.edits(RULES):
+    for edit in code.edits(rules):
         if (text := applied(code.source, edit.changes)) not in seen:
             seen.add(text)
             yield edit, text

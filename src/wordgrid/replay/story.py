@@ -166,10 +166,14 @@ class Story(Timeline):
         return Moment(sentence, tone, picture, code, first_line, lit, variables, stack, extracts)
 
     def _call_text(self, frame: int, limit: int) -> str:
-        values = [held.value for held in self.arguments(frame).values()]
+        given = self.arguments(frame)
+        # An object is known only by those of its attributes that the function uses.
+        values = [given[n].value if n in given else ... for n in self.frames[frame].parameters]
         # A long list would crowd out the numbers, and it is among the variables.
         texts = [
-            "…" if len(text) > limit and not isinstance(value, str) else shorten(text, limit + 4)
+            "…"
+            if value is ... or (len(text) > limit and not isinstance(value, str))
+            else shorten(text, limit + 4)
             for value in values
             for text in [shown(value, 200)]
         ]

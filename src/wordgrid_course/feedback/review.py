@@ -9,7 +9,7 @@ from wordgrid.checking.finding import MENDED, Finding
 from ..course.assignment import Assignment
 from ..gradebook.marks import CellMarks, PartMarks, StudentMarks
 from ..marking.findings import ABSENT, cell_findings
-from ..marking.marked import Listing, answers_in
+from ..marking.marked import Listing, answers_in, students_flags
 from ..notebooks.reading import open_notebook
 from ..tables import tidy
 
@@ -53,12 +53,13 @@ class PartReview:
 
 @dataclass(frozen=True)
 class StudentReview:
-    """`repairs` and `flags` are the grader's notes on the files."""
+    """`repairs` and `flags` are the grader's notes. The student gets only the `shown_flags`."""
 
     marks: StudentMarks
     parts: list[PartReview]
     repairs: list[str]
     flags: list[str]
+    shown_flags: list[str]
 
     @property
     def passed_every_check(self) -> bool:
@@ -71,16 +72,17 @@ def review(assignment: Assignment, marks: StudentMarks) -> StudentReview:
     findings: dict[str, dict[str, Finding]] = defaultdict(dict)
     listings: dict[tuple[str, str], Listing] = {}
     answers: dict[str, dict[str, str]] = defaultdict(dict)
-    notes: dict[str, list[str]] = {"repairs": [], "flags": []}
+    notes: dict[str, list[str]] = {"repairs": [], "flags": [], "shown": []}
     for name in dict.fromkeys(f"{part.notebook}.ipynb" for part in marks.parts):
         path = assignment.autograded(marks.work_of or marks.id) / name
         if not path.exists():
-            notes["flags"].append(f"No marked copy of {name} was found.")
+            for kind in ("flags", "shown"):
+                notes[kind].append(f"No marked copy of {name} was found.")
             continue
         notebook = open_notebook(path)
         findings[path.stem] = cell_findings(notebook, assignment.course.clearing)
         answers[path.stem] = answers_in(notebook)
-        stored = notebook["metadata"].get("wordgrid", {})
+        stored = notebook["metadata"].get("wordgrid", {}) | {"shown": students_flags(notebook)}
         listings |= {(path.stem, p): Listing(**x) for p, x in stored.get("listings", {}).items()}
         for kind, found in notes.items():
             for note in stored.get(kind, []):
@@ -94,7 +96,7 @@ def review(assignment: Assignment, marks: StudentMarks) -> StudentReview:
         )
         for part in marks.parts
     ]
-    return StudentReview(marks, parts, notes["repairs"], notes["flags"])
+    return StudentReview(marks, parts, notes["repairs"], notes["flags"], notes["shown"])
 
 
 def _cards(part: PartMarks, findings: dict[str, Finding]) -> list[Card]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from wordgrid.checking.by_value import is_comparable
+from wordgrid.checking.by_value import is_comparable, noise_in
 from wordgrid.checking.calls import Call, Outcome, literal
 from wordgrid.checking.exact import ExactPart, Judged
 from wordgrid.checking.finding import LAST_RANK
@@ -63,6 +63,7 @@ def compare(
         return result
 
     cases = [Case("", *each) for each in zip(calls, map(expected, calls, outcomes), strict=True)]
+    part.noise = noise_in([case.expected for case in cases])
     answers = AnswerKey(part, lambda call: expected(call, *_solved(solution, [call])))
     session = Session.of(namespace, PARTS)
     results = CaseResults(session.runner, part, "", OVERRUNS_IN_MARKING)

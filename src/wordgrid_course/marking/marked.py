@@ -11,6 +11,7 @@ from typing import Any
 from wordgrid.checking.finding import FINDING_MIME, Finding
 from wordgrid.checking.report import example_lines
 
+from ..errors import ForInstructor
 from ..notebooks.masters import Master, MasterCell, squeezed
 from ..notebooks.reading import Json, Notebook, cell_name, role
 from ..submissions.rebuild import Rebuilt, Slot, rebuild
@@ -81,6 +82,7 @@ def marked_notebook(
     rendered: Rendered | None = None,
     is_final: bool = True,
 ) -> MarkedNotebook:
+    private = _tidied([flag for flag in flags if isinstance(flag, ForInstructor)])
     repairs, flags = _tidied(repairs), _tidied(flags)
     cells = [
         cell_of(slot, n, outputs.get(slot, []), rendered) for n, slot in enumerate(rebuilt.slots)
@@ -92,6 +94,7 @@ def marked_notebook(
         cells.insert(0, note | {"source": _as_text("\n".join(notes))})
     stored = {part: vars(listing) for part, listing in listings.items()}
     ours = {"repairs": repairs, "flags": flags, "listings": stored, **stored_answers(rebuilt)}
+    ours |= {"for_instructor": private} if private else {}
     metadata = master.metadata | {"wordgrid": ours}
     # One cell to a line: json's indenting encoder is many times slower.
     text = '{"cells": [\n' + ",\n".join(map(_dump, cells))
@@ -119,6 +122,13 @@ def marked_notebook(
 
 def stored_answers(rebuilt: Rebuilt) -> dict[str, dict[str, str]]:
     return {"answers": rebuilt.answers, "asides": rebuilt.asides} if rebuilt.answers else {}
+
+
+def students_flags(notebook: Json) -> list[str]:
+    stored = notebook["metadata"].get("wordgrid", {})
+    return [
+        flag for flag in stored.get("flags", ()) if flag not in stored.get("for_instructor", ())
+    ]
 
 
 def answers_in(notebook: Json) -> dict[str, str]:

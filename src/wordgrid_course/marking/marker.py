@@ -21,7 +21,7 @@ from typing import Any, BinaryIO, NoReturn
 from wordgrid.checking.guard import Guard, Overrun
 
 from ..course.limits import Limits
-from ..errors import UserError
+from ..errors import ForInstructor, UserError
 from ..files import lay_out
 from ..notebooks.masters import Master, MasterCell, given_files
 from ..notebooks.reading import Notebook
@@ -134,7 +134,12 @@ class Marker:
         }
         points = {cell: result.points for cell, result in best.results.items()}
         repairs = [*choice.repairs, *rebuilt.repairs, *best.repairs]
-        flags = [*choice.flags, *rebuilt.flags, *best.flags, *inspections(choice, rebuilt, master)]
+        flags = [
+            *choice.flags,
+            *rebuilt.flags,
+            *best.flags,
+            *map(ForInstructor, inspections(choice, rebuilt, master)),
+        ]
         return marked_notebook(master, rebuilt, points, outputs, repairs, flags, listings)
 
     def _run(

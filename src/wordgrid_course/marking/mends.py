@@ -14,7 +14,7 @@ from wordgrid.checking.causes import NOT_DEFINED
 from wordgrid.checking.exact import ExactPart
 from wordgrid.checking.finding import FINDING_MIME, LAST_RANK, MENDED
 from wordgrid.checking.part import RULES, Case
-from wordgrid.mending.search import UNFORESEEN, Mend, Search
+from wordgrid.mending.search import EDIT_RULES, SURE_RULES, UNFORESEEN, Mend, Search
 from wordgrid.mending.suspects import suspects
 
 from ..notebooks.masters import Master, MasterCell, MasterPart
@@ -29,6 +29,7 @@ from .marked import CellResult, Listing, Output, score_output
 from .strips import strips_of
 
 MOST_MENDS = 2
+_LEAST_CALLS = 3
 _LONGEST_LISTING = 20_000
 
 RunAgain = Callable[[Rebuilt, Collection[str]], Run]
@@ -106,8 +107,16 @@ def _search(master: Master, part: MasterPart, slot: Slot, run: Run) -> Search | 
         return Search(run.runner, *given).run(_plain(slot))
     if not verdict and (cases := _asserted(master, part.id, answers)):
         runner: Any = _WithoutNewWords(run, slot)
-        return Search(runner, ExactPart(cases[0].call.name), cases, ()).run(_plain(slot))
+        rules = EDIT_RULES if _can_refute(cases, slot.master) else SURE_RULES
+        return Search(runner, ExactPart(cases[0].call.name), cases, (), "", rules).run(_plain(slot))
     return None
+
+
+def _can_refute(cases: Sequence[Case], answer: MasterCell) -> bool:
+    """Whether there are enough different calls to tell a mend from a lucky guess at the answer."""
+    defined = {statement.defines for statement in read_code(answer.source).statements}
+    calls = {case.call.code() for case in cases if case.call.name in defined}
+    return sum(bool(re.search(r"(?<!bool)\([^)]", call)) for call in calls) >= _LEAST_CALLS
 
 
 @functools.lru_cache(maxsize=256)

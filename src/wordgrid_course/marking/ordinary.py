@@ -16,7 +16,7 @@ from nbgrader.preprocessors import Execute
 
 from ..course.assignment import Assignment
 from ..course.timestamps import EXCHANGE_FILES
-from ..errors import UserError
+from ..errors import ForInstructor, UserError
 from ..notebooks.masters import Master, MasterCell, read_master, squeezed
 from ..notebooks.reading import Json, Notebook
 from ..sandbox.kernels import Kernels
@@ -182,7 +182,8 @@ class OrdinaryGrader:
     def _marked(self, work: _Work, seen: KernelRun | None) -> MarkedNotebook:
         """`seen` is a run without hidden tests, whose messages a student may read."""
         master, run, rebuilt, choice = work.master, work.run, work.rebuilt, work.choice
-        flags = [*choice.flags, *rebuilt.flags, *run.flags, *inspections(choice, rebuilt, master)]
+        flags = [*choice.flags, *rebuilt.flags, *run.flags]
+        doubts = [*inspections(choice, rebuilt, master)]
         repairs = [*choice.repairs, *rebuilt.repairs, *work.repairs]
         outputs, clean = dict(run.outputs), seen if self._has_hidden else run
         own = [slot.source for slot in rebuilt.own_code]
@@ -195,14 +196,15 @@ class OrdinaryGrader:
                 twin = clean and test in clean.results and clean.results[test].outputs
                 finding = failure.finding(master, own, KernelFailure.of(test, twin or []))
                 outputs[slot] = [*result.outputs, finding_output(finding)]
-                flags += [] if failure.exception else [stderr_doubt(test)]
+                doubts += [] if failure.exception else [stderr_doubt(test)]
             elif any(WARNING_MARK in output.get("metadata", ()) for output in result.outputs):
                 repairs.append(f"{test.label} gave a warning, which cost nothing.")
-        if work.failed and run.refused:
-            flags.append(
-                f"The code was refused {' and '.join(dict.fromkeys(run.refused))}, which may be "
-                f"why it lost points. If the assignment needs that, {self._assignment.to_free}"
+        if work.failed and (refused := _refusals(run)):
+            doubts.append(
+                f"The code was refused {' and '.join(refused)}, which may be why it lost points. "
+                f"If the assignment needs that, {self._assignment.to_free}"
             )
+        flags += map(ForInstructor, doubts)
         points = {test: result.points for test, result in run.results.items()}
         pictures = {c.source.strip(): c.attachments for c in work.notebook.cells if c.attachments}
 
@@ -248,6 +250,13 @@ def _keep_better(work: _Work, other: KernelRun) -> None:
             for test in (test for test in part.tests if test in work.run.results):
                 work.run.results[test] = other.results.get(test, work.run.results[test])
             work.repairs.append(f"{part.id} earns more as it was handed in, and was marked so.")
+
+
+def _refusals(run: KernelRun) -> list[str]:
+    """Linux's guards also refuse what Python's hooks never hear of, such as shared memory."""
+    errors = (output.get("ename") for outputs in run.outputs.values() for output in outputs)
+    unnoted = ["something outside its folder"] if "PermissionError" in errors else []
+    return list(dict.fromkeys(run.refused)) or unnoted
 
 
 def _needs_its_message(work: _Work) -> bool:

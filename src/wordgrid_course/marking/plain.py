@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from wordgrid.checking.claims import Example
 from wordgrid.checking.finding import Finding
 
+from ..errors import ForInstructor
 from ..notebooks.masters import Master, MasterCell
 from ..notebooks.splitting import PlainTest
 from ..sandbox.plain import PlainRunner
@@ -39,9 +40,9 @@ def mark_plain_tests(
         marked.results[test.cell] = _result(test.cell, ending, finding)
         if finding and seen and seen.example:
             marked.examples[finding.call] = seen.example
-        marked.flags += failures.doubts(test.cell, ending)
+        marked.flags += map(ForInstructor, failures.doubts(test.cell, ending))
     if runner.has_inspected:
-        marked.flags.append(_INSPECTS)
+        marked.flags.append(ForInstructor(_INSPECTS))
     return marked
 
 

@@ -48,6 +48,8 @@ def _strip(part: MasterPart, run: Run) -> dict[str, Any]:
 
 
 def _replayed(run: Run, text: str, part: Part, trial: Trial, helpers: str) -> dict[str, Any]:
+    if isinstance(part, ExactPart) and part.judged == "arguments":
+        return {}  # a replay judges what is returned or printed
     watch = watch_for(part, trial)
     watch = replace(watch, most_steps=min(watch.most_steps, _MOST_STEPS))
     recording = run.runner.record(watch, helpers=helpers)

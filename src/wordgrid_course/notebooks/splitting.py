@@ -6,6 +6,7 @@ the student's code, as it would in Jupyter.
 
 import ast
 import functools
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -46,7 +47,11 @@ class PlainTest:
         code = read_code(text)
         for broken in code.broken:
             return parse(f"raise SyntaxError({broken.error!r})").body
-        kept = (each for each in parse(code.source).body if _position(each) not in self.left_out)
+        # A closing semicolon keeps a last value from being shown, and so from being a score.
+        lines_of_code = (line for line in code.source.split("\n") if line.strip()[:1] not in "#")
+        is_quiet = re.search(r";\s*(#.*)?$", "".join([*lines_of_code][-1:]))
+        source = f"{code.source}\npass" if is_quiet else code.source
+        kept = (each for each in parse(source).body if _position(each) not in self.left_out)
         return [_WithoutChecks(self.imported).visit(each) for each in kept]
 
 

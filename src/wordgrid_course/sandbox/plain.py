@@ -11,7 +11,9 @@ from wordgrid.checking.calls import Problem
 from wordgrid.checking.own_code import TEST_FILE
 
 from ..course.limits import Limits
+from ..notebooks.names import names_in
 from ..notebooks.splitting import PlainTest
+from ..notebooks.statements import captured_in
 from .launcher import Launcher
 from .loading import Loading
 from .program import Program
@@ -41,7 +43,8 @@ class PlainRunner:
         self._parts, self._seed = parts, seed
         self._overrun_functions: set[str] = set()
         self._overrun_parts: set[str] = set()
-        self._stopped: set[PlainTest] = set()
+        # For each test that was stopped, the line of its statement that was, if that is known.
+        self._stopped: dict[PlainTest, int | None] = {}
         self.has_inspected = False
 
     def mark(self, wanted: Collection[PlainTest]) -> dict[PlainTest, Ending]:
@@ -50,7 +53,7 @@ class PlainRunner:
 
     def explain(self, wanted: Collection[PlainTest]) -> dict[PlainTest, Ending]:
         """Runs them as students have them, in workers that never see a hidden line."""
-        self._stopped -= set(wanted)
+        self._stopped = {test: at for test, at in self._stopped.items() if test not in wanted}
         return self._run(wanted, hidden=False)
 
     def _run(self, wanted: Collection[PlainTest], hidden: bool) -> dict[PlainTest, Ending]:
@@ -85,20 +88,34 @@ class PlainRunner:
             cells, done = range(done, place), place
             worker.budget = Budget(self._limits)
             if not self._loading.load(worker, cells):
-                self._stopped |= {previous} if previous else set()  # it may be to blame
+                self._stopped |= {previous: 0} if previous else {}  # it may be to blame
                 return
-            if test in self._stopped:
-                continue
             is_repeat = test in endings or test not in waiting
             if not is_repeat:
                 worker.budget = budgets[self._parts[test]]
             terms = self._terms(test, cells, is_repeat)
-            ending, previous = self._ending(worker, terms, _code(test, hidden)), test
+            code = (
+                self._before_its_stop(test, hidden)
+                if test in self._stopped
+                else _code(test, hidden)
+            )
+            ending = self._ending(worker, terms, code)
+            previous = previous if self._stopped.get(test) == 0 else test
             endings.setdefault(test, ending)
             if ending.kind == "stopped":
-                self._stopped.add(test)
+                self._stopped[test] = 0 if test in self._stopped else next(iter(ending.lines), None)
                 self._overrun_parts.add(self._parts[test])
                 return
+
+    def _before_its_stop(self, test: PlainTest, hidden: bool) -> bytes:
+        """Later tests may need its imports and variables, which an interrupted kernel keeps."""
+        line, kept = self._stopped[test], []
+        for statement in test.statements(hidden):
+            if line is None and names_in(statement).reads & self._program.called:
+                break
+            if line is None or (statement.end_lineno or 0) < line:
+                kept.append(statement)
+        return marshal.dumps(compiled(kept, _file(test), None))
 
     def _terms(self, test: PlainTest, cells: range, is_repeat: bool) -> Test:
         """After a stop there is less patience, but not with a test that is known to end."""
@@ -115,6 +132,7 @@ class PlainRunner:
             frozenset(() if is_repeat else self._overrun_functions),
             frozenset(program.given),
             [*above, test.cell.released],
+            captured_in(test.cell.source),
         )
 
     def _ending(self, worker: Supervisor, terms: Test, code: Any) -> Ending:

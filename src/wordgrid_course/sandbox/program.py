@@ -147,23 +147,33 @@ def _claimed(master: Master, cell: Cell, twins: list[MasterCell], anchor: int) -
 def repaired(master: Master, rebuilt: Rebuilt) -> Program:
     """The given cells go first, so that an answer moved above them still finds its imports.
 
-    One that changes what an earlier test reads stays in its place, and so do those after it.
+    With plain tests, one that uses an answer or changes what an earlier test reads stays in its
+    place, and so do those after it.
     """
     plain, number = split_tests(master).plain, master.cells.index
     untouched = (s.master for s in rebuilt.slots if s.kind == "code" and s not in rebuilt.own_code)
     given = [_given(cell, number(cell), plain) for cell in untouched if cell]
-    first_fixed = min((test.needs_until for test in plain.values()), default=len(master.cells))
-    cells = [replace(cell, anchor=-1) for cell in given if cell.anchor < first_fixed]
+    fixed = [test.needs_until for test in plain.values()]
+    fixed += [cell.anchor for cell in given if plain and _uses_an_answer(cell, master)]
+    early = [
+        c for c in given if c.anchor < min(fixed, default=c.anchor + 1) and not c.is_plain_test
+    ]
+    cells = [replace(cell, anchor=-1) for cell in early]
     for slot in rebuilt.own_code:
         anchor = slot.master or slot.after
         cells.append(CodeCell(slot.source, slot.place, None, number(anchor) if anchor else -1))
         cells += _restored(slot.came_from, cells[-1].anchor, plain)
-    for cell in (cell for cell in given if cell.anchor >= first_fixed):
+    for cell in (cell for cell in given if cell not in early):
         _insert(cells, cell, cell.anchor)
     tests = list(plain.values())
     for place, test in enumerate(tests):  # they keep their order, since one may build on another
         _insert(cells, _place_of(test, master), min(each.needs_until for each in tests[place:]))
     return _program(Program(is_repaired=True), cells, master)
+
+
+def _uses_an_answer(cell: CodeCell, master: Master) -> bool:
+    acting = (each for each in read_code(cell.source).statements if not each.defines)
+    return not cell.is_plain_test and any(each.names.reads & master.answers for each in acting)
 
 
 def _given(cell: MasterCell, anchor: int, plain: Collection[MasterCell]) -> CodeCell:
@@ -210,7 +220,7 @@ def _program(program: Program, cells: Sequence[CodeCell], master: Master) -> Pro
         if any(_defers_annotations(statement) for statement in code.statements):
             future = __future__.annotations.compiler_flag
         program.files[_file_name(code.source)] = code.source
-        results = _compiled(cell.source, future, is_given)
+        results = _compiled(cell.source, future, is_given, "_" in tested)
         for statement, result in zip(code.statements, results, strict=True):
             if isinstance(result, bytes):
                 lines.append(Line(cell, number, statement, result))
@@ -290,8 +300,8 @@ def _file_name(source: str) -> str:
 
 
 @functools.lru_cache(maxsize=256)
-def _compiled(cell: str, future: int, is_given: bool) -> list[bytes | Broken]:
-    """One for each of the cell's statements."""
+def _compiled(cell: str, future: int, is_given: bool, keeps_value: bool) -> list[bytes | Broken]:
+    """One for each of the cell's statements. If it `keeps_value`, its last one goes into `_`."""
     code = read_code(cell)
     fresh = (
         {(n.lineno, n.col_offset): n for n in parse(code.source).body} if code.statements else {}
@@ -300,6 +310,9 @@ def _compiled(cell: str, future: int, is_given: bool) -> list[bytes | Broken]:
     for statement in code.statements:
         try:
             node = fresh[statement.node.lineno, statement.node.col_offset]
+            if keeps_value and statement is code.statements[-1] and isinstance(node, ast.Expr):
+                kept = ast.copy_location(ast.Name("_", ast.Store()), node)
+                node = ast.copy_location(ast.Assign([kept], node.value), node)
             is_tests_helper = is_given and statement.defines and asserts_anything(node)
             module = ast.Module([counted(watched(node) if is_tests_helper else node)], [])
             with warnings.catch_warnings(action="ignore"):

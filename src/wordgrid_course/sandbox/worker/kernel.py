@@ -48,6 +48,8 @@ def new_namespace() -> dict[str, Any]:
     # A worker may not change a file's mode, which copying would do.
     shutil.copymode = shutil.copystat = do_nothing
     seed(0)
+    if "matplotlib.pyplot" in sys.modules:
+        _show_by_closing()
     sys.stdin = io.StringIO()
     sys.dont_write_bytecode = True
     sys.meta_path[:] = [_AfterImport, *sys.meta_path, _OwnModules]
@@ -90,6 +92,10 @@ def close_figures() -> None:
             pyplot.close("all")
 
 
+def _show_by_closing() -> None:
+    vars(sys.modules["matplotlib.pyplot"])["show"] = lambda *args, **options: close_figures()
+
+
 def _brief_sleep(seconds: Any) -> None:
     """A pause for effect costs nothing, and a loop that sleeps runs out of steps."""
     if 0 < seconds <= _test.seconds:
@@ -119,7 +125,7 @@ class _OwnModules:
 
 
 class _AfterImport:
-    """Sets up two libraries as soon as they have been imported.
+    """Sets up some libraries as soon as they have been imported.
 
     Without a shell, IPython prints what a kernel would display, such as a progress bar.
     """
@@ -127,6 +133,7 @@ class _AfterImport:
     @staticmethod
     def find_spec(name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         steps: dict[str, Callable[[], Any]] = {"IPython": _shell, "numpy.random": _seed_numpy}
+        steps["matplotlib.pyplot"] = _show_by_closing
         if name not in steps or not (spec := PathFinder.find_spec(name, path)):
             return None
         loader: Any = spec.loader

@@ -85,6 +85,7 @@ class Test(NamedTuple):
     overrun: frozenset[str]
     given: frozenset[str]
     history: list[str]
+    capture: str
 
 
 class Ending(NamedTuple):

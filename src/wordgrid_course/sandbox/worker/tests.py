@@ -7,7 +7,7 @@ import sys
 import traceback
 from collections.abc import Callable, Sequence
 from functools import partial
-from types import CodeType, FrameType
+from types import CodeType, FrameType, SimpleNamespace
 from typing import Any
 
 from wordgrid.checking.asserts import WatchAsserts, example_of
@@ -72,7 +72,11 @@ class Tests:
                     ending = Ending("equals everything", exception=liar)
             except BaseException as error:
                 ending = self._failure(error, test.file)
-        self._send("done", ending._replace(printed=printed.text, errors=errors.text).encoded())
+        if test.capture:
+            self._namespace[test.capture] = SimpleNamespace(stdout=printed.text, stderr=errors.text)
+        else:
+            ending = ending._replace(printed=printed.text, errors=errors.text)
+        self._send("done", ending.encoded())
 
     def _execute(self, code: CodeType) -> None:
         result = eval(code, self._namespace)
@@ -84,7 +88,9 @@ class Tests:
     def _failure(self, error: BaseException, file: str) -> Ending:
         stack = list(traceback.walk_tb(error.__traceback__))
         ours = [f for f, _ in stack if self.is_theirs(f) or f.f_globals is self._namespace]
-        is_assertion = isinstance(error, AssertionError)
+        is_assertion = (
+            isinstance(error, AssertionError) or type(error).__name__ == "Failed"
+        )  # pytest's
         has_failed = any(map(self.is_theirs, ours[-1:] if is_assertion else ours))
         problem = None
         if has_failed or isinstance(error, Overrun | MemoryError):
