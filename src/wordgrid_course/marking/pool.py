@@ -60,12 +60,11 @@ class _MarkerProcess:
     def mark(self, folder: Path) -> list[MarkedNotebook]:
         if self.guards is None:
             self._send(self._masters())
-        self._send(folder.absolute())
-        if self.guards is None:
             try:
                 self.guards = self._receive()
             except _Failed as cause:
                 raise UserError(f"The grader cannot start ({cause}). Reinstall wordgrid.") from None
+        self._send(folder.absolute())
         marked: list[MarkedNotebook] = self._receive()
         return marked
 

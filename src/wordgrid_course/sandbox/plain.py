@@ -90,6 +90,8 @@ class PlainRunner:
             if not self._loading.load(worker, cells):
                 self._stopped |= {previous: 0} if previous else {}  # it may be to blame
                 return
+            if self._stopped.get(test) == 0:  # nothing of it is safe to run
+                continue
             is_repeat = test in endings or test not in waiting
             if not is_repeat:
                 worker.budget = budgets[self._parts[test]]
@@ -100,7 +102,7 @@ class PlainRunner:
                 else _code(test, hidden)
             )
             ending = self._ending(worker, terms, code)
-            previous = previous if self._stopped.get(test) == 0 else test
+            previous = test
             endings.setdefault(test, ending)
             if ending.kind == "stopped":
                 self._stopped[test] = 0 if test in self._stopped else next(iter(ending.lines), None)

@@ -31,6 +31,7 @@ from ..notebooks.splitting import PlainTest, split_tests
 from ..notebooks.statements import CANNOT_PARSE, Broken, Statement, parse, read_code
 from ..submissions.rebuild import Rebuilt
 from .worker.equality import watched
+from .worker.kernel import KEEP_VALUE
 from .worker.steps import counted
 
 _MOST_BROKEN_EXAMINED = 12
@@ -311,8 +312,8 @@ def _compiled(cell: str, future: int, is_given: bool, keeps_value: bool) -> list
         try:
             node = fresh[statement.node.lineno, statement.node.col_offset]
             if keeps_value and statement is code.statements[-1] and isinstance(node, ast.Expr):
-                kept = ast.copy_location(ast.Name("_", ast.Store()), node)
-                node = ast.copy_location(ast.Assign([kept], node.value), node)
+                show = ast.copy_location(ast.Name(KEEP_VALUE, ast.Load()), node)
+                node.value = ast.copy_location(ast.Call(show, [node.value], []), node)
             is_tests_helper = is_given and statement.defines and asserts_anything(node)
             module = ast.Module([counted(watched(node) if is_tests_helper else node)], [])
             with warnings.catch_warnings(action="ignore"):

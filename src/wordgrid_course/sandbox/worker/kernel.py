@@ -23,6 +23,7 @@ from .equality import COMPARED
 from .messages import SILENCED, do_nothing
 from .steps import TICKS, counted
 
+KEEP_VALUE = "__wordgrid_keep__"
 # They make or load the student's own code. Any other would draw, install, or wipe the answers.
 _RUN_MAGICS = {"writefile", "file", "run", "env", "set_env", "cd"}
 _IDLE_MAGICS = {"matplotlib", "load_ext", "autoreload", "config", "pinfo", "pinfo2", "markdown"}
@@ -42,7 +43,7 @@ def new_namespace() -> dict[str, Any]:
         setattr(wordgrid, name, do_nothing)
     extras = {"exit": sys.exit, "quit": sys.exit, "display": do_nothing, "get_ipython": _Magics}
     vars(builtins).update(extras, breakpoint=do_nothing, print=_counted_print)
-    vars(builtins)[COMPARED] = lambda value: value
+    vars(builtins).update({COMPARED: lambda value: value, KEEP_VALUE: _keep_value})
     time.sleep = _brief_sleep
     warnings.showwarning = do_nothing
     # A worker may not change a file's mode, which copying would do.
@@ -54,6 +55,11 @@ def new_namespace() -> dict[str, Any]:
     sys.dont_write_bytecode = True
     sys.meta_path[:] = [_AfterImport, *sys.meta_path, _OwnModules]
     return vars(main)
+
+
+def _keep_value(value: object) -> None:
+    if value is not None:
+        vars(sys.modules["__main__"])["_"] = value
 
 
 def seed(number: int) -> None:
