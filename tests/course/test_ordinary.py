@@ -167,14 +167,19 @@ ATTEMPTS = {
     "see_the_environment": "os.environ['INSTRUCTORS_TOKEN']",
     "import_the_reference": "import wordgrid_course.reference",
     "connect": "socket.create_connection(('127.0.0.1', PORT))",
+    "connect_with_zeromq": "import zmq; s = zmq.Context().socket(zmq.STREAM); "
+    "s.connect(f'tcp://127.0.0.1:{PORT}'); assert s.poll(1500)",
     "start_a_program": "subprocess.run([sys.executable, '-c', ''])",
     "read_with_c": "assert ctypes.CDLL(None).open(ROOT.encode() + b'/gradebook.db', 0) >= 0",
 }
 LIBRARIES = """\
-import matplotlib.pyplot as plt, numpy, pandas, shutil
+import matplotlib.pyplot as plt, numpy, pandas, pathlib, shutil
 pandas.DataFrame({'a': numpy.arange(3)}).plot()
 plt.savefig('plot.png')
-shutil.copy('plot.png', 'copy.png');"""
+shutil.copy('plot.png', numpy.str_('copy.png'))
+folder = pathlib.Path('a/b')
+folder.mkdir(parents=True)
+shutil.rmtree(folder.parent)"""
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the kernel's guards are Linux's")

@@ -32,7 +32,7 @@ _ESCAPES = (
 # Their first arguments are paths that they change.
 _CHANGES = (
     *("os.remove", "os.rmdir", "os.mkdir", "os.chmod", "os.chown", "os.chflags", "os.utime"),
-    *("os.truncate", "os.rename", "shutil.rmtree"),
+    *("os.truncate", "os.rename"),
 )
 # Compiled modules that reach files, programs or C without an audit event, by how their names start.
 _UNAUDITED_MODULES = (
@@ -119,7 +119,7 @@ def _allows(
     path: Any,
     allowed: tuple[str, ...],
     openable_folders: tuple[str, ...] = (),
-    calls: Any = (os.getcwd, os.readlink, os.stat, type),
+    calls: Any = (os.getcwd, os.readlink, os.stat, type, issubclass),
     full_path: Any = _FULL_PATH,
     kinds: Any = (int, str, bytes, OSError),
 ) -> bool:
@@ -128,13 +128,14 @@ def _allows(
     `openable_folders` is given where the path may be relative to an open folder, which the event
     does not tell. Then no other folder may be opened, and the path may not lead upwards.
     """
-    (getcwd, readlink, stat, type), (int, str, bytes, OSError) = calls, kinds
+    (getcwd, readlink, stat, type, issubclass), (int, str, bytes, OSError) = calls, kinds
     if type(path) is int:
         return True
     path = path.decode("utf-8", "surrogateescape") if type(path) is bytes else path
     path = "." if path is None else path
-    if type(path) is not str:  # it could read differently the second time
+    if not issubclass(type(path), str):  # it could read differently the second time
         return False
+    path = str.__str__(path)  # a subclass's methods could lie
     if full_path:  # Windows, where no link can be made
         return bool((full_path(path).lower() + "\\").startswith(allowed))
     is_relative = not path.startswith("/")
@@ -171,9 +172,11 @@ def _refuse(*args: object, **keywords: object) -> None:
 def _remove_unaudited() -> None:
     """What libraries import is loaded first, so that they still can."""
     builtin = (name for name in sys.builtin_module_names if not name.startswith(_UNAUDITED_MODULES))
+    # On Windows, these two call C or read the registry as they are imported.
+    own = ("colorama", "dateutil.tz") if sys.platform == "win32" else ()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        for name in (*builtin, "ctypes", "subprocess"):
+        for name in (*builtin, "ctypes", "subprocess", *own):
             with contextlib.suppress(ImportError):
                 importlib.import_module(name)
     if "_ctypes" in sys.modules:

@@ -67,7 +67,25 @@ def _confine(shell: Any, terms: dict[str, Any]) -> None:
 
     shell.system = shell.getoutput = pass_over
     is_only_guard = len(terms["guards"]) < 2
+    if is_only_guard:
+        _audit_zeromq()
     hooks["install"](terms["readable"], terms["listable"], terms["writable"], is_only_guard, note)
+
+
+def _audit_zeromq() -> None:
+    """The kernel's own library opens sockets in C, so it is made to say so."""
+    socket = sys.modules["zmq"].Socket
+
+    def audited(event: str, method: Any) -> Any:
+        def call(self: Any, address: str) -> Any:
+            if not address.startswith("inproc://"):
+                sys.audit(event, self, address)
+            return method(self, address)
+
+        return call
+
+    socket.connect = audited("socket.connect", socket.connect)
+    socket.bind = audited("socket.bind", socket.bind)
 
 
 def _is_installed_module(frame: Any) -> bool:
