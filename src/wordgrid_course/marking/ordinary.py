@@ -9,9 +9,11 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from jupyter_client.kernelspec import NoSuchKernel
+from jupyter_core.utils import ensure_event_loop
 from nbgrader.preprocessors import Execute
 
 from ..course.assignment import Assignment
@@ -53,7 +55,8 @@ class OrdinaryGrader:
 
     def __init__(self, assignment: Assignment, jobs: int | None = None) -> None:
         self._assignment = assignment
-        self._threads = ThreadPoolExecutor(jobs or pool.usable_cores())
+        with_loop = partial(ensure_event_loop, prefer_selector_loop=True)  # as ZeroMQ needs
+        self._threads = ThreadPoolExecutor(jobs or pool.usable_cores(), initializer=with_loop)
         self._kernels: dict[str, Kernels] = {}
         self.missing_guards: set[str] = set()
 

@@ -8,11 +8,13 @@ from __future__ import annotations
 import json
 import os
 import runpy
+import socket
 import sys
 import warnings
 from typing import Any
 
 WARNING_MARK = "wordgrid-warning"
+_EVENT_LOOPS = 16
 
 
 def start(shell: Any, terms_file: str) -> None:
@@ -69,12 +71,20 @@ def _confine(shell: Any, terms: dict[str, Any]) -> None:
     is_only_guard = len(terms["guards"]) < 2
     if is_only_guard:
         _audit_zeromq()
+    if sys.platform == "win32":
+        _prepare_windows()
     hooks["install"](terms["readable"], terms["listable"], terms["writable"], is_only_guard, note)
+
+
+def _prepare_windows() -> None:
+    """There the kernel itself needs network sockets for each event loop, and C to name a cell."""
+    vars(socket)["socketpair"] = [socket.socketpair() for _ in range(_EVENT_LOOPS)].pop
+    vars(sys.modules["ipykernel.compiler"])["convert_to_long_pathname"] = str
 
 
 def _audit_zeromq() -> None:
     """The kernel's own library opens sockets in C, so it is made to say so."""
-    socket = sys.modules["zmq"].Socket
+    kind = sys.modules["zmq"].Socket
 
     def audited(event: str, method: Any) -> Any:
         def call(self: Any, address: str) -> Any:
@@ -84,8 +94,8 @@ def _audit_zeromq() -> None:
 
         return call
 
-    socket.connect = audited("socket.connect", socket.connect)
-    socket.bind = audited("socket.bind", socket.bind)
+    kind.connect = audited("socket.connect", kind.connect)
+    kind.bind = audited("socket.bind", kind.bind)
 
 
 def _is_installed_module(frame: Any) -> bool:
