@@ -204,6 +204,7 @@ def _refuse_foreign_calls() -> None:
         ctypes.windll.kernel32.WaitForMultipleObjects = lambda count, handles, for_all, _: wait(
             list(handles), for_all, 0xFFFFFFFF
         )
+        ctypes.windll.kernel32.ResetEvent = bool  # that event resets itself
     kinds = ctypes._CFuncPtr.__subclasses__()
     gc.get_referents(vars(ctypes._CFuncPtr))[0]["__call__"] = _refuse
     ctypes.pythonapi.PyType_Modified(ctypes.py_object(ctypes._CFuncPtr))
