@@ -76,6 +76,12 @@ class WatchAsserts:
                 block.insert(after_docstring, _placed(f"{_handle(start)}.note()", block[0]))
         return statement
 
+    def last_call(self) -> Example | None:
+        """For a test that fails on leaving a `with`, as when an exception was expected."""
+        with suppress(Exception):
+            return self.last.last_call() if self.last else None
+        return None
+
     def stopped(self) -> Example | None:
         """The call that is being made at this moment."""
         with suppress(Exception):

@@ -58,7 +58,7 @@ def new_namespace() -> dict[str, Any]:
 
 
 def _keep_value(value: object) -> None:
-    if value is not None:
+    if value is not None and not hasattr(builtins, "_"):  # as in IPython, after doctest or gettext
         vars(sys.modules["__main__"])["_"] = value
 
 

@@ -88,9 +88,8 @@ class Tests:
     def _failure(self, error: BaseException, file: str) -> Ending:
         stack = list(traceback.walk_tb(error.__traceback__))
         ours = [f for f, _ in stack if self.is_theirs(f) or f.f_globals is self._namespace]
-        is_assertion = (
-            isinstance(error, AssertionError) or type(error).__name__ == "Failed"
-        )  # pytest's
+        is_pytests = type(error).__name__ == "Failed"
+        is_assertion = isinstance(error, AssertionError) or is_pytests
         has_failed = any(map(self.is_theirs, ours[-1:] if is_assertion else ours))
         problem = None
         if has_failed or isinstance(error, Overrun | MemoryError):
@@ -103,7 +102,7 @@ class Tests:
             exception="AssertionError" if is_assertion else type(error).__name__,
             message=message_of(error),
             problem=problem,
-            example=example_of(error),
+            example=example_of(error) or (self._watcher.last_call() if is_assertion else None),
         )
 
     def stopped(self, frame: FrameType | None, file: str, function: str) -> Ending:
