@@ -1,7 +1,7 @@
 """Times `wordgrid grade` beside stock nbgrader on an instructor's own lab, with and without
 `import wordgrid`.
 
-    python benchmarks/own_labs.py [--students 100]
+    python benchmarks/own_labs.py [--students 120]
 
 The lab has four model-written parts, with visible and hidden asserts. Each answer is right with
 probability 0.7. Exits 1 if a target is missed.
@@ -102,7 +102,7 @@ def marks(assignment: Assignment) -> list[float | None]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n\n")[0])
-    parser.add_argument("--students", type=int, default=100, help="the size of the class")
+    parser.add_argument("--students", type=int, default=120, help="the size of the class")
     students = parser.parse_args().students
     missed = []
     with tempfile.TemporaryDirectory() as folder:
