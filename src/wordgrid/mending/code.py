@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import itertools
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -10,14 +9,25 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
-from ..checking.calls import Call, Problem, Tryout
-from ..checking.outline import DEFINITIONS
+from ..checking.calls import Call, Problem, TextFile, Tryout
+from ..checking.outline import DEFINITIONS, last_line
 from .edits import Change, Edit, Kind, joined
 
 LOOPS = (ast.For, ast.While)
+SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr)
+EXITS = (ast.Return, ast.Break, ast.Continue)
+
+
+@dataclass(frozen=True)
+class Elsewhere:
+    """Changes whose fault is not at the rule's own node alone, but `at` these."""
+
+    changes: list[Change]
+    at: list[Any]
+
 
 # The node's new text, or changes anywhere.
-Proposal = str | Change | list[Change]
+Proposal = str | Change | list[Change] | Elsewhere
 Propose = Callable[[Any, "CellTree"], Iterable[Proposal]]
 
 
@@ -39,6 +49,23 @@ def rule(
 
 def method_called(node: Any) -> str:
     return getattr(getattr(node, "func", None), "attr", "")
+
+
+def function_called(node: Any) -> str:
+    return getattr(getattr(node, "func", None), "id", "")
+
+
+def is_docstring(node: Any) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def names_in(node: Any) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def indented(statement: Any, text: str) -> str:
+    """Whole lines, as deep as the statement is."""
+    return "".join(f"{' ' * statement.col_offset}{line}\n" for line in text.split("\n"))
 
 
 def parse(text: str) -> ast.Module:
@@ -102,12 +129,23 @@ class CellTree:
         end = self._starts[statement.end_lineno] - 1
         return Change(end, end, "\n" + lines.rstrip("\n"))
 
+    def at_start(self, owner: Any, text: str) -> Change:
+        """Puts lines at the top of a function or a loop, under any docstring."""
+        body = (s for s in owner.body if not (is_docstring(s) or isinstance(s, ast.Global)))
+        first = next(body, owner.body[0])
+        return self.before(first, indented(first, text))
+
     def without(self, statement: Any) -> Change:
         if len(self.block(statement)) == 1:
             return self.put(statement, "pass")
-        return Change(
-            self._starts[statement.lineno - 1] - 1, self._starts[statement.end_lineno] - 1, ""
-        )
+        return self.without_lines(statement.lineno, statement.end_lineno)
+
+    def without_lines(self, first: int, last: int) -> Change:
+        return Change(max(self._starts[first - 1] - 1, 0), self._starts[last] - 1, "")
+
+    def following(self, statement: Any) -> list[Any]:
+        block = self.block(statement)
+        return block[block.index(statement) + 1 :]
 
     def block(self, statement: Any) -> list[Any]:
         blocks = (getattr(self.parent[statement], n, []) for n in ("body", "orelse", "finalbody"))
@@ -122,12 +160,30 @@ class CellTree:
     def function(self, node: Any) -> Any:
         return next(self.around(node, ast.FunctionDef), None)
 
-    def _variables(self, function: Any) -> list[str]:
-        """Its parameters, and then the names that it sets."""
-        inside = list(ast.walk(function)) if function else []
-        names = [node.arg for node in inside if isinstance(node, ast.arg)]
-        names += [n.id for n in inside if isinstance(n, ast.Name) and type(n.ctx) is ast.Store]
-        return [name for name in dict.fromkeys(names) if name != "self"]
+    def parameters(self, function: Any) -> list[str]:
+        return [each.arg for each in function.args.args if each.arg != "self"] if function else []
+
+    def recurses(self, node: Any, function: Any) -> bool:
+        """Whether the node holds a call of that function."""
+        return bool(function) and function in map(self.own_callee, ast.walk(node))
+
+    def raises(self, *exceptions: str) -> bool:
+        return any(problem.exception in exceptions for problem in self.problems)
+
+    def variables_at(self, node: Any) -> list[str]:
+        """Those of its function that are first named no later than its own statement."""
+        function, line = self.function(node), last_line(next(self.around(node, ast.stmt)))
+        return [name for name, first in self.variables(function).items() if first <= line]
+
+    def _variables(self, function: Any) -> dict[str, int]:
+        """Its parameters and the names that it sets, each with the line that first does so."""
+        found: dict[str, int] = {}
+        for node in (n for n in self.nodes if function and function in self.around(n)):
+            if isinstance(node, ast.arg) and node.arg != "self":
+                found.setdefault(node.arg, node.lineno)
+            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                found.setdefault(node.id, node.lineno)
+        return found
 
     @cached_property
     def functions(self) -> dict[str, ast.FunctionDef]:
@@ -170,11 +226,23 @@ class CellTree:
     @cached_property
     def tables(self) -> set[str]:
         """The expressions that are known to hold sequences, by their text."""
-        entry = self.functions.get(self.call.name)
-        given = zip(entry.args.args if entry else (), self.call.args, strict=False)
         indexed = (node.value for node in self.nodes if isinstance(node, ast.Subscript))
         twice = {self.text(node.value) for node in indexed if isinstance(node, ast.Subscript)}
-        return twice | {name.arg for name, value in given if isinstance(value, list)}
+        return twice | {*self.given(list)}
+
+    def given(self, kind: type) -> list[str]:
+        """The parameters in which the tests pass a value of that type."""
+        pairs = zip(self.parameters(self.entry), self.call.args, strict=False)
+        return [name for name, value in pairs if isinstance(value, kind)]
+
+    @property
+    def entry(self) -> Any:
+        """The function that the tests call."""
+        return self.functions.get(self.call.name)
+
+    @property
+    def reads_a_file(self) -> bool:
+        return bool(self.given(TextFile))
 
     def own_callee(self, node: Any) -> ast.FunctionDef | None:
         called = getattr(node, "func", None)
@@ -185,14 +253,17 @@ class CellTree:
         for each in rules:
             single = list(self._edits(each))
             groups: dict[object, list[Edit]] = {}
-            for edit in single:
+            for node, edit in single:
                 first = edit.changes[0]
-                same = self.source[first.start : first.end], first.text
+                same = self.source[first.start : first.end], first.text, type(self.parent[node])
                 groups.setdefault(each.kind.certain or same, []).append(edit)
-            alike = (group for group in groups.values() if len(group) > 1)
-            yield from itertools.chain(filter(None, map(joined, alike)), single)
+            alike = [group for group in groups.values() if len(group) > 1]
+            if not alike and len(single) == 2:
+                alike = [[edit for _, edit in single]]
+            yield from filter(None, map(joined, alike))
+            yield from (edit for _, edit in single)
 
-    def _edits(self, rule: EditRule) -> Iterator[Edit]:
+    def _edits(self, rule: EditRule) -> Iterator[tuple[Any, Edit]]:
         crashes = {p.line_number for p in self.problems if (p.exception or "?") in rule.crash}
         if rule.crash and not crashes:
             return
@@ -200,9 +271,19 @@ class CellTree:
             if rule.crash and not any(node.lineno <= n <= node.end_lineno for n in crashes):
                 continue
             for new in rule.propose(node, self):
-                changes = [self.put(node, new)] if isinstance(new, str) else new
-                changes = [changes] if isinstance(changes, Change) else changes
-                yield Edit(rule.kind, tuple(changes), (node.lineno,))
+                yield node, self._edit(rule.kind, node, new)
+
+    def _edit(self, kind: Kind, node: Any, new: Proposal) -> Edit:
+        at = [node]
+        if isinstance(new, Elsewhere):
+            new, at = new.changes, new.at
+        if isinstance(new, str):
+            new = self.put(node, new)
+        changes = (new,) if isinstance(new, Change) else tuple(new)
+        statement = node if isinstance(node, ast.stmt) else next(self.around(node, ast.stmt))
+        is_plain = isinstance(statement, SIMPLE) or (statement is node and type(node) is ast.If)
+        removals = [self.without(statement)] if is_plain and self.function(node) else []
+        return Edit(kind, changes, tuple(each.lineno for each in at), tuple(removals))
 
 
 def _is_count(node: ast.expr) -> bool:
@@ -218,16 +299,15 @@ def _is_count(node: ast.expr) -> bool:
 
 def without_trials(text: str) -> str:
     """Blanks the top-level lines that only try the cell's functions out, and unused imports."""
-    body, lines = parse(text).body, text.split("\n")
+    tree, lines = parse(text), text.split("\n")
+    body, used = tree.body, names_in(tree)
     tried = {node.name for node in body if isinstance(node, DEFINITIONS)}
     for node in (node for node in body if not isinstance(node, DEFINITIONS)):
         inside = list(ast.walk(node))
         names = [each for each in inside if isinstance(each, ast.Name)]
         is_alias = isinstance(node, ast.Assign) and isinstance(node.value, ast.Name | ast.Lambda)
         imported = [(n.asname or n.name).split(".")[0] for n in inside if isinstance(n, ast.alias)]
-        is_idle = imported and all(
-            len(re.findall(rf"\b{re.escape(n)}\b", text)) == 1 for n in imported
-        )
+        is_idle = imported and "*" not in imported and used.isdisjoint(imported)
         if (
             is_idle
             or isinstance(node, ast.Assert)

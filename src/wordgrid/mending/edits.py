@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from pygments.lexers.python import PythonLexer
+from pygments.token import Token
+
 from ..checking.wording import shorten
 
 
@@ -18,31 +21,32 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Kind:
-    """`note` says what was wrong with the line; `{old}` and `{new}` stand for the changed text.
+    """`note` says what is wrong with the line, and never what to write. `{old}` is its faulty text.
 
-    Only a slip may be mended for marks: any other edit could supply an idea, and only points.
+    An edit that `is_idea` supplies what the student did not think of, and costs more than a slip.
     What is `certain` is a fault wherever it stands, so it is mended everywhere at once.
     A `long_shot` has so many forms that one may help by chance, so it has to help a great deal.
     """
 
     label: str
     note: str
-    is_slip: bool = True
+    is_idea: bool = False
     certain: bool = False
     long_shot: bool = False
 
 
 @dataclass(frozen=True)
 class Edit:
-    """`lines` are those that it shows to be at fault."""
+    """`lines` are those that it shows to be at fault. `removals` would take those lines out."""
 
     kind: Kind
     changes: tuple[Change, ...]
     lines: tuple[int, ...]
+    removals: tuple[Change, ...] = ()
 
     def note(self, text: str) -> str:
-        start, end, new = self.changes[0]
-        return self.kind.note.format(old=shorten(text[start:end], 60), new=shorten(new, 60))
+        start, end, _ = self.changes[0]
+        return self.kind.note.format(old=shorten(" ".join(text[start:end].split()), 60))
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,19 @@ class Draft:
 
     @classmethod
     def of(cls, cell: str) -> "Draft":
-        return cls(cell, tuple(range(1, cell.count("\n") + 2)))
+        """Without comments and blank lines, so that these cannot change what is found."""
+        tokens = PythonLexer().get_tokens_unprocessed(cell)
+        lines, origins, text = [], [], ""
+        for _, kind, token in tokens:
+            if kind in Token.String:
+                text += token.replace("\n", "\0\n")  # an empty line in a string is part of it
+            elif kind not in Token.Comment:
+                text += token
+        for number, line in enumerate(text.split("\n"), 1):
+            if line.strip():
+                lines.append(line.rstrip(" ").removesuffix("\0"))
+                origins.append(number)
+        return cls("\n".join(lines), tuple(origins or [1]))
 
     def origin(self, line: int) -> int:
         return self.origins[min(max(line, 1), len(self.origins)) - 1]
@@ -78,7 +94,8 @@ def applied(text: str, changes: Iterable[Change]) -> str:
 def joined(edits: Sequence[Edit]) -> Edit | None:
     """One edit that makes them all, unless they overlap."""
     changes = sorted(change for edit in edits for change in edit.changes)
-    if any(one.end >= other.start for one, other in pairwise(changes)):
+    if any(one.end > other.start for one, other in pairwise(changes)):
         return None
     lines = dict.fromkeys(line for edit in edits for line in edit.lines)
-    return Edit(edits[0].kind, tuple(changes), tuple(lines))
+    removals = {removal for edit in edits for removal in edit.removals}
+    return Edit(edits[0].kind, tuple(changes), tuple(lines), tuple(removals))

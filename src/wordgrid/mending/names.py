@@ -7,11 +7,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..checking.outline import DEFINITIONS
-from .code import CellTree, Proposal, rule
+from .code import CellTree, Elsewhere, Proposal, names_in, rule
 from .edits import Change
 
 _OTHER_LANGUAGES = {"add": "append", "push": "append", "append": "add", "index": "find"}
 _OPPOSITES = {"lower": "upper", "upper": "lower", "append": "extend", "extend": "append"}
+_OPPOSITES |= {"lstrip": "rstrip", "split": "strip", "startswith": "endswith", "index": "find"}
+_BUILDERS = (ast.Attribute, ast.AugAssign, ast.BinOp, ast.Compare)
 
 
 def _similar(name: str, names: Iterable[str], most: int = 3, cutoff: float = 0.6) -> list[str]:
@@ -28,7 +30,7 @@ def _is_blamed(name: str, code: CellTree) -> bool:
 @rule(
     DEFINITIONS,
     "a misspelt name",
-    "This is called {old}, but the name that is asked for is {new}.",
+    "This is called {old}, which is not quite the name that it is asked for by.",
     certain=True,
 )
 def misnamed(node: Any, code: CellTree) -> Iterator[Proposal]:
@@ -89,42 +91,78 @@ def lacks_self_dot(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
             yield f"self.{node.id}"
 
 
-@rule(ast.Name, "a misspelt name", "Nothing is called {old} here. You meant {new}.")
+@rule(ast.Name, "a misspelt name", "Nothing is called {old} here.")
 def unknown_name(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
     if _is_blamed(node.id, code):
         local = code.variables(code.function(node))
         names = [*_similar(node.id, local), *_similar(node.id, code.known, 2, 0.75)]
-        names += [f"self.{name}" for name in _similar(node.id, code.recording.attributes, 2)]
-        names += ["None"] * (node.id == "null")
+        own = [*code.recording.attributes, *code.methods]
+        names += [f"self.{name}" for name in _similar(node.id, own, 2)]
+        if node.id == "null":
+            names.append("None")
         yield from (name for name in dict.fromkeys(names) if name != node.id)
 
 
-@rule(ast.Attribute, "a misspelt name", "There is no {old}. You meant {new}.")
+@rule(ast.Attribute, "a misspelt name", "There is no {old}.")
 def unknown_attribute(node: ast.Attribute, code: CellTree) -> Iterator[Proposal]:
     if _is_blamed(node.attr, code):
         owner, there = code.text(node.value), [*code.recording.attributes, *code.methods]
+        call = code.parent[node]
+        if node.attr == "reverse" and isinstance(call, ast.Call):
+            is_alone = isinstance(code.parent[call], ast.Expr)
+            yield code.put(call, f"{owner} = {owner}[::-1]" if is_alone else f"{owner}[::-1]")
+            return
         names = [*_similar(node.attr, there), _OTHER_LANGUAGES.get(node.attr)]
         yield from (f"{owner}.{name}" for name in names if name)
-        yield from [node.attr] * (node.attr in code.known)
-        call = code.parent[node]
-        if getattr(call, "func", None) is node and len(call.args) == 1:
+        if node.attr in (*code.known, *code.variables(code.function(node))):
+            yield node.attr
+        is_statement = isinstance(code.parent.get(call), ast.Expr)
+        if is_statement and getattr(call, "func", None) is node and len(call.args) == 1:
             yield code.put(call, f"{owner} += {code.text(call.args[0])}")
         if node.attr in ("length", "size", "len"):
             yield code.put(call if isinstance(call, ast.Call) else node, f"len({owner})")
 
 
-@rule(
-    (ast.Name, ast.Attribute),
-    "an unknown name",
-    "There is no {old}. The code works with {new}.",
-    long_shot=True,
-)
+@rule((ast.Name, ast.Attribute), "an unknown name", "There is no {old} here.")
 def unlike_name(node: Any, code: CellTree) -> Iterator[Proposal]:
     if isinstance(node, ast.Name) and _is_blamed(node.id, code):
-        yield from code.variables(code.function(node))
+        is_called = getattr(code.parent[node], "func", None) is node
+        for name in code.variables(code.function(node)):
+            yield f"{name}.{node.id}" if is_called else name
+        if is_called:
+            yield from (f"self.{name}" for name in code.methods)
     elif isinstance(node, ast.Attribute) and _is_blamed(node.attr, code):
-        own = [name for name in code.recording.attributes if not name.startswith("_")]
+        is_called = getattr(code.parent[node], "func", None) is node
+        own = code.methods if is_called else code.recording.attributes
+        own = [name for name in own if not name.startswith("_")]
         yield from (f"self.{name}" for name in own if code.text(node.value) == "self")
+
+
+@rule(
+    ast.Name, "a variable with no starting value", "This is used before it has been given a value."
+)
+def never_started(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
+    function = code.function(node)
+    if function and _is_blamed(node.id, code) and isinstance(code.parent[node], _BUILDERS):
+        yield from (code.at_start(function, f"{node.id} = {empty}") for empty in ("[]", '""', "0"))
+
+
+@rule(
+    ast.ClassDef,
+    "the given class is not built on",
+    "An object of this class lacks what the given class would have set up for it.",
+)
+def no_base(node: ast.ClassDef, code: CellTree) -> Iterator[Proposal]:
+    start = code.functions.get("__init__")
+    if not code.raises("AttributeError", "TypeError"):
+        return
+    if not node.bases:
+        heading = code.span(node)[0], code.source.index(":", code.span(node)[0])
+        for base in _similar(node.name, code.recording.definitions):
+            yield Change(*heading, f"class {node.name}({base})")
+    elif start and "super" not in names_in(start):
+        call = f"super().__init__({', '.join(code.parameters(start))})"
+        yield Elsewhere([code.at_start(start, call)], [start])
 
 
 @rule(
@@ -135,9 +173,9 @@ def unformatted(node: ast.Constant, code: CellTree) -> Iterator[Proposal]:
         yield f"f{code.text(node)}"
 
 
-@rule(ast.Call, "the wrong class", "A {old} cannot do what is asked of it; a {new} can.")
+@rule(ast.Call, "the wrong class", "A {old} cannot do what is asked of it here.")
 def other_class(node: ast.Call, code: CellTree) -> Iterator[Proposal]:
-    if any(problem.exception == "AttributeError" for problem in code.problems):
+    if code.raises("AttributeError"):
         name = code.text(node.func)
         others = _similar(name, code.recording.definitions) if name in code.known else []
         yield from (code.put(node.func, other) for other in others)
@@ -146,31 +184,40 @@ def other_class(node: ast.Call, code: CellTree) -> Iterator[Proposal]:
 @rule(
     (ast.Name, ast.Constant),
     "does not use its arguments",
-    "This line uses {old}, and not the {new} that the call passes in.",
+    "This line uses {old}, and not what the call passes in.",
 )
 def outside_name(node: Any, code: CellTree) -> Iterator[Proposal]:
     if not (function := code.function(node)):
         return
-    given = [each.arg for each in function.args.args if each.arg != "self"]
+    given = code.parameters(function)
     if isinstance(node, ast.Name):
-        yield from given * (node.id not in (*code.variables(function), *code.known, "self"))
+        if node.id not in (*code.variables(function), *code.known, "self"):
+            yield from given
     elif isinstance(code.parent[node], ast.Call | ast.Assign):
-        read = {each.id for each in ast.walk(function) if isinstance(each, ast.Name)}
-        yield from (name for name in given if name not in read)
+        yield from (name for name in given if name not in names_in(function))
 
 
-@rule(ast.Attribute, "the wrong name", "This line has {old} where it needs {new}.")
+@rule(ast.Attribute, "the wrong name", "{old} is not the one that is needed here.")
 def other_attribute(node: ast.Attribute, code: CellTree) -> Iterator[Proposal]:
     names = [_OPPOSITES[node.attr]] if node.attr in _OPPOSITES else []
+    given = getattr(code.parent[node], "args", ())
+    if node.attr == "append" and any(isinstance(each, ast.Tuple) for each in given):
+        return  # a tuple that is written out is meant as one item
     if code.text(node.value) == "self":
-        names += _similar(node.attr, code.recording.attributes, 1, 0.55)
+        is_method, others = node.attr in code.methods, code.recording.attributes
+        names += code.methods if is_method else _similar(node.attr, others, 1, 0.55)
     yield from (f"{code.text(node.value)}.{name}" for name in names)
 
 
-@rule(ast.Name, "the wrong name", "This line has {old} where it needs {new}.", long_shot=True)
+@rule(
+    ast.Name, "the wrong variable", "{old} is not the variable that is needed here.", long_shot=True
+)
 def other_variable(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
     """Numbers stand in for numbers only, and the rest for the rest."""
-    names = code.variables(code.function(node))
-    if node.id in names and isinstance(node.ctx, ast.Load):
-        alike = [n for n in names if (n in code.numbers) == (node.id in code.numbers)]
-        yield from (name for name in alike if name != node.id)
+    function = code.function(node)
+    if node.id not in code.variables(function):
+        return
+    if isinstance(node.ctx, ast.Load) or isinstance(code.parent[node], ast.AugAssign):
+        for name in code.variables_at(node):
+            if name != node.id and (name in code.numbers) == (node.id in code.numbers):
+                yield name

@@ -10,13 +10,13 @@ from statistics import fmean
 from ..checking.calls import Outcome, Problem
 from ..checking.part import Case, Part, Trial
 from .edits import Edit
-from .names import unknown_attribute, unknown_name
+from .rules import NAMING
 
 # An edit that gains less than this, or a long shot that closes less of the gap, may be chance.
 _LEAST_GAIN, _LEAST_OF_THE_GAP = 0.15, 0.75
 # One that only makes answers look more alike is kept if the next edit then helps.
 _LEAST_SIGN = 0.02
-NAMING = (unknown_name.kind, unknown_attribute.kind)
+_MUCH_GAIN = 0.4
 
 
 @dataclass(frozen=True)
@@ -43,13 +43,12 @@ def sample_of(part: Part, trials: Sequence[Trial]) -> list[Case]:
     return [trial.case for trial in kept]
 
 
-def screen_of(trials: Sequence[Trial]) -> list[Case]:
-    """Two cases that an edit has to put right, and one that it must not spoil."""
+def screen_of(trials: Sequence[Trial], size: int) -> list[Case]:
+    """So many of the cases that go wrong, of which a useful edit should improve one."""
     wrong = [trial for trial in trials if not trial.is_flawless]
-    wrong = [trial for trial in wrong if trial.expected] or wrong
-    working = [trial for trial in trials if trial.is_flawless and trial.expected]
-    picked = (wrong[len(wrong) // 4], wrong[-1], *working[-1:])
-    return list(dict.fromkeys(trial.case for trial in picked))
+    missed = [trial for trial in wrong if trial.expected] or wrong
+    spread = (missed[place * len(missed) // (size - 1)] for place in range(size - 1))
+    return list(dict.fromkeys(trial.case for trial in (*spread, wrong[-1])))
 
 
 def score_of(part: Part, cases: Sequence[Case], outcomes: Sequence[Outcome]) -> Score:
@@ -75,11 +74,15 @@ def _likeness(part: Part, trial: Trial) -> float:
     return len(one & other) / (len(one | other) or 1)
 
 
-def spoils(before: Score, after: Score) -> bool:
+def spoils(before: Score, after: Score, edit: Edit) -> bool:
+    """Whether it brings a wrong answer where there was a right one.
+
+    Code that finds little is right by chance where there is nothing to find, so a true mend may
+    bring out another fault there. A long shot gets no such benefit of the doubt.
+    """
     pairs = zip(before.trials, after.trials, strict=False)
-    return any(
-        old.right and old.expected and not new.right and has_ended(new) for old, new in pairs
-    )
+    spoilt = [old for old, new in pairs if old.right and not new.right and has_ended(new)]
+    return any(old.expected or (edit.kind.long_shot and before.right) for old in spoilt)
 
 
 def has_ended(trial: Trial) -> bool:
@@ -92,28 +95,55 @@ def helps(before: Score, after: Score, edit: Edit) -> bool:
     is_enough = gain >= (
         _LEAST_OF_THE_GAP * gap if edit.kind.long_shot else min(_LEAST_GAIN, gap / 3)
     )
-    return not spoils(before, after) and gain > 0 and is_enough
+    return not spoils(before, after, edit) and gain > 0 and is_enough
+
+
+def _crashes(score: Score) -> set[tuple[str, str]]:
+    problems = (trial.outcome.problem for trial in score.trials)
+    return {(p.exception, p.message) for p in problems if p and p.exception}
+
+
+def runs_further(before: Score, after: Score, edit: Edit) -> bool:
+    """Whether an error is gone, and nothing else is the worse for it.
+
+    Any edit can swap one error for another, and leaving work out avoids them all.
+    """
+    if after.near < before.near or edit.kind.is_idea or not _crashes(before) - _crashes(after):
+        return False
+    if edit.kind.certain or edit.kind in NAMING:
+        return all(exception != "SyntaxError" for exception, _ in _crashes(after))
+    return not any(trial.outcome.problem for trial in after.trials)
 
 
 def cures(before: Score, after: Score, edit: Edit) -> bool:
-    """Whether a crash that can only be a slip is gone, and nothing else is the worse for it."""
+    """Whether an error that can only be a slip is gone. A name must also fit where it stands."""
+    if not runs_further(before, after, edit):
+        return False
+    gone = {exception for exception, _ in _crashes(before) - _crashes(after)}
+    problems = (trial.outcome.problem for trial in after.trials)
+    misfits = any(
+        p and p.exception == "TypeError" and p.line_number in edit.lines for p in problems
+    )
+    return edit.kind.certain or (edit.kind in NAMING and bool(gone - {"TypeError"}) and not misfits)
 
-    def crashes(score: Score) -> set[tuple[str, str]]:
-        problems = (trial.outcome.problem for trial in score.trials)
-        return {(p.exception, p.message) for p in problems if p and p.kind != "limit"}
 
-    gone = {exception for exception, _ in crashes(before) - crashes(after)}
-    is_direct = edit.kind.certain or (edit.kind in NAMING and bool(gone - {"TypeError"}))
-    return is_direct and bool(gone) and after.near >= before.near
+def goes_far(before: Score, after: Score, edit: Edit) -> bool:
+    """Whether there is little point in trying less likely edits first."""
+    if cures(before, after, edit):
+        return True
+    is_much = runs_further(before, after, edit) or after.right - before.right > _MUCH_GAIN
+    return is_much and not edit.kind.is_idea and helps(before, after, edit)
 
 
 def worth_of(before: Score, after: Score, edit: Edit) -> float:
-    """A slip is preferred to an edit that only points, if it helps about as much."""
+    """How promising the edit is. A slip is preferred to an idea that helps about as much."""
     gain = after.near - before.near
-    if edit.kind.long_shot and not helps(before, after, edit):
-        return 0
     if cures(before, after, edit):
-        return 1 + gain
-    if gain <= _LEAST_SIGN:
+        return 2 + gain
+    if helps(before, after, edit):
+        return 1 + gain * (0.8 if edit.kind.is_idea else 1)
+    if edit.kind.is_idea or (edit.kind.long_shot and after.right <= before.right):
         return 0
-    return (helps(before, after, edit) + gain) * (1 if edit.kind.is_slip else 0.95)
+    if gain > _LEAST_SIGN:
+        return gain
+    return _LEAST_SIGN if runs_further(before, after, edit) else 0

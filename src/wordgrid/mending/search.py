@@ -1,252 +1,234 @@
-"""Tries small edits to a cell against its cases, keeps the one that helps most, and goes on.
+"""Tries small edits to a cell, and searches on from each one that gets it further.
 
 The work is counted in steps, so the same cell always gets the same result.
 """
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from ..checking.calls import Outcome, Runner, Tryout
-from ..checking.part import Case, Part, Trial
-from . import expressions as e
-from . import names as n
-from . import statements as s
+from ..checking.part import Case
+from .bench import Bench
 from .code import CellTree, EditRule, without_trials
-from .edits import Draft, Edit, applied
-from .scores import (
-    NAMING,
-    Score,
-    cures,
-    has_ended,
-    helps,
-    sample_of,
-    score_of,
-    screen_of,
-    spoils,
-    worth_of,
-)
+from .edits import Draft, Edit, Kind, applied
+from .prices import Prices
+from .rules import COMMON_RULES, EDIT_RULES, LIKELY_RULES, NAMING, RARE_RULES, SURE_RULES
+from .scores import Score, cures, goes_far, helps, runs_further, screen_of, spoils, worth_of
 from .syntax import refusal, syntax_edits
 
-MOST_EDITS = 3
-MOST_LINES = 150
+MOST_LINES = 400
 # What a rule may raise on code that it was not written for. The search is then given up.
 UNFORESEEN = (RecursionError, LookupError, AttributeError, TypeError, ValueError, SyntaxError)
-# In steps: a line that runs is one, and so is a character that is compiled.
-BUDGET = 700_000
-_BATCH, _FINALISTS, _MOST_ADDED, _MOST_OTHERS = 16, 4, 4, 80
-# Changed code must not run where it could touch files or other programs.
-_RISKY = re.compile(r"\b(os|shutil|subprocess|pathlib|socket|ctypes)(\.| +import| +as)|__import__")
-
-# The likeliest and the fewest first: the search ends at the first edit that leaves nothing wrong.
-EDIT_RULES = (
-    *(n.misnamed, n.lacks_self, n.extra_self, n.lacks_self_dot, s.leftover_raise, e.loose_items),
-    *(s.kept_none, n.unknown_name, n.unknown_attribute, n.other_class, e.loop_range, e.uncalled),
-    *(n.unlike_name, n.unformatted, s.spread_out),
-    *(e.other_brackets, e.half_comparison, s.dropped_result, n.outside_name, s.print_or_return),
-    *(s.no_return, s.stuck, s.needless_else, s.half_swap, e.slice_end, e.extra_argument, e.unread),
-    *(e.untrimmed, e.spacing, s.reindented, s.restarted, s.overwritten, e.nearly, e.other_length),
-    *(n.other_attribute, s.other_keyword, s.gives_up, s.undone, e.one_off, e.other_sign),
-    *(e.swapped, e.reshaped, e.converted, s.reordered, e.other_test, s.removed, e.unwrapped),
-    *(e.other_size, e.dropped_test, n.other_variable),
-)
-# These put right what cannot be meant. Any other could fit the code to a test's few answers.
-SURE_RULES = [rule for rule in EDIT_RULES if rule.kind.certain or rule.kind in NAMING]
+# In the bench's steps: where mends could raise the mark, and where they could only show a line.
+_BUDGET_FOR_MARKS, _BUDGET_FOR_LINES = 2_000_000, 300_000
+_BATCH, _FINALISTS, _BRANCHES = 16, 3, 2
+_MOST_SYNTAX_EDITS = 40
 
 
 @dataclass(frozen=True)
 class Mend:
-    """An edit that helped, and the cell with it. `lines` are numbered as in the student's cell."""
+    """`lines` are numbered as in the student's cell. Each of the `steps` is a before and after."""
 
-    edit: Edit
+    kind: Kind
     note: str
     lines: tuple[int, ...]
+    steps: tuple[tuple[Draft, Draft], ...]
+
+
+@dataclass(frozen=True)
+class Version:
+    """The cell after some mends. It has a `score` if Python can read it."""
+
     draft: Draft
-    right: float
+    mends: tuple[Mend, ...] = ()
+    score: Score | None = None
 
+    @property
+    def right(self) -> float:
+        return self.score.right if self.score else 0
 
-@dataclass
-class Stage:
-    """A version of the cell, with its recording on the cases that it gets wrong."""
+    @property
+    def kinds(self) -> list[Kind]:
+        return [mend.kind for mend in self.mends]
 
-    draft: Draft
-    code: CellTree
-    score: Score
+    def after(self, edit: Edit, score: Score | None) -> "Version":
+        draft = self.draft.edited(edit.changes)
+        lines = tuple(dict.fromkeys(map(self.draft.origin, edit.lines)))
+        mend = Mend(edit.kind, edit.note(self.draft.text), lines, ((self.draft, draft),))
+        return Version(draft, (*self.mends, mend), score)
 
 
 class Search:
-    """`trials` show how the cell does as it stands, on such of the `cases` as were run."""
+    """`lost` is the share of its part that the cell loses as it stands."""
 
     def __init__(
         self,
-        runner: Runner,
-        part: Part,
-        cases: Sequence[Case],
-        trials: Sequence[Trial],
-        helpers: str = "",
+        bench: Bench,
+        lost: float = 1,
+        prices: Prices = Prices(),
         rules: Sequence[EditRule] = EDIT_RULES,
     ) -> None:
-        self._rules = rules
-        self._runner, self._part, self._helpers = runner, part, helpers
-        run = {trial.case: trial for trial in trials}
-        self._cases = sample_of(part, [run.get(case) or Trial(case, Outcome()) for case in cases])
-        spread = cases[:: len(cases) // _MOST_OTHERS + 1]
-        self._others = [c for c in cases if not (c.hidden or c.mixed) or c in spread]
-        self._returned = {trial.case for trial in trials if not trial.outcome.problem}
-        self._left = BUDGET
-        self.mends: list[Mend] = []
-        self.stages: list[Stage] = []
-        self.lines_of_failures: list[int] = []
-        self._syntax_mends = 0
+        self._bench, self._prices, self._rules = bench, prices, rules
+        # Edits that cost more than is lost earn nothing, but the first still shows a line.
+        self._most_price = max(lost, prices.idea, 2 * prices.slip)
+        self._budget = _BUDGET_FOR_MARKS if lost > prices.slip else _BUDGET_FOR_LINES
+        # The best versions on the way to the best one, each of them shown to be an improvement.
+        self.versions: list[Version] = []
 
-    def run(self, cell: str) -> "Search":
-        if cell.count("\n") > MOST_LINES or len(cell) > 100 * MOST_LINES or _RISKY.search(cell):
-            return self
-        draft, sure = self._readable(Draft.of(cell)), 0
-        while draft and (stage := self._stage(draft)):
-            if not self.stages and stage.score.right == 1 and self._widen(draft.text):
-                continue
-            self.stages.append(stage)
-            sure = len(self.mends) if self._is_sure(sure) else sure
-            if stage.score.right == 1 or len(self.mends) >= MOST_EDITS:
-                break
-            best = self._best(stage)
-            draft = self._take(draft, *best) if best else None
-        del self.mends[max(sure, self._syntax_mends) :]
-        del self.stages[len(self.mends) - self._syntax_mends + 1 :]
-        # Lines that only set a call up say nothing about its result.
-        if self.stages and not self.is_solved and not any(c.call.setup for c in self._cases):
-            self.lines_of_failures = self._lines_of_failures(self.stages[-1])
-        return self
+    @property
+    def mends(self) -> tuple[Mend, ...]:
+        return self.versions[-1].mends if self.versions else ()
 
     @property
     def is_solved(self) -> bool:
-        return bool(self.stages) and self.stages[-1].score.right == 1
+        return bool(self.versions) and self.versions[-1].right == 1
 
-    def _lines_of_failures(self, stage: Stage) -> list[int]:
-        """Those that ran in its failing calls, and in no call that went well."""
-        working = [trial.case for trial in stage.score.trials if trial.is_flawless]
-        has_found = any(case.expected for case in working)
-        recorded = self._try([stage.draft.text], working, record=True) if has_found else []
-        return [n for each in recorded for n in stage.code.recording.lines if n not in each.lines]
-
-    def _is_sure(self, sure: int) -> bool:
-        """Whether the edits since the last sure one have shown themselves to be real."""
-        if len(self.stages) < 2:
-            return True
-        before, after = self.stages[sure - self._syntax_mends], self.stages[-1]
-        if sure == len(self.mends) - 1 and cures(before.score, after.score, self.mends[-1].edit):
-            return True
-        return helps(before.score, after.score, self.mends[-1].edit)
-
-    def _take(self, draft: Draft, edit: Edit, score: Score | None) -> Draft:
-        lines, after = tuple(map(draft.origin, edit.lines)), draft.edited(edit.changes)
-        self.mends.append(
-            Mend(edit, edit.note(draft.text), lines, after, score.right if score else 0)
-        )
-        return after
-
-    def _readable(self, draft: Draft) -> Draft | None:
-        for _ in range(2 * MOST_EDITS):
-            if not (error := refusal(draft.text)):
-                return replace(draft, text=without_trials(draft.text))
-            if not (edits := syntax_edits(draft.text, error)[: 2 * _BATCH]):
+    def run(self, cell: str) -> "Search":
+        draft = Draft.of(cell)
+        if len(draft.origins) > MOST_LINES or len(draft.text) > 100 * MOST_LINES:
+            return self
+        for version in self._readable(Version(draft)):
+            self._explore(version, [version])
+            if self.is_solved:
                 break
-            texts = [applied(draft.text, edit.changes) for edit in edits]
-            is_whole = not refusal(texts[0])
-            scores = self._scores([*map(without_trials, texts)], self._cases) if is_whole else []
-            best = max(range(len(scores)), key=lambda place: scores[place].near, default=0)
-            draft = self._take(draft, edits[best], scores[best] if scores else None)
-            if self.mends[1:] and self.mends[-2].edit.kind is self.mends[-1].edit.kind:
-                again = self.mends.pop()  # the same slip, made twice, is one
-                self.mends[-1] = replace(again, lines=self.mends[-1].lines + again.lines)
-            self._syntax_mends = len(self.mends)
-        del self.mends[:]
-        self._syntax_mends = 0
-        return None
+        return self
 
-    def _stage(self, draft: Draft) -> Stage | None:
-        if not (scores := self._scores([draft.text], self._cases)):
-            return None
-        stopped = {trial.case for trial in scores[0].trials if not has_ended(trial)}
-        if not self.stages and (too_long := stopped & self._returned):
-            # These do end, so being stopped here shows nothing.
-            self._cases = [case for case in self._cases if case not in too_long]
-            return self._stage(draft)
-        wrong = [trial.case for trial in scores[0].trials if not trial.is_flawless]
-        if not (recorded := self._try([draft.text], wrong or self._cases[:1], record=True)):
-            return None
-        code = CellTree(draft.text, recorded[0], (wrong or self._cases)[0].call, self._part.prints)
-        return Stage(draft, code, scores[0])
-
-    def _widen(self, text: str) -> bool:
-        """Adds to the sample what this version still gets wrong, if it gets anything wrong."""
-        trials = (t for score in self._scores([text], self._others) for t in score.trials)
-        missed = [t.case for t in trials if has_ended(t) and not t.is_flawless]
-        missed = [case for case in missed if case not in self._cases]
-        self._cases += missed[:_MOST_ADDED]
-        return bool(missed)
-
-    def _best(self, stage: Stage) -> tuple[Edit, Score] | None:
-        found: list[tuple[float, Edit, str, Score]] = []
-        for edit, new, score in self._hopeful(stage):
-            if score.right == 1 and self._widen(new):
-                if len(scores := self._scores([stage.draft.text, new], self._cases)) < 2:
-                    break
-                stage.score, score = scores
-            elif score.right == 1 or (edit.kind.certain and cures(stage.score, score, edit)):
-                return edit, score
-            if worth := worth_of(stage.score, score, edit):
-                found.append((worth, edit, new, score))
-            # Nothing can be learnt from other edits while a name is unknown.
-            if any(each[1].kind in NAMING for each in found) and edit.kind not in NAMING:
+    def _readable(self, version: Version) -> list[Version]:
+        """The likeliest ways to let Python read the cell."""
+        bench = self._bench
+        if not refusal(version.draft.text):
+            text = without_trials(version.draft.text)
+            bench.leave_out_long_cases(text)
+            while (score := bench.score(text)).right == 1 and bench.widen(text):
+                pass
+            return [Version(version.draft, (), score)] if bench.sample else []
+        for _ in range(_MOST_SYNTAX_EDITS):
+            text = version.draft.text
+            edits = syntax_edits(text, refusal(text) or SyntaxError())[: 2 * _BATCH]
+            versions = [_merged(version.after(edit, None)) for edit in edits]
+            if not versions or self._prices.of(versions[0].kinds) >= 1:
                 break
-        ranked = sorted(found, key=lambda each: -each[0])[:_FINALISTS]
-        before = self._scores([stage.draft.text], self._others) if ranked else []
-        for _, edit, new, score in ranked:
-            if not any(map(spoils, before, self._scores([new], self._others))):
-                return edit, score
-        return None
-
-    def _hopeful(self, stage: Stage) -> Iterator[tuple[Edit, str, Score]]:
-        """The edits that do well on a few cases, each with its text and its score on the sample."""
-        screen = screen_of(stage.score.trials)
-        candidates, floor = _candidates(stage.code, self._rules), self._left * self._kept_back()
-        for bar in self._scores([stage.draft.text], screen):
-            while self._left > floor and (batch := list(islice(candidates, _BATCH))):
-                scores = self._scores([new for _, new in batch], screen)
-                passed = [
-                    (score.near, edit, new)
-                    for (edit, new), score in zip(batch, scores, strict=False)
-                    if score.near > bar.near or cures(bar, score, edit)
+            version = versions[0]
+            if not refusal(version.draft.text):
+                scored = [replace(each, score=bench.score(_text(each))) for each in versions]
+                return sorted(scored, key=lambda each: -(each.score.near if each.score else 0))[
+                    :_BRANCHES
                 ]
-                for _, edit, new in sorted(passed, key=lambda each: -each[0])[:_FINALISTS]:
-                    yield from ((edit, new, x) for x in self._scores([new], self._cases))
+        return []
 
-    def _kept_back(self) -> float:
-        """The share of the budget that is left for later edits."""
-        return 0.35 if len(self.mends) < MOST_EDITS - 1 else 0
+    def _explore(self, version: Version, sure: list[Version]) -> None:
+        """`sure` are the versions on the way here that have shown themselves to be real."""
+        best = self.versions[-1] if self.versions else None
+        if not best or sure[-1].right > best.right or any(best is each for each in sure):
+            self.versions = sure
+        if version.right == 1:
+            return
+        for edit, score in islice(self._further(version), _BRANCHES):
+            assert version.score and sure[-1].score
+            after = version.after(edit, score)
+            is_cure = sure[-1] is version and cures(version.score, score, edit)
+            is_sure = is_cure or helps(sure[-1].score, score, edit)
+            self._explore(after, [*sure, after] if is_sure else sure)
+            if self.is_solved or (is_cure and edit.kind.certain):
+                return
 
-    def _scores(self, texts: Sequence[str], cases: Sequence[Case]) -> list[Score]:
-        return [score_of(self._part, cases, each.outcomes) for each in self._try(texts, cases)]
+    def _further(self, version: Version) -> Iterator[tuple[Edit, Score]]:
+        """The edits that get further, the most promising first."""
+        bench, text = self._bench, _text(version)
+        spare = self._most_price - self._prices.of(version.kinds)
+        rules = [rule for rule in self._rules if self._prices.of([rule.kind]) <= spare + 1e-9]
+        if not rules or self._is_spent or not (before := version.score):
+            return
+        wrong = [trial.case for trial in before.trials if not trial.is_flawless]
+        code = CellTree(text, bench.recording(text, wrong), wrong[0].call, bench.part.prints)
+        found: list[tuple[float, Edit, Score]] = []
+        seen = {text}
+        for edits, size in _rounds(code, rules):
+            screen = screen_of(before.trials, size)
+            for edit, score in self._hopeful(text, screen, _unseen(code, edits, seen)):
+                if score.right == 1 and bench.widen(new := applied(text, edit.changes)):
+                    before, score = bench.score(text), bench.score(new)
+                if score.right == 1 and not self._only_hides(code, edit, score):
+                    yield edit, score
+                    return
+                if worth := worth_of(before, score, edit):
+                    found.append((worth, edit, score))
+            if any(goes_far(before, score, edit) for _, edit, score in found):
+                break
+        for _, edit, score in sorted(found, key=lambda each: -each[0])[: 2 * _FINALISTS]:
+            if not self._only_hides(code, edit, score) and not self._spoils(code, edit):
+                yield edit, score
 
-    def _try(
-        self, texts: Sequence[str], cases: Sequence[Case], record: bool = False
-    ) -> list[Tryout]:
-        calls = [case.call for case in cases]
-        if not texts or not calls:
-            return []
-        tried = self._runner.try_out(texts, calls, helpers=self._helpers, record=record)
-        self._left -= sum(each.steps for each in tried) + sum(map(len, texts))
-        if len(tried) < len(texts):
-            self._left = 0
-        return tried
+    def _hopeful(
+        self, text: str, screen: Sequence[Case], candidates: Iterator[tuple[Edit, str]]
+    ) -> Iterator[tuple[Edit, Score]]:
+        """The edits that do well on a few cases, each with its score on the sample."""
+        bench, bar = self._bench, None
+        while not self._is_spent and (batch := list(islice(candidates, _BATCH))):
+            bar = bar or bench.score(text, screen)
+            scores = bench.scores([new for _, new in batch], screen)
+            passed = [
+                (score.near, edit, new)
+                for (edit, new), score in zip(batch, scores, strict=False)
+                if score.near > bar.near or runs_further(bar, score, edit)
+            ]
+            for _, edit, new in sorted(passed, key=lambda each: -each[0])[:_FINALISTS]:
+                yield edit, bench.score(new)
+
+    def _only_hides(self, code: CellTree, edit: Edit, score: Score) -> bool:
+        """Whether a slip's edit only keeps a line from doing harm, as taking it out would."""
+        if not edit.removals or edit.kind.is_idea or edit.kind.certain or edit.kind in NAMING:
+            return False
+        return self._bench.score(applied(code.source, edit.removals)).near >= score.near > 0
+
+    def _spoils(self, code: CellTree, edit: Edit) -> bool:
+        texts = [code.source, applied(code.source, edit.changes)]
+        scores = self._bench.scores(texts, self._bench.others)
+        return len(scores) < 2 or spoils(scores[0], scores[1], edit)
+
+    @property
+    def _is_spent(self) -> bool:
+        return self._bench.has_failed or self._bench.steps > self._budget
 
 
-def _candidates(code: CellTree, rules: Sequence[EditRule]) -> Iterator[tuple[Edit, str]]:
-    seen = {code.source}
-    for edit in code.edits(rules):
+def _text(version: Version) -> str:
+    return without_trials(version.draft.text)
+
+
+def _merged(version: Version) -> Version:
+    """The same slip of syntax, made again, is one."""
+    *earlier, last = version.mends
+    for place, mend in enumerate(earlier):
+        if mend.kind is last.kind:
+            earlier[place] = replace(
+                mend, lines=mend.lines + last.lines, steps=mend.steps + last.steps
+            )
+            return replace(version, mends=tuple(earlier))
+    return version
+
+
+def _rounds(code: CellTree, rules: Sequence[EditRule]) -> Iterator[tuple[Iterable[Edit], int]]:
+    """Edits, the likeliest first, with the number of cases on which to screen them."""
+
+    def edits(*group: EditRule) -> Iterator[Edit]:
+        return code.edits(rule for rule in group if rule in rules)
+
+    yield edits(*SURE_RULES), 4
+    yield edits(*LIKELY_RULES), 10
+    # An IndexError often comes of another line.
+    stops = {p.line_number for p in code.problems if p.exception and p.exception != "IndexError"}
+    if stops:
+        others = edits(*COMMON_RULES, *RARE_RULES)
+        yield (
+            (edit for edit in others if stops.intersection(edit.lines) and not edit.kind.is_idea),
+            4,
+        )
+    yield edits(*COMMON_RULES), 4
+    yield edits(*RARE_RULES), 3
+
+
+def _unseen(code: CellTree, edits: Iterable[Edit], seen: set[str]) -> Iterator[tuple[Edit, str]]:
+    for edit in edits:
         if (text := applied(code.source, edit.changes)) not in seen:
             seen.add(text)
             yield edit, text

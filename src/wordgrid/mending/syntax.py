@@ -58,7 +58,10 @@ def refusal(text: str) -> SyntaxError | None:
 def syntax_edits(text: str, error: SyntaxError) -> list[Edit]:
     """Those after which Python reads the cell; or else one after which it reads further."""
     readable, further = list[Edit](), list[Edit]()
+    distinct: dict[object, Edit] = {}
     for edit in _candidates(text, error):
+        distinct.setdefault(edit.changes, edit)
+    for edit in distinct.values():
         after = refusal(applied(text, edit.changes))
         if after is None:
             readable.append(edit)
@@ -114,6 +117,8 @@ def _within_line(line: str) -> Iterator[tuple[Kind, str]]:
         yield from ((SPELLING, put(*token.span(), guess)) for guess in guesses)
     yield SPELLING, re.sub(r"(?<![<>=!])=(?!=)", "==", line)
     yield SPELLING, line.replace("&&", "and").replace("||", "or")
+    for token in tokens[-2:][::-1]:
+        yield from ((BRACKET, put(token.end(), token.end(), new)) for new in ")]")
     brackets = [token for token in reversed(tokens) if token[0] in "()[]{}"]
     for bracket in brackets:
         yield from ((BRACKET, put(*bracket.span(), new)) for new in ("", ")", "]"))

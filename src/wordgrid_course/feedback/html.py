@@ -11,7 +11,7 @@ from wordgrid.checking.finding import Finding
 from wordgrid.mending.listing import listing
 from wordgrid.mending.suspects import Suspect
 
-from ..marking.marked import Listing
+from ..marking.listings import Listing
 from ..tables import count
 from .markdown import rendered
 

@@ -15,6 +15,7 @@ from ..errors import ForInstructor
 from ..notebooks.masters import Master, MasterCell, squeezed
 from ..notebooks.reading import Json, Notebook, cell_name, role
 from ..submissions.rebuild import Rebuilt, Slot, rebuild
+from .listings import Listing
 
 Output = dict[str, Any]
 # Leaves a student's Markdown as it is, and gives what else its cell needs.
@@ -28,22 +29,6 @@ _SHOWN_CHARACTERS = 4_000
 class CellResult:
     points: float
     outputs: list[Output]
-
-
-@dataclass(frozen=True)
-class Listing:
-    """A faulty part's cell, as it is stored in the autograded notebook.
-
-    `suspects` are pairs of a line's number and a note. `mended` holds the lines that were taken
-    out and put in for marking, after `- ` and `+ `, and `charge` is what that cost. `strip` has a
-    failing "call" and its decisive "steps", or nothing.
-    """
-
-    code: str
-    suspects: Sequence[tuple[int, str]] = ()
-    mended: Sequence[str] = ()
-    charge: float = 0
-    strip: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -88,11 +73,11 @@ def marked_notebook(
         cell_of(slot, n, outputs.get(slot, []), rendered) for n, slot in enumerate(rebuilt.slots)
     ]
     notes = [*(f"CHECK: {flag}" for flag in flags), *(f"Repaired: {r}" for r in repairs)]
-    notes += [f"{part}: {line}" for part, each in listings.items() for line in each.mended]
+    notes += [f"{part}: {line}" for part, each in listings.items() for line in each.changes]
     if notes:
         note = {"cell_type": "markdown", "id": "wordgrid-notes", "metadata": {}}
         cells.insert(0, note | {"source": _as_text("\n".join(notes))})
-    stored = {part: vars(listing) for part, listing in listings.items()}
+    stored = {part: asdict(listing) for part, listing in listings.items()}
     ours = {"repairs": repairs, "flags": flags, "listings": stored, **stored_answers(rebuilt)}
     ours |= {"for_instructor": private} if private else {}
     metadata = master.metadata | {"wordgrid": ours}

@@ -96,7 +96,7 @@ class MasterCell:
         return self.answers & starter or self.answers
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class MasterPart:
     """An answer's cell, with the heading above it and the cells that mark it."""
 
