@@ -222,6 +222,8 @@ def _is_position(node: Any, code: CellTree) -> bool:
     is_number = code.text(node) in code.numbers or isinstance(node, ast.BinOp)
     if isinstance(outer, ast.Compare):
         return is_number and _SIGNS[type(outer.ops[0])] in ("==", "!=")
+    if getattr(outer, "slice", None) is node:
+        return isinstance(node, ast.BinOp | ast.UnaryOp)
     is_start = method_called(outer) in ("find", "index") and node in outer.args[1:]
     return is_start or (is_number and isinstance(outer, ast.Assign))
 

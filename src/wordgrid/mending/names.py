@@ -151,6 +151,7 @@ def never_started(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
     ast.ClassDef,
     "the given class is not built on",
     "An object of this class lacks what the given class would have set up for it.",
+    certain=True,
 )
 def no_base(node: ast.ClassDef, code: CellTree) -> Iterator[Proposal]:
     start = code.functions.get("__init__")

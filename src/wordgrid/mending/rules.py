@@ -12,7 +12,7 @@ SURE_RULES = (
     *(n.misnamed, n.lacks_self, n.extra_self, n.lacks_self_dot, s.leftover_raise, e.loose_items),
     *(n.no_base, n.unknown_name, n.unknown_attribute, s.kept_none),
 )
-NAMING = (n.unknown_name.kind, n.unknown_attribute.kind, n.unlike_name.kind, n.no_base.kind)
+NAMING = (n.unknown_name.kind, n.unknown_attribute.kind, n.unlike_name.kind)
 
 # These propose few edits, and each is likely enough to be tried on many cases.
 LIKELY_RULES = (

@@ -16,7 +16,6 @@ from .rules import NAMING
 _LEAST_GAIN, _LEAST_OF_THE_GAP = 0.15, 0.75
 # One that only makes answers look more alike is kept if the next edit then helps.
 _LEAST_SIGN = 0.02
-_MUCH_GAIN = 0.4
 
 
 @dataclass(frozen=True)
@@ -127,12 +126,10 @@ def cures(before: Score, after: Score, edit: Edit) -> bool:
     return edit.kind.certain or (edit.kind in NAMING and bool(gone - {"TypeError"}) and not misfits)
 
 
-def goes_far(before: Score, after: Score, edit: Edit) -> bool:
+def ends_an_error(before: Score, after: Score, edit: Edit) -> bool:
     """Whether there is little point in trying less likely edits first."""
-    if cures(before, after, edit):
-        return True
-    is_much = runs_further(before, after, edit) or after.right - before.right > _MUCH_GAIN
-    return is_much and not edit.kind.is_idea and helps(before, after, edit)
+    is_well_run = runs_further(before, after, edit) and helps(before, after, edit)
+    return is_well_run or cures(before, after, edit)
 
 
 def worth_of(before: Score, after: Score, edit: Edit) -> float:

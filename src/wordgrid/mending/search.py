@@ -13,7 +13,7 @@ from .code import CellTree, EditRule, without_trials
 from .edits import Draft, Edit, Kind, applied
 from .prices import Prices
 from .rules import COMMON_RULES, EDIT_RULES, LIKELY_RULES, NAMING, RARE_RULES, SURE_RULES
-from .scores import Score, cures, goes_far, helps, runs_further, screen_of, spoils, worth_of
+from .scores import Score, cures, ends_an_error, helps, runs_further, screen_of, spoils, worth_of
 from .syntax import refusal, syntax_edits
 
 MOST_LINES = 400
@@ -153,8 +153,14 @@ class Search:
                     return
                 if worth := worth_of(before, score, edit):
                     found.append((worth, edit, score))
-            if any(goes_far(before, score, edit) for _, edit, score in found):
-                break
+            if any(ends_an_error(before, score, edit) for _, edit, score in found):
+                yield from self._finalists(code, found)
+                found = []
+        yield from self._finalists(code, found)
+
+    def _finalists(
+        self, code: CellTree, found: list[tuple[float, Edit, Score]]
+    ) -> Iterator[tuple[Edit, Score]]:
         for _, edit, score in sorted(found, key=lambda each: -each[0])[: 2 * _FINALISTS]:
             if not self._only_hides(code, edit, score) and not self._spoils(code, edit):
                 yield edit, score
@@ -182,6 +188,8 @@ class Search:
         return self._bench.score(applied(code.source, edit.removals)).near >= score.near > 0
 
     def _spoils(self, code: CellTree, edit: Edit) -> bool:
+        if edit.kind.certain or edit.kind in NAMING:
+            return False  # the code could not run without it
         texts = [code.source, applied(code.source, edit.changes)]
         scores = self._bench.scores(texts, self._bench.others)
         return len(scores) < 2 or spoils(scores[0], scores[1], edit)
