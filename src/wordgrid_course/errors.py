@@ -78,7 +78,3 @@ def accidents_explained() -> Iterator[None]:
         if message := accident(error):
             raise UserError(message) from error
         raise
-
-
-class ForInstructor(str):
-    """A flag that is kept off the student's page."""

@@ -74,7 +74,7 @@ def test_an_answer_is_found_near_its_question(how, locked):
         cells[5] = nbgrader_cell("question", QUESTION, kind=markdown)
     rebuilt = found(master_of(*cells), MISPLACED[how])
     assert (rebuilt.answers, rebuilt.flags) == ({WHY: ANSWER}, [])
-    assert any(TITLE in repair for repair in rebuilt.repairs)
+    assert any(TITLE in repair.text for repair in rebuilt.repairs)
     assert rebuilt.own_code == []
 
 

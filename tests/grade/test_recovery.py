@@ -21,6 +21,7 @@ from uploads_support import (
 from wordgrid_course.errors import UserError
 from wordgrid_course.grade.records import fingerprint
 from wordgrid_course.notebooks.reading import Unreadable, open_notebook, read_notebook
+from wordgrid_course.notes import Note, for_both
 from wordgrid_course.submissions.folder import Submission
 from wordgrid_course.submissions.recovery import recover
 
@@ -275,7 +276,7 @@ def test_a_linked_module_is_flagged_and_not_followed(built, tmp_path):
     (tmp_path / "link.py").symlink_to(built.root / "nbgrader_config.py")
     choice = choice_from(built, tmp_path, {WORD_SEARCH: None})
     assert choice.modules == {}
-    assert choice.flags == ["link.py cannot be imported: it is a symbolic link."]
+    assert choice.flags == [for_both("link.py cannot be imported: it is a symbolic link.")]
 
 
 def test_modules_past_the_limit_are_flagged_and_imported_ones_come_first(built, tmp_path):
@@ -285,7 +286,7 @@ def test_modules_past_the_limit_are_flagged_and_imported_ones_come_first(built, 
     files = {WORD_SEARCH: work.first} | {name: b"#" * size for name, size in sizes.items()}
     choice = choice_from(built, tmp_path, files)
     assert list(choice.modules) == ["used.py"]
-    assert [re.match(r"(\S+) cannot be imported.* 1 MB", flag)[1] for flag in choice.flags] == [
+    assert [re.match(r"(\S+) cannot be imported.* 1 MB", f.text)[1] for f in choice.flags] == [
         "huge.py",
         "unused.py",
     ]
@@ -302,9 +303,12 @@ def test_a_notebook_that_imports_its_answers_is_the_work(built, tmp_path):
 
 def test_work_nested_too_deep_names_the_limit_and_the_remedy(built, tmp_path):
     assert choice_from(built, tmp_path / "six", {"a/" * 6 + WORD_SEARCH: None}).flags == []
-    assert choice_from(built, tmp_path / "seven", {"a/" * 7 + WORD_SEARCH: None}).flags == [
+    fact = (
         "1_word_search.ipynb was not found, and scores 0. a/a/a/a/a/a/a/ was not searched: it is "
-        "more than 6 folders deep. Move any work in it to the top of the student's folder."
+        "more than 6 folders deep."
+    )
+    assert choice_from(built, tmp_path / "seven", {"a/" * 7 + WORD_SEARCH: None}).flags == [
+        Note(f"{fact} Move any work in it to the top of the student's folder.", fact)
     ]
 
 

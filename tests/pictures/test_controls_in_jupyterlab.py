@@ -158,6 +158,24 @@ def test_checks_say_that_the_last_run_failed(session, slip):
     command(page, "docmanager:save")
 
 
+def test_a_widget_says_that_it_has_only_an_older_version(session):
+    page, lab = session
+    right = plain_solution("GameBoard")
+    open_cells(page, lab, "older.ipynb", SETUP, right, "boggleControls()")
+    panel = panel_with(page, "Find with my code")
+    panel.get_by_label("Word").fill("lit")
+    for code, said in (
+        (right.replace("(Board):", "(Board)"), "failed, with a syntax error on line 1"),
+        (right.replace("GameBoard(", "GameBord("), "that defined GameBoard no longer does"),
+        (right, "[(0,0), (0,1), (0,2)]"),
+    ):
+        fill_in(page, "class GameB", code)
+        run_cell(page, 1)
+        press(panel, "Find with my code")
+        says(panel, said)
+    command(page, "docmanager:save")
+
+
 def test_typed_words_outlive_a_theme_and_no_word_earns_no_tick(session):
     page, lab = session
     call = "from wordgrid_course.studio import puzzleStudio\npuzzleStudio()"

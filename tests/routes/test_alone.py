@@ -132,7 +132,7 @@ def test_pictures_are_inline_and_the_notebook_still_matches_its_master(built, na
     for cell in released["cells"]:
         cell["metadata"] = {}
     [repair] = rebuild(master, notebook_from(released, [])).repairs
-    assert "metadata was missing" in repair
+    assert "metadata was missing" in repair.text
 
 
 def test_a_picture_that_an_instructor_pasted_is_put_inline():

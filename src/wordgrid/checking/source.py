@@ -1,6 +1,7 @@
 """Reads a student's source: what is still a stub, and which functions lack a docstring."""
 
 import ast
+import copy
 import functools
 import re
 import warnings
@@ -55,6 +56,21 @@ def _bindings(statements: Sequence[ast.stmt]) -> Iterator[tuple[str, ast.stmt]]:
             yield from _bindings([*statement.body, *getattr(statement, "orelse", ())])
 
 
+def _parents(node: ast.stmt | None) -> list[str]:
+    """A class's bases, or what an alias stands for."""
+    named = [node.value] if isinstance(node, ast.Assign) else getattr(node, "bases", ())
+    return [ast.unparse(each).rpartition(".")[2] for each in named]
+
+
+def _extended(earlier: ast.stmt | None, node: ast.stmt) -> ast.stmt:
+    """`class Stack(Stack)` adds to the class that has the name already."""
+    is_extension = isinstance(node, ast.ClassDef) and node.name in _parents(node)
+    if is_extension and isinstance(earlier, ast.ClassDef):
+        node, added = copy.copy(earlier), getattr(node, "body", ())
+        node.body = [*earlier.body, *added]
+    return node
+
+
 class StudentSource:
     """The last definition of each name in the cells.
 
@@ -73,7 +89,8 @@ class StudentSource:
                 # Only the last source knows which assignments really replaced a function.
                 is_guess = isinstance(node, ast.Assign) and not isinstance(node.value, ast.Lambda)
                 if not (is_guess and number < len(sources) - 1 and name in self._definitions):
-                    self._definitions[name], self._cells[name] = node, number
+                    self._definitions[name] = _extended(self._definitions.get(name), node)
+                    self._cells[name] = number
         # A .py file may be the instructor's, so only an answer in one is held to the rules.
         modules = {n for n, source in enumerate(sources) if source.startswith(MODULE_MARK)}
         self._imported = {name for name, cell in self._cells.items() if cell in modules}
@@ -84,7 +101,10 @@ class StudentSource:
         if kind in self._definitions and name not in self._definitions:
             return any(is_stub(f) for f in self._last_functions(kind) if f.name == method)
         if name in self._definitions:
-            return is_stub(self._definitions[name]) and not self._patches(name)
+            # A class with no methods of its own is as far on as what it inherits.
+            is_empty = not self._last_functions(name) and is_stub(self._definitions[name])
+            kinds = self._lineage(name) if is_empty else [name]
+            return all(is_stub(self._definitions[k]) and not self._patches(k) for k in kinds)
         classes = [node for node in self._definitions.values() if isinstance(node, ast.ClassDef)]
         return any(is_stub(f) for node in classes for f in _functions(node) if f.name == name)
 
@@ -139,9 +159,40 @@ class StudentSource:
         for name, cell in self._cells.items():
             beside = (other for other in self._parts if self._cells.get(other) == cell)
             owners.setdefault(name, next(beside, ""))
-        names = (name for name in self._definitions if owners[name] == part)
-        own = (name for name in names if name == part or name not in self._imported)
-        return [function for name in own for function in self._last_functions(name)]
+        names = [name for name in self._definitions if owners[name] == part]
+        own = [name for name in names if name == part or name not in self._imported]
+        # The whole answer may be inherited from a file, or be another name for what is in one.
+        own = own if any(map(self._last_functions, own)) else self._lineage(part)
+        functions = [function for name in own for function in self._last_functions(name)]
+        overridden = self._overridden(part, functions)
+        return [function for function in functions if function not in overridden]
+
+    def _lineage(self, name: str, below: tuple[str, ...] = ()) -> list[str]:
+        """The name and the definitions that it inherits from, in the order that Python looks."""
+        if name in below or name not in self._definitions:
+            return []
+        parents = _parents(self._definitions[name])
+        above = [kind for parent in parents for kind in self._lineage(parent, (*below, name))]
+        return [name, *reversed(dict.fromkeys(reversed(above)))]
+
+    def _overridden(self, part: str, functions: Sequence[Function]) -> list[Function]:
+        """The inherited methods that are replaced, and that no `super().method` still reaches."""
+        kinds = self._lineage(part)
+        if len(kinds) < 2:
+            return []
+        reached = {
+            node.attr
+            for function in functions
+            for node in ast.walk(function)
+            if isinstance(node, ast.Attribute) and ast.unparse(node.value) in ("super()", *kinds)
+        }
+        nearer: set[str] = set()
+        overridden = []
+        for kind in kinds:
+            methods = self._last_functions(kind)
+            overridden += [method for method in methods if method.name in nearer - reached]
+            nearer |= {method.name for method in methods}
+        return overridden
 
     def _method_and_helpers(self, kind: str, method: str) -> list[Function]:
         """The method, and whichever of its class's functions it leads to by name."""

@@ -18,6 +18,7 @@ from ..checking.finding import Finding
 from ..checking.part import Case, Cause, Trial
 from ..checking.report import full_text
 from ..checking.runner import LocalRunner
+from ..checking.runs import failed_run
 from ..checking.verdict import with_example
 from ..notebook import offer_watch
 from ..replay.sentences import is_unattempted
@@ -72,7 +73,11 @@ def checkFurther(name: str) -> None:
         raise ValueError(
             f"checkFurther needs one of these names: {', '.join(map(repr, _EXERCISES))}."
         )
-    exercise = _Exercise(name, sys._getframe(1).f_globals)
+    namespace = sys._getframe(1).f_globals
+    if failure := failed_run(namespace, [name]):
+        print(f"✗ {name}: {failure}")
+        return
+    exercise = _Exercise(name, namespace)
     state = random.getstate()
     random.seed(0)
     try:

@@ -11,6 +11,7 @@ from ..checking.guard import SECONDS, Guard
 from ..checking.observe import problem_from
 from ..checking.printed import Printed
 from ..checking.runner import LocalRunner
+from ..checking.runs import failed_run
 
 # A full recording takes about one of them.
 _SECONDS_TO_RECORD = SECONDS + 1
@@ -32,6 +33,11 @@ class Code:
         homes = (getattr(inspect.unwrap(each), "__globals__", None) for each in members)
         return next(filter(None, homes), self.namespace)
 
+    @property
+    def out_of_date(self) -> str:
+        """What to tell the student, if Python has an older version than their cells show."""
+        return failed_run(self.namespace, [self.name]) if self.using is None else ""
+
     def record(self, watch: Watch) -> Recording:
         return LocalRunner(self.home, partial(Guard, _SECONDS_TO_RECORD)).record(
             watch, using=self.using
@@ -46,6 +52,8 @@ class Code:
         if target is None:
             message = f"{self.name} is not attempted yet, or its cell has not been run."
             return None, Problem("missing", message)
+        if reason := self.out_of_date:
+            return None, Problem("missing", reason)
         with (
             LocalRunner(home).prepared(),
             Printed(),

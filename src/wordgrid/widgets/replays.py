@@ -7,7 +7,6 @@ import ipywidgets as widgets
 
 from ..checking.calls import Call, Watch
 from ..checking.part import Case, Part
-from ..checking.runs import failed_run
 from ..checking.wording import shorten
 from ..parts import PARTS
 from ..parts.find_horizontal.model_scan import ModelScan
@@ -47,8 +46,8 @@ class Replay(Player):
     def watch(self, watch: Watch, case: Case | None = None, advice: str = "") -> None:
         """`advice` is for when there is nothing to replay yet."""
         code, call = self._code, watch.call
-        if code.using is None and (failure := failed_run(code.namespace, [code.name])):
-            self.refuse(failure, OPEN)
+        if reason := code.out_of_date:
+            self.refuse(reason, OPEN)
             return
         case = case or visible_case(self._part, call)
         story = story_of(self._part, call, case, code.record(watch))

@@ -223,7 +223,8 @@ def _notes(
         newest = [other for other in latest_contents.copies if other.master is copy.master]
         for path, cause in {c.path: c.unreadable for c in (copy, *newest) if c.unreadable}.items():
             notes.append(f"{path} cannot be read: {cause.rstrip('.')}.")
-        notes += [f"{copy.path} {flag}." for flag in (copy.notebook.flags if copy.notebook else ())]
+        flags = copy.notebook.flags if copy.notebook else ()
+        notes += [f"{copy.path} {flag.text}." for flag in flags]
         if copy.is_spare:
             notes.append(f"{master} comes from {copy.path}: no notebook holds that work.")
         if not copy.is_work and master in graded:

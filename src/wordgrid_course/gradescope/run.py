@@ -15,7 +15,7 @@ from ..course.deadline import Policy, folded, read_policy
 from ..errors import require_temporary_room
 from ..files import write_atomically
 from ..marking.findings import cell_findings
-from ..marking.marked import MarkedNotebook, students_flags
+from ..marking.marked import MarkedNotebook, students_flags, students_repairs
 from ..marking.pool import Grader
 from ..tables import number, tidy
 
@@ -53,10 +53,10 @@ def results(root: Path, visibility: str) -> dict[str, Any]:
     notes = [
         note if f"{notebook.name}.ipynb" in note else f"{notebook.name}.ipynb: {note}"
         for notebook in marked
-        for note in [*students_flags(notebook.notebook), *notebook.repairs] or ["received."]
+        for note in _students_notes(notebook) or ["received."]
     ]
-    for flag in (flag for notebook in marked for flag in notebook.flags):
-        print(flag)  # for the staff alone
+    for note in (note for notebook in marked for note in (*notebook.flags, *notebook.repairs)):
+        print(note)  # for the staff alone
     if percent := _percent_off(read_policy(assignment.settings), root / "submission_metadata.json"):
         notes.append(f"This was handed in late, which costs {number(percent)}% of its points.")
     return {
@@ -68,6 +68,10 @@ def results(root: Path, visibility: str) -> dict[str, Any]:
         "stdout_visibility": "hidden",
         "tests": tests,
     }
+
+
+def _students_notes(marked: MarkedNotebook) -> list[str]:
+    return [*students_flags(marked.notebook), *students_repairs(marked.notebook)]
 
 
 def _tests(

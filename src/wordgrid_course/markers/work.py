@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..course.assignment import Assignment
 from ..grade.summary import doubt_of
 from ..gradebook.marks import CellMarks, PartMarks, StudentMarks
-from ..marking.marked import answers_in
+from ..marking.marked import answers_in, markers_flags
 from ..notebooks.masters import squeezed
 from ..notebooks.reading import Json, cell_name, open_notebook
 from ..tables import count, tidy
@@ -73,8 +73,6 @@ def _pieces(student: StudentMarks, name: str, notebook: Json) -> Iterator[Piece]
     code = {cell_name(cell): cell["source"] for cell in notebook["cells"]}
     asides = stored.get("asides", {})
     answers = answers_in(notebook) | asides
-    # A flag about a file may quote its name, and so the student's. Those stay with the instructor.
-    flags = [flag for flag in stored.get("flags", ()) if ".ipynb" not in flag.lower()]
     for part in (part for part in student.parts if part.notebook == name):
         is_untouched = all(cell.manual is None for cell in marked_cells(part))
         if part.question:
@@ -83,7 +81,7 @@ def _pieces(student: StudentMarks, name: str, notebook: Json) -> Iterator[Piece]
         else:
             answer, doubts = code.get(part.id, ""), [*filter(None, map(doubt_of, part.checks))]
             if is_untouched:
-                doubts += [flag for flag in flags if re.search(rf"\b{re.escape(part.id)}\b", flag)]
+                doubts += markers_flags(notebook, part.id)
         yield Piece(student, part, answer, tuple(doubts))
 
 

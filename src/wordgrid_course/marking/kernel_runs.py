@@ -20,6 +20,7 @@ from wordgrid.checking.finding import FINDING_MIME
 from ..course.assignment import Assignment
 from ..errors import UserError
 from ..notebooks.masters import Master, MasterCell
+from ..notes import Note
 from ..sandbox.kernels import Kernels
 from ..submissions.rebuild import Slot
 from .marked import CellResult, Output, cell_of, error_output
@@ -37,7 +38,7 @@ _QUIET = logging.Logger("nbgrader", logging.CRITICAL)
 class KernelRun:
     outputs: dict[Slot, list[Output]] = field(default_factory=dict)
     results: dict[MasterCell, CellResult] = field(default_factory=dict)
-    flags: list[str] = field(default_factory=list)
+    flags: list[Note] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
 
     def points(self, tests: Sequence[MasterCell]) -> float:
@@ -120,7 +121,8 @@ class KernelRunner:
                 for cell in unrun:
                     cell.outputs = [nbformat.from_dict(error_output("NotRun", lost))]
                 cause = "died" if isinstance(error, DeadKernelError) else "stopped answering"
-                run.flags.append(f"The kernel {cause} in {master.name}.ipynb. Later tests score 0.")
+                fact = f"The kernel {cause} in {master.name}.ipynb."
+                run.flags.append(Note(f"{fact} Later tests score 0.", fact))
         run.refused += launch.refused
 
     def _not_started(self, master: Master, cause: str) -> UserError:
@@ -134,5 +136,7 @@ def _points(cell: Any, test: MasterCell, run: KernelRun) -> float:
     try:
         return float(determine_grade(cell)[0])
     except (ValueError, KeyError):
-        run.flags.append(f"{test.label} scores 0: it ended in a value that is no score for it.")
+        run.flags.append(
+            Note(f"{test.label} scores 0: it ended in a value that is no score for it.")
+        )
         return 0.0

@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,9 +11,9 @@ from typing import Any
 from wordgrid.checking.finding import FINDING_MIME, Finding
 from wordgrid.checking.report import example_lines
 
-from ..errors import ForInstructor
 from ..notebooks.masters import Master, MasterCell, squeezed
 from ..notebooks.reading import Json, Notebook, cell_name, role
+from ..notes import Note
 from ..submissions.rebuild import Rebuilt, Slot, rebuild
 from .listings import Listing
 
@@ -36,6 +36,7 @@ class MarkedNotebook:
     """`points` is by cell id, and None where a person has to mark the cell.
 
     `text` is the autograded notebook's file. `unanswered` lists untouched solution cells.
+    `repairs` and `flags` are for the instructor.
     `is_final` is False when the grader itself failed, so that the next run tries again.
     """
 
@@ -61,25 +62,24 @@ def marked_notebook(
     rebuilt: Rebuilt,
     points: Mapping[MasterCell, float],
     outputs: Mapping[Slot, list[Output]],
-    repairs: list[str],
-    flags: list[str],
+    repairs: Sequence[Note],
+    flags: Sequence[Note],
     listings: Mapping[str, Listing],
     rendered: Rendered | None = None,
     is_final: bool = True,
 ) -> MarkedNotebook:
-    private = _tidied([flag for flag in flags if isinstance(flag, ForInstructor)])
-    repairs, flags = _tidied(repairs), _tidied(flags)
+    ours = _stored_notes(repairs, flags)
     cells = [
         cell_of(slot, n, outputs.get(slot, []), rendered) for n, slot in enumerate(rebuilt.slots)
     ]
-    notes = [*(f"CHECK: {flag}" for flag in flags), *(f"Repaired: {r}" for r in repairs)]
+    notes = [f"CHECK: {flag}" for flag in ours["flags"]]
+    notes += [f"Repaired: {repair}" for repair in ours["repairs"]]
     notes += [f"{part}: {line}" for part, each in listings.items() for line in each.changes]
     if notes:
         note = {"cell_type": "markdown", "id": "wordgrid-notes", "metadata": {}}
         cells.insert(0, note | {"source": _as_text("\n".join(notes))})
     stored = {part: asdict(listing) for part, listing in listings.items()}
-    ours = {"repairs": repairs, "flags": flags, "listings": stored, **stored_answers(rebuilt)}
-    ours |= {"for_instructor": private} if private else {}
+    ours |= {"listings": stored, **stored_answers(rebuilt)}
     metadata = master.metadata | {"wordgrid": ours}
     # One cell to a line: json's indenting encoder is many times slower.
     text = '{"cells": [\n' + ",\n".join(map(_dump, cells))
@@ -97,12 +97,24 @@ def marked_notebook(
         text,
         by_id,
         master.max_points,
-        repairs,
-        flags,
+        ours["repairs"],
+        ours["flags"],
         names,
         is_final,
         rebuilt.answers,
     )
+
+
+def _stored_notes(repairs: Sequence[Note], flags: Sequence[Note]) -> Json:
+    """Sorted by reader: the instructor, the student, and the marker of each part."""
+    parts = dict.fromkeys(part for flag in flags for part in flag.parts)
+    return {
+        "repairs": _tidied(note.text for note in repairs),
+        "flags": _tidied(note.text for note in flags),
+        "students_repairs": _tidied(note.for_student for note in repairs),
+        "students_flags": _tidied(note.for_student for note in flags),
+        "markers_flags": {p: _tidied(f.text for f in flags if p in f.parts) for p in parts},
+    }
 
 
 def stored_answers(rebuilt: Rebuilt) -> dict[str, dict[str, str]]:
@@ -110,10 +122,21 @@ def stored_answers(rebuilt: Rebuilt) -> dict[str, dict[str, str]]:
 
 
 def students_flags(notebook: Json) -> list[str]:
+    """Earlier releases stored one list for all readers. Of that, they get what is about a file."""
     stored = notebook["metadata"].get("wordgrid", {})
-    return [
-        flag for flag in stored.get("flags", ()) if flag not in stored.get("for_instructor", ())
-    ]
+    of_files = (flag for flag in stored.get("flags", ()) if re.match(r"\S+\.ipynb ", flag))
+    return list(stored.get("students_flags", (flag for flag in of_files if "student" not in flag)))
+
+
+def students_repairs(notebook: Json) -> list[str]:
+    """Earlier releases listed a mend among the repairs."""
+    stored = notebook["metadata"].get("wordgrid", {})
+    repairs = (repair for repair in stored.get("repairs", ()) if "with a mend" not in repair)
+    return list(stored.get("students_repairs", repairs))
+
+
+def markers_flags(notebook: Json, part: str) -> list[str]:
+    return list(notebook["metadata"].get("wordgrid", {}).get("markers_flags", {}).get(part, ()))
 
 
 def answers_in(notebook: Json) -> dict[str, str]:
@@ -126,10 +149,10 @@ def answers_in(notebook: Json) -> dict[str, str]:
     return dict(notebook["metadata"].get("wordgrid", {}).get("answers", found))
 
 
-def unmarked_notebook(master: Master, flags: list[str], is_final: bool = True) -> MarkedNotebook:
+def unmarked_notebook(master: Master, flags: list[Note], is_final: bool = True) -> MarkedNotebook:
     """Zeros, for a notebook that is missing or cannot be read."""
     rebuilt = rebuild(master, Notebook(()))
-    cause = "".join(_tidied(flags)[:1])
+    cause = "".join(_tidied(flag.for_student for flag in flags)[:1])
     error = error_output("NotMarked", cause)
     outputs = {s: [error] for s in rebuilt.slots if s.master and s.master.role == "test"}
     zeros = dict.fromkeys(master.cells, 0.0)
@@ -200,9 +223,9 @@ def _as_text(text: str) -> str:
     return f'<pre style="white-space: pre-wrap">{escaped}</pre>'
 
 
-def _tidied(sentences: list[str]) -> list[str]:
+def _tidied(sentences: Iterable[str]) -> list[str]:
     """Without repeats, or control characters that would act on a terminal."""
-    unique = list(dict.fromkeys(sentences))
+    unique = list(dict.fromkeys(filter(None, sentences)))
     if len(unique) > _MOST_NOTES:
         unique[_MOST_NOTES:] = [f"And {len(unique) - _MOST_NOTES} more."]
     return ["".join(c if c.isprintable() else "?" for c in sentence) for sentence in unique]

@@ -21,11 +21,12 @@ from typing import Any, BinaryIO, NoReturn
 from wordgrid.checking.guard import Guard, Overrun
 
 from ..course.limits import Limits
-from ..errors import ForInstructor, UserError
+from ..errors import UserError
 from ..files import lay_out
 from ..notebooks.masters import Master, MasterCell, given_files
 from ..notebooks.reading import Notebook
 from ..notebooks.splitting import split_tests
+from ..notes import for_both
 from ..sandbox.launcher import ForkingLauncher, Launcher, SpawningLauncher
 from ..sandbox.plain import PlainRunner
 from ..sandbox.program import Program, as_written, repaired
@@ -35,6 +36,7 @@ from ..submissions.folder import Choice, Submission
 from ..submissions.inspection import inspections
 from ..submissions.rebuild import Rebuilt, rebuild
 from .best import Run, best_of
+from .doubts import flags_of, low_marks, repairs_of
 from .marked import CellResult, MarkedNotebook, marked_notebook, printed_output, unmarked_notebook
 from .mends import examine
 from .plain import PlainResults, mark_plain_tests
@@ -92,8 +94,9 @@ class Marker:
         except Overrun:
             if guard.was_waiting:
                 raise Stalled("the folder could not be read in time") from None
-            flag = "scores 0: the folder holds far more code than the grader can read."
-            return [unmarked_notebook(m, [f"{m.name}.ipynb {flag}"]) for m in self._cell_runners]
+            flag = "{}.ipynb scores 0: the folder holds far more code than the grader can read."
+            masters = self._cell_runners
+            return [unmarked_notebook(m, [for_both(flag.format(m.name))]) for m in masters]
         marked = [self._mark(*each) for each in read]
         # On a full disk, right code fails too.
         if shutil.disk_usage(self._folder).free < _LEAST_FREE_BYTES:
@@ -133,12 +136,13 @@ class Marker:
             for slot in rebuilt.slots
         }
         points = {cell: result.points for cell, result in best.results.items()}
-        repairs = [*choice.repairs, *rebuilt.repairs, *best.repairs]
+        repairs = [*choice.repairs, *rebuilt.repairs, *repairs_of(runs, best)]
         flags = [
             *choice.flags,
             *rebuilt.flags,
-            *best.flags,
-            *map(ForInstructor, inspections(choice, rebuilt, master)),
+            *flags_of(master, runs, best),
+            *low_marks(master, rebuilt, best),
+            *inspections(choice, rebuilt, master),
         ]
         return marked_notebook(master, rebuilt, points, outputs, repairs, flags, listings)
 

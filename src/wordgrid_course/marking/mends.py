@@ -18,6 +18,7 @@ from wordgrid.mending.search import UNFORESEEN, Mend, Search, Version
 from wordgrid.mending.suspects import suspects
 
 from ..notebooks.masters import Master, MasterCell, MasterPart
+from ..notes import Note
 from ..submissions.rebuild import Rebuilt, Slot
 from ..tables import count
 from .best import Best, Run
@@ -28,7 +29,7 @@ from .strips import strips_of
 
 _LONGEST_LISTING = 20_000
 # All that a finding says about what the code did.
-_OBSERVED = ("actual", "where", "values", "difference", "works")
+_OBSERVED = ("actual", "where", "values", "difference", "works", "helpers")
 
 RunAgain = Callable[[Rebuilt, Collection[str]], Run]
 
@@ -58,7 +59,7 @@ def examine(
         lines = suspects(plain_source(slot), found, len(found if is_solved else mends), seen)
         listings[part.id] = Listing(slot.source[:_LONGEST_LISTING], lines, mends, strip.stored)
         if mends:
-            _tell_instructor(best, part.id, sum(mend.price for mend in mends))
+            best.mended[part.id] = round(sum(mend.price for mend in mends), 2)
     return listings
 
 
@@ -71,7 +72,8 @@ def _searches(
             if search := searched(master, part, slot, best.faulty[part.id], prices):
                 searches[part] = search
         except UNFORESEEN:
-            best.flags.append(f"{part.id} could not be searched for slips, so none was mended.")
+            flag = f"{part.id} could not be searched for slips, so none was mended."
+            best.flags.append(Note(flag, parts=(part.id,)))
         finally:
             best.faulty[part.id].runner.close()
     return searches
@@ -105,13 +107,6 @@ def _pay(
 def _as_paid(mend: Mend, part: MasterPart, prices: Prices) -> PaidMend:
     price = round(part.points * prices.of([mend.kind]), 2)
     return PaidMend(mend.kind.label, price, mend.lines, changed_rows(mend), mend.kind.is_idea)
-
-
-def _tell_instructor(best: Best, part: str, cost: float) -> None:
-    best.flags = [flag.replace(f"{part} loses", f"Unmended, {part} loses") for flag in best.flags]
-    left_out = f", so this definition of {part} was left out"
-    best.repairs = [repair.replace(left_out, "") for repair in best.repairs]
-    best.repairs.append(f"{part} was marked with a mend, less {count(cost, 'point')}.")
 
 
 def _earned(part: MasterPart, results: Mapping[MasterCell, CellResult]) -> float:
@@ -166,7 +161,9 @@ def _still_failing(result: CellResult) -> CellResult:
     outputs = []
     for output in result.outputs:
         if finding := output.get("data", {}).get(FINDING_MIME):
-            unseen = dict.fromkeys(_OBSERVED, "") | {"picture": None, "after_mends": True}
+            unseen: dict[str, Any] = dict.fromkeys(_OBSERVED, "") | {"picture": None}
+            if finding["call"]:
+                unseen["hint"] = f"With the change made: {finding['hint']}"
             output = output | {"data": {FINDING_MIME: finding | unseen}}
         outputs.append(output)
     return replace(result, outputs=outputs)

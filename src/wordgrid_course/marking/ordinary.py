@@ -18,13 +18,14 @@ from nbgrader.preprocessors import Execute
 
 from ..course.assignment import Assignment
 from ..course.timestamps import EXCHANGE_FILES
-from ..errors import ForInstructor, UserError
+from ..errors import UserError
 from ..notebooks.masters import Master, MasterCell, read_master, squeezed
 from ..notebooks.reading import Json, Notebook
+from ..notes import Note, for_both
 from ..sandbox.kernels import Kernels
 from ..sandbox.worker import GUARDS
 from ..sandbox.worker.kernel_start import WARNING_MARK
-from ..submissions.folder import Choice, Submission
+from ..submissions.folder import Choice, Submission, linked_folder
 from ..submissions.inspection import inspections
 from ..submissions.rebuild import Rebuilt, Slot, rebuild
 from . import pool
@@ -43,7 +44,7 @@ class _Work:
     notebook: Notebook
     rebuilt: Rebuilt
     run: KernelRun = field(default_factory=KernelRun)
-    repairs: list[str] = field(default_factory=list)
+    repairs: list[Note] = field(default_factory=list)
 
     @property
     def failed(self) -> list[MasterCell]:
@@ -128,8 +129,7 @@ class OrdinaryGrader:
     def _grade(self, work: Path) -> list[MarkedNotebook]:
         student = work.parent.name
         if work.is_symlink() or work.parent.is_symlink():
-            flag = "scores 0: the student's folder is a symbolic link."
-            return [unmarked_notebook(m, [f"{m.name}.ipynb {flag}"]) for m in self._masters]
+            return [unmarked_notebook(m, [linked_folder(m)]) for m in self._masters]
         try:
             with self._folder(work, student, "repaired") as folder:
                 marked = self._mark(work, student, folder)
@@ -186,7 +186,7 @@ class OrdinaryGrader:
         """`seen` is a run without hidden tests, whose messages a student may read."""
         master, run, rebuilt, choice = work.master, work.run, work.rebuilt, work.choice
         flags = [*choice.flags, *rebuilt.flags, *run.flags]
-        doubts = [*inspections(choice, rebuilt, master)]
+        flags += inspections(choice, rebuilt, master)
         repairs = [*choice.repairs, *rebuilt.repairs, *work.repairs]
         outputs, clean = dict(run.outputs), seen if self._has_hidden else run
         own = [slot.source for slot in rebuilt.own_code]
@@ -199,15 +199,16 @@ class OrdinaryGrader:
                 twin = clean and test in clean.results and clean.results[test].outputs
                 finding = failure.finding(master, own, KernelFailure.of(test, twin or []))
                 outputs[slot] = [*result.outputs, finding_output(finding)]
-                doubts += [] if failure.exception else [stderr_doubt(test)]
+                if not failure.exception:
+                    flags.append(Note(stderr_doubt(test)))
             elif any(WARNING_MARK in output.get("metadata", ()) for output in result.outputs):
-                repairs.append(f"{test.label} gave a warning, which cost nothing.")
+                repairs.append(for_both(f"{test.label} gave a warning, which cost nothing."))
         if work.failed and (refused := _refusals(run)):
-            doubts.append(
+            doubt = (
                 f"The code was refused {' and '.join(refused)}, which may be why it lost points. "
                 f"If the assignment needs that, {self._assignment.to_free}"
             )
-        flags += map(ForInstructor, doubts)
+            flags.append(Note(doubt))
         points = {test: result.points for test, result in run.results.items()}
         pictures = {c.source.strip(): c.attachments for c in work.notebook.cells if c.attachments}
 
@@ -252,7 +253,9 @@ def _keep_better(work: _Work, other: KernelRun) -> None:
         if other.points(part.tests) > work.run.points(part.tests):
             for test in (test for test in part.tests if test in work.run.results):
                 work.run.results[test] = other.results.get(test, work.run.results[test])
-            work.repairs.append(f"{part.id} earns more as it was handed in, and was marked so.")
+            work.repairs.append(
+                Note(f"{part.id} earns more as it was handed in, and was marked so.")
+            )
 
 
 def _refusals(run: KernelRun) -> list[str]:

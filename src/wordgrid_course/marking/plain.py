@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from wordgrid.checking.claims import Example
 from wordgrid.checking.finding import Finding
 
-from ..errors import ForInstructor
 from ..notebooks.masters import Master, MasterCell
 from ..notebooks.splitting import PlainTest
+from ..notes import Note
 from ..sandbox.plain import PlainRunner
 from ..sandbox.program import Program
 from ..sandbox.worker.messages import Ending
@@ -23,7 +23,7 @@ class PlainResults:
     results: dict[MasterCell, CellResult] = field(default_factory=dict)
     # By the text of its call, each example that a finding shows.
     examples: dict[str, Example] = field(default_factory=dict)
-    flags: list[str] = field(default_factory=list)
+    flags: list[Note] = field(default_factory=list)
 
 
 def mark_plain_tests(
@@ -40,9 +40,9 @@ def mark_plain_tests(
         marked.results[test.cell] = _result(test.cell, ending, finding)
         if finding and seen and seen.example:
             marked.examples[finding.call] = seen.example
-        marked.flags += map(ForInstructor, failures.doubts(test.cell, ending))
+        marked.flags += map(Note, failures.doubts(test.cell, ending))
     if runner.has_inspected:
-        marked.flags.append(ForInstructor(_INSPECTS))
+        marked.flags.append(Note(_INSPECTS))
     return marked
 
 

@@ -24,6 +24,7 @@ from ..errors import UserError
 from ..notebooks.clearing import Clearing
 from ..notebooks.libraries import libraries_in
 from ..notebooks.masters import Master, read_master
+from ..notes import Note
 from ..sandbox.launcher import python_running
 from ..sandbox.supervisor import Stalled
 from ..sandbox.worker import GUARDS
@@ -203,5 +204,8 @@ class Grader:
 
 
 def failure(masters: Sequence[Master], cause: object) -> list[MarkedNotebook]:
-    flag = f"scores 0 for now, because the grader failed on this submission ({cause})."
-    return [unmarked_notebook(m, [f"{m.name}.ipynb {flag}"], False) for m in masters]
+    def flag(master: Master) -> Note:
+        fact = f"{master.name}.ipynb scores 0 for now, because the grader failed on"
+        return Note(f"{fact} this submission ({cause}).", f"{fact} it.")
+
+    return [unmarked_notebook(master, [flag(master)], False) for master in masters]

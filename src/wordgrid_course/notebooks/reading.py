@@ -12,6 +12,7 @@ from typing import Any
 
 from ..errors import UserError
 from ..files import decode
+from ..notes import Note
 from .portable import without_finder
 
 # A notebook or a cell as it is saved.
@@ -57,7 +58,7 @@ class Notebook:
     repairs: tuple[str, ...] = ()
     kernel: str = ""
     # What a person should check. Each reads on from the file's name, as in "has two versions".
-    flags: tuple[str, ...] = ()
+    flags: tuple[Note, ...] = ()
     is_partial: bool = False  # Damage may have taken some of the answers.
     is_export: bool = False  # It was read from a .py file.
 

@@ -25,6 +25,7 @@ from ..notebooks.newer_syntax import OUR_PYTHON, python_needed
 from ..notebooks.reading import Notebook
 from ..notebooks.splitting import PlainTest
 from ..notebooks.statements import CANNOT_PARSE, Broken, Statement, parse, read_code
+from ..notes import Note
 from ..submissions.rebuild import Rebuilt
 from .ordering import CodeCell, cells_as_written, cells_repaired
 from .worker.equality import watched
@@ -71,7 +72,7 @@ class Program:
     # For a definition that did not take: the cause, the line's number and its text.
     failures: dict[str, tuple[str, int, str]] = field(default_factory=dict)
     repairs: list[str] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)
+    flags: list[Note] = field(default_factory=list)
 
     def runs_the_same_as(self, other: "Program") -> bool:
         """The given cells may stand in any order."""
@@ -234,10 +235,11 @@ def _note_syntax_error(program: Program, cell: CodeCell, broken: Broken) -> None
     if broken.block and is_examined and (version := python_needed(broken.block)):
         mismatch = f"needs Python {version}, but was marked with Python {OUR_PYTHON}"
         remedy = f"Install wordgrid under Python {version} or newer, and grade again."
-        program.flags.append(f"{where} {mismatch}. {remedy}")
+        fact = f"{where} {mismatch}."
+        program.flags.append(Note(f"{fact} {remedy}", fact, (broken.defines,)))
         cause = f"its cell {mismatch}. That may be no fault of yours: tell your instructor"
     else:
         lost = f"this definition of {broken.defines}" if broken.defines else "it"
-        program.repairs.append(f"{where} has a syntax error, so {lost} was left out.")
+        program.repairs.append(f"{where} has a syntax error, so {lost} could not run as written.")
         cause = f"its cell has a syntax error ({broken.error})"
     program.failures[broken.defines] = cause, broken.line_number, broken.text

@@ -13,6 +13,7 @@ from wordgrid.checking.wording import first_few
 from ..course.timestamps import EXCHANGE_FILES
 from ..notebooks.masters import Master
 from ..notebooks.reading import MAX_BYTES, Notebook, Unreadable
+from ..notes import Note, for_both
 from .modules import module_name, modules_used, names_imported
 from .recognise import origin, parts_attempted
 from .recovery import CHECKPOINTS, home_of, is_checkpoint, is_plainly_exported, is_script, recover
@@ -29,8 +30,8 @@ class Choice:
     """The notebook to mark for one master, if there is one."""
 
     notebook: Notebook | None = None
-    repairs: list[str] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)
+    repairs: list[Note] = field(default_factory=list)
+    flags: list[Note] = field(default_factory=list)
     # The student's own .py files, by their path from the notebook's folder.
     modules: dict[str, bytes] = field(default_factory=dict)
 
@@ -160,7 +161,7 @@ class Submission:
         if expected in notebooks and self._origins[expected] is None:
             copies.append(expected)
         if not (candidates := list(work) or copies):
-            return Choice(flags=[self._why_missing(expected)])
+            return Choice(flags=[self._why_missing(master)])
 
         def rank(name: str) -> tuple[int, bool, bool, bool, bool]:
             is_whole = not notebooks[name].is_partial
@@ -169,21 +170,26 @@ class Submission:
 
         chosen = max(candidates, key=rank)
         notebook = notebooks[chosen]
-        choice = Choice(notebook, flags=[f"{chosen} {flag}." for flag in notebook.flags])
+        choice = Choice(notebook, flags=[_about(chosen, flag) for flag in notebook.flags])
         if is_checkpoint(chosen):
-            choice.repairs.append(f"Jupyter's automatic copy {chosen} was marked.")
+            choice.repairs.append(for_both(f"Jupyter's automatic copy {chosen} was marked."))
         elif chosen != expected:
-            choice.repairs.append(f"{chosen} was recognised by its content, and marked.")
+            choice.repairs.append(for_both(f"{chosen} was recognised by its content, and marked."))
         if expected in self._unreadable:
             cause = self._unreadable[expected]
-            choice.flags.append(f"{expected} cannot be read: {cause}. {chosen} was marked.")
+            choice.flags.append(
+                for_both(f"{expected} cannot be read: {cause}. {chosen} was marked.")
+            )
         elif is_checkpoint(chosen):
-            choice.flags.append(f"{chosen} was marked, and may be older than the student's work.")
+            older = f"{chosen} was marked, and may be older than"
+            choice.flags.append(Note(f"{older} the student's work.", f"{older} your work."))
         others = [name for name in work if _is_spare(chosen) or not _is_spare(name)]
         if rivals := [name for name in others if notebooks[name].cells != notebook.cells]:
-            choice.flags.append(f"{chosen} was marked, but {first_few(rivals)} also has answers.")
-        if not work:
-            choice.flags += self._too_deep()
+            choice.flags.append(
+                for_both(f"{chosen} was marked, but {first_few(rivals)} also has answers.")
+            )
+        if not work and (deep := self._too_deep()):
+            choice.flags.append(deep)
         self._add_modules(choice, chosen, notebook)
         return choice
 
@@ -195,7 +201,7 @@ class Submission:
                 try:
                     found[path] = read_file(self._folder / name, MAX_MODULE_BYTES)
                 except Unreadable as cause:
-                    choice.flags.append(f"{name} cannot be imported: {cause}.")
+                    choice.flags.append(for_both(f"{name} cannot be imported: {cause}."))
         used, size = modules_used(names_imported([notebook]), found), 0
         for path in sorted(found, key=lambda path: (path not in used, len(found[path]))):
             if (size := size + len(found[path])) <= MAX_MODULE_BYTES:
@@ -203,33 +209,29 @@ class Submission:
             else:
                 left_out.append(path)
         if left_out:
-            choice.flags.append(
-                f"{first_few(left_out)} cannot be imported: the student's .py files are larger "
-                f"than {MAX_MODULE_BYTES // 1_000_000} MB together."
-            )
+            why = f"the .py files are larger than {MAX_MODULE_BYTES // 1_000_000} MB together"
+            choice.flags.append(for_both(f"{first_few(left_out)} cannot be imported: {why}."))
         if len(self._names) == MAX_FILES and is_script(self._names[-1]):
             choice.flags.append(
-                f"Some .py files may be left out: only {MAX_FILES} of a student's files are read."
+                for_both(f"Some .py files may be left out: only {MAX_FILES} files are read.")
             )
 
-    def _too_deep(self) -> list[str]:
+    def _too_deep(self, opening: str = "") -> Note | None:
         deep = [n for n in self._names if n.count("/") >= MAX_DEPTH and (self._folder / n).is_dir()]
-        return [
-            f"{name}/ was not searched: it is more than {MAX_DEPTH} folders deep. "
-            "Move any work in it to the top of the student's folder."
-            for name in deep[:1]
-        ]
+        if not deep:
+            return None
+        fact = f"{opening}{deep[0]}/ was not searched: it is more than {MAX_DEPTH} folders deep."
+        return Note(f"{fact} Move any work in it to the top of the student's folder.", fact)
 
-    def _why_missing(self, expected: str) -> str:
+    def _why_missing(self, master: Master) -> Note:
+        expected = f"{master.name}.ipynb"
         if self._folder.is_symlink() or self._folder.parent.is_symlink():
-            return f"{expected} scores 0: the student's folder is a symbolic link."
+            return linked_folder(master)
         if expected in self._unreadable:
-            cause = self._unreadable[expected]
-            return " ".join(
-                [f"{expected} cannot be read, and scores 0: {cause}.", *self._too_deep()]
-            )
-        if deep := self._too_deep():
-            return f"{expected} was not found, and scores 0. {deep[0]}"
+            fact = f"{expected} cannot be read, and scores 0: {self._unreadable[expected]}."
+            return self._too_deep(f"{fact} ") or for_both(fact)
+        if deep := self._too_deep(f"{expected} was not found, and scores 0. "):
+            return deep
         sentences = [f"{expected} was not handed in, and scores 0."]
         for name, cause in islice(self._unreadable.items(), 3):
             sentences.append(f"{name} cannot be read: {cause}.")
@@ -241,7 +243,16 @@ class Submission:
         ]
         if others:
             sentences.append(f"The folder also holds {first_few(others)}.")
-        return " ".join(sentences)
+        return for_both(" ".join(sentences))
+
+
+def linked_folder(master: Master) -> Note:
+    fact = f"{master.name}.ipynb scores 0:"
+    return Note(f"{fact} the student's folder is a symbolic link.", f"{fact} it could not be read.")
+
+
+def _about(file: str, flag: Note) -> Note:
+    return Note(f"{file} {flag.text}.", flag.for_student and f"{file} {flag.for_student}.")
 
 
 def _is_spare(name: str) -> bool:

@@ -9,6 +9,7 @@ from wordgrid.checking.wording import first_few
 from ..notebooks.masters import Master
 from ..notebooks.reading import Notebook
 from ..notebooks.statements import read_code
+from ..notes import Note
 from .folder import Choice
 from .modules import modules_used, names_imported
 from .rebuild import Rebuilt
@@ -21,19 +22,20 @@ _INNER_WORKINGS = {
 }
 
 
-def inspections(choice: Choice, rebuilt: Rebuilt, master: Master) -> Iterator[str]:
-    """Flags for the instructor."""
+def inspections(choice: Choice, rebuilt: Rebuilt, master: Master) -> Iterator[Note]:
     used_modules = modules_used(names_imported([choice.notebook or Notebook(())]), choice.modules)
     texts = [slot.source for slot in rebuilt.own_code]
     texts += [choice.modules[name].decode("utf-8", "replace") for name in sorted(used_modules)]
     if any("wordgrid_course" in text for text in texts):
-        yield "The code mentions wordgrid_course, which only instructors have."
+        yield Note("The code mentions wordgrid_course, which only instructors have.")
     statements = [statement for text in texts for statement in read_code(text).statements]
     used = set().union(*(s.names.reads | s.names.attributes for s in statements))
     if found := sorted(n for n in used if n in _INNER_WORKINGS or n.startswith("__wordgrid")):
-        yield f"The code uses {first_few(found)}, with which it could inspect the tests. Read it."
+        yield Note(
+            f"The code uses {first_few(found)}, with which it could inspect the tests. Read it."
+        )
     if replaced := sorted(_replaced_tools([s.node for s in statements], master)):
-        yield f"The code replaces {first_few(replaced)}, which the tests rely on. Read it."
+        yield Note(f"The code replaces {first_few(replaced)}, which the tests rely on. Read it.")
 
 
 def _replaced_tools(statements: list[ast.stmt], master: Master) -> set[str]:

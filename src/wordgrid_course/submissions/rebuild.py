@@ -13,6 +13,7 @@ from ..notebooks.names import names_in
 from ..notebooks.portable import SITE_KERNEL
 from ..notebooks.reading import MAX_TEXT, Cell, Notebook
 from ..notebooks.statements import CANNOT_PARSE, is_python, parse, read_code
+from ..notes import Note, for_both
 from .written import gather_answers
 
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
@@ -43,8 +44,8 @@ class Rebuilt:
     slots: list[Slot] = field(default_factory=list)
     # In the order that the student had them.
     own_code: list[Slot] = field(default_factory=list)
-    repairs: list[str] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)
+    repairs: list[Note] = field(default_factory=list)
+    flags: list[Note] = field(default_factory=list)
     # By the id of a cell that a person marks: its answer, and for a blank one any text elsewhere.
     answers: dict[str, str] = field(default_factory=dict)
     asides: dict[str, str] = field(default_factory=dict)
@@ -76,7 +77,9 @@ def rebuild(master: Master, notebook: Notebook) -> Rebuilt:
         given = cell.released if cell.role == "solution" else cell.source
         slots += drafts.get(cell, ())
         slots += [filled.get(cell) or Slot(cell.kind, given, cell), *added.get(cell, ())]
-    rebuilt = Rebuilt(slots, [slot for slot in own if slot.kind == "code"], repairs)
+    rebuilt = Rebuilt(
+        slots, [slot for slot in own if slot.kind == "code"], [*map(for_both, repairs)]
+    )
     gather_answers(master, rebuilt, seen)
     return rebuilt
 

@@ -16,6 +16,7 @@ from ..notebooks.reading import (
     notebook_from,
     read_notebook,
 )
+from ..notes import Note, for_both
 from .exports import exported_cells
 from .recognise import likeness, names_an_answer, parts_attempted
 
@@ -75,17 +76,16 @@ def _mended(text: str, masters: Sequence[Master]) -> Notebook:
         repairs = ["Text outside the notebook was ignored."] if has_junk else []
         notebook = notebook_from(document, repairs)
         if '"cell_type"' in after:
-            return replace(notebook, flags=("has more cells after its end, which were not marked",))
+            flag = for_both("has more cells after its end, which were not marked")
+            return replace(notebook, flags=(flag,))
         return notebook
     remains = whole_cells(text)
     repair = "The file is damaged or cut short. Only its whole cells were read."
     notebook = notebook_from({"cells": remains.cells}, [repair])
     lacks_answers = any(0 < parts_attempted(notebook, m) < len(m.solutions) for m in masters)
     if lacks_answers or remains.has_gaps or not _is_given(remains.half_cell, masters):
-        flag = (
-            "is damaged or cut short, and answers may be lost. Its whole cells were marked. "
-            "Ask the student for the file again"
-        )
+        fact = "is damaged or cut short, and answers may be lost. Its whole cells were marked"
+        flag = Note(f"{fact}. Ask the student for the file again", fact)
         return replace(notebook, flags=(flag,), is_partial=True)
     return notebook
 
@@ -131,7 +131,7 @@ def _fuller(sides: list[Notebook], masters: Sequence[Master]) -> Notebook:
     if written(sides[0]) == written(sides[1]):
         return best
     flag = f"has a git conflict whose sides differ in code. The {which}, with more work, was marked"
-    return replace(best, flags=(flag, *best.flags))
+    return replace(best, flags=(for_both(flag), *best.flags))
 
 
 def _parts(notebook: Notebook, masters: Sequence[Master]) -> int:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..notebooks.masters import Master, MasterCell
 from ..notebooks.statements import read_code
+from ..notes import for_both
 
 if TYPE_CHECKING:
     from .rebuild import Rebuilt, Slot
@@ -35,15 +36,16 @@ def gather_answers(master: Master, rebuilt: "Rebuilt", present: Collection[Maste
             home.source = cell.released
         if _fill(home, strays, rebuilt, is_blank=home.source == cell.released):
             where = "was found outside its own cell, or in a cell of another type"
-            rebuilt.repairs.append(f'The answer to "{title}" {where}.')
+            rebuilt.repairs.append(for_both(f'The answer to "{title}" {where}.'))
         is_blank = home.source == cell.released
         rebuilt.answers[cell.grade_id] = "" if is_blank else _joined([home.source])
         if is_blank and elsewhere:
             rebuilt.asides[cell.grade_id] = elsewhere
-            rebuilt.flags.append(
+            flag = (
                 f'"{title}" is blank, but {master.name}.ipynb has added text elsewhere, which may '
                 "hold the answer."
             )
+            rebuilt.flags.append(for_both(flag))
 
 
 def _questions_near(

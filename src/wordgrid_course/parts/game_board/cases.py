@@ -154,6 +154,14 @@ def _large(rng: Random) -> Iterator[Case]:
     yield _case("longWords", ["QIT"], "QUIT", mixed=True)
     top, bottom = distinct_grid(rng, 2, 10, BOARD_LETTERS)
     yield _case("noReuse", [top, bottom], top + bottom[::-1] + top[0], mixed=True)
+    # Every square of an oblong board, where numbering them by the wrong side makes two look alike.
+    for rows in ([top, bottom], turned([top, bottom])):
+        yield _case("longWords", rows, top + bottom[::-1], mixed=True)
     # Hundreds of dead ends come before the right start, from whichever side the search begins.
     rows = [*["AAA----------"] * 2, "-" * 13, "---AAAAAAB---", "-" * 13, *["----------AAA"] * 2]
     yield _case("deadEnds", rows, "AAAAAAB", mixed=True)
+    # Each word needs one B for its end. A search that begins with that B fails at the C 48
+    # times, from one start and at one depth, and must still try it again.
+    rows = ["--S--", "DBCBE", *["-AAA-"] * 3]
+    for word in ("SBAAAAACBD", "SBAAAAACBE"):
+        yield _case("deadEnds", rows, word, mixed=True)
