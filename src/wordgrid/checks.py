@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from .checking.calls import literal
-from .checking.causes import NOT_ATTEMPTED, NOT_DEFINED
+from .checking.causes import NOT_ATTEMPTED, NOT_DEFINED, NOT_JUDGED
 from .checking.exact import ExactPart
 from .checking.finding import Finding
 from .checking.inputs import calls_of
@@ -46,6 +46,9 @@ def check(part: str, concept: str, *, needs: Iterable[str] = (), docstring: bool
         under = session.explained.setdefault((part, _LAST_RUN_FAILED), concept)
         report_failure(_stale(part, concept, failure), "" if under == concept else under)
     elif finding := visible_finding(session, chosen, concept):
+        if finding.cause == NOT_JUDGED.id:
+            report_failure(finding)
+            return
         is_first = all(name != part for name, _ in session.explained)
         under = session.explained.setdefault((part, finding.cause), concept)
         report_failure(finding, "" if under == concept else under)
@@ -137,7 +140,8 @@ def _kept(rules: Sequence[Rule], docstring: bool) -> list[str]:
 
 def _tried(verdict: Verdict, concept: str) -> list[str]:
     own = [trial for trial in verdict.trials if trial.case.concept == concept]
-    lines = [_worked_example(verdict.part, trial) for trial in own if trial.right]
+    fresh = verdict.results.fresh.run([trial.case for trial in own if trial.right])
+    lines = [_worked_example(verdict.part, trial) for trial in fresh if trial.right]
     if waiting := len(own) - len(lines):
         lines.insert(
             0, f"({waiting} of {len(own)} calls fail for a reason that another check shows)"
@@ -157,10 +161,16 @@ def _progress(session: Session, part: Part) -> str:
     name = f"{part.title}, {part.name}"
     if not findings:
         return f"✓ {name}: all {len(concepts)} visible checks pass"
-    if len(findings) == len(concepts) and findings[0].cause in (NOT_ATTEMPTED.id, NOT_DEFINED):
-        undefined = findings[0].cause == NOT_DEFINED
-        return f"– {name}: {findings[0].hint if undefined else 'not attempted yet'}"
-    passed = f"{len(concepts) - len(findings)} of {len(concepts)} visible checks pass"
-    if findings[0].cause == EARLIER_PART:
-        return f"✗ {name}: {passed}; {findings[0].label}"
-    return f"✗ {name}: {passed}; still to do: {', '.join(found.concept for found in findings)}"
+    waiting = [found.concept for found in findings if found.cause == NOT_JUDGED.id]
+    faults = [found for found in findings if found.concept not in waiting] or findings
+    if len(findings) == len(concepts) and faults[0].cause in (NOT_ATTEMPTED.id, NOT_DEFINED):
+        undefined = faults[0].cause == NOT_DEFINED
+        return f"– {name}: {faults[0].hint if undefined else 'not attempted yet'}"
+    said = [f"{len(concepts) - len(findings)} of {len(concepts)} visible checks pass"]
+    if faults[0].cause == EARLIER_PART:
+        return f"✗ {name}: {said[0]}; {faults[0].label}"
+    if to_do := [found.concept for found in findings if found.concept not in waiting]:
+        said.append(f"still to do: {', '.join(to_do)}")
+    if waiting:
+        said.append(f"{NOT_JUDGED.label}: {', '.join(waiting)}")
+    return f"{'✗' if to_do else '–'} {name}: {'; '.join(said)}"

@@ -70,6 +70,9 @@ def test_every_part_has_many_wrong_solutions_and_several_right_ones():
 
 def test_every_solution_loses_the_cells_that_it_lost_in_the_release():
     released = json.loads((REPOSITORY / "tests/releases/format-1/catalogue.json").read_bytes())
+    # A letter on a line of its own has no space between it and the next.
+    for name in ("space added but line ended", "newline in the inner loop", "newline as the end"):
+        released[f"printGrid: {name}"] += " spaces"
     now = {f"{e.part}: {e.name}": " ".join(sorted(scored(e).lost)) for e in entries()}
     now |= {f"{e.part}: {e.name}": " ".join(sorted(scored(e).lost)) for e in held_out()}
     assert {name: now[name] for name in released} == released

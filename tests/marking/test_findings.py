@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from marking_support import entry, source
 
 from wordgrid import wordFile
-from wordgrid.checking.calls import RUNNER_NAME, Opaque, Outcome, Problem, literal
+from wordgrid.checking.calls import RUNNER_NAME, Opaque, Outcome, Problem, Recording, literal
 from wordgrid.checking.report import full_text
 from wordgrid.checking.session import Session
 from wordgrid.parts import PARTS
@@ -93,7 +93,7 @@ def test_an_exception_quotes_the_students_line():
 
 
 def test_a_hint_names_the_missing_directions():
-    assert "whenever its path goes up." in first_finding("GameBoard", "no step up").hint
+    assert "whose path goes up keep failing." in first_finding("GameBoard", "no step up").hint
 
 
 def test_two_slips_are_reported_with_the_basic_one_first():
@@ -134,9 +134,12 @@ class Parrot:
     def __init__(self, outcomes):
         self.outcomes, self.calls = outcomes, 0
 
-    def run(self, part, calls, *, helpers="", trace=False):
+    def run(self, part, calls, *, helpers="", trace=False, afresh=False):
         self.calls += len(calls)
         return [self.outcomes[n % len(self.outcomes)] for n in range(len(calls))]
+
+    def record(self, watch, *, helpers=""):
+        return Recording(self.outcomes[0], [], [], [])
 
     def sources(self):
         return []

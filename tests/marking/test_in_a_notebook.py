@@ -129,11 +129,13 @@ def test_hidden_checks_are_silent_on_success_and_report_like_visible_ones(run):
 
 
 def test_the_seed_comes_from_the_notebook_or_else_the_course(run, shell, tmp_path, monkeypatch):
-    spy = plain_solution("getColumns").replace("columns = []", "columns = []; seen.append(rows)")
+    spy = plain_solution("getColumns").replace("columns = []", "columns = []; note(rows)")
 
     def grids(prelude):
-        run(prelude, "seen = []", spy, 'hidden.check("getColumns", "square")')
-        return shell.user_ns["seen"]
+        # A check puts back the notebook's own lists.
+        shell.user_ns["note"] = (seen := []).append
+        run(prelude, spy, 'hidden.check("getColumns", "square")')
+        return seen
 
     (tmp_path / "wordgrid.toml").write_text("seed = 5", encoding="utf-8")
     (tmp_path / "autograded").mkdir()

@@ -87,7 +87,7 @@ def test_both_broken_rules_are_named():
     assert "docstring" in finding.hint
 
 
-def test_recursion_that_another_fault_prevents_is_put_down_to_that_fault():
-    assert rules("GameBoard", source("GameBoard", "lower case against capitals")).cause == (
-        "never-found"
+def test_recursion_that_another_fault_prevents_is_not_judged():
+    assert (
+        rules("GameBoard", source("GameBoard", "lower case against capitals")).cause == "not-judged"
     )

@@ -11,6 +11,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Protocol
 
 RUNNER_NAME = "__wordgrid_runner__"
+# Some of a problem's reasons. Those that are no `BREAKDOWNS` are limits on time, memory or output.
+OUT_OF_MEMORY = "ran out of memory"
+DISTURBED = "disturbed the grader"
+BREAKDOWNS = ("crashed Python", "ended the Python process", DISTURBED)
 
 
 @dataclass(frozen=True)
@@ -161,7 +165,8 @@ class Problem:
     raised: any other exception. limit: it overran time, memory or output, or ended the process.
     `message` is the exception's text, or for other kinds a whole sentence naming the function.
     `function`, `line_number` (within its cell) and `line` locate the student's own last line,
-    and `values` is a sentence on what was there.
+    and `values` is a sentence on what was there. For a limit, `reason` completes "It was stopped
+    because it …", and holds no name of the student's.
     """
 
     kind: Literal["missing", "unattempted", "raised", "limit"]
@@ -171,6 +176,11 @@ class Problem:
     line_number: int = 0
     line: str = ""
     values: str = ""
+    reason: str = ""
+
+
+def stopped(name: str, reason: str, where: tuple[str, int, str]) -> Problem:
+    return Problem("limit", f"{name} was stopped because it {reason}.", "", *where, reason=reason)
 
 
 @dataclass(frozen=True)
@@ -307,13 +317,21 @@ class Recording:
 
 class Runner(Protocol):
     def run(
-        self, part: str, calls: Sequence[Call], *, helpers: str = "", trace: bool = False
+        self,
+        part: str,
+        calls: Sequence[Call],
+        *,
+        helpers: str = "",
+        trace: bool = False,
+        afresh: bool = False,
     ) -> list[Outcome]:
         """Makes the calls in order, for the part with this solution cell id.
 
         Stops after a problem of any kind but "raised", or after a RecursionError, which is slow
         to repeat; the list is then shorter than `calls`. `helpers` is source code whose top-level
         functions and classes replace the student's own for these calls only.
+
+        A call finds what earlier ones have left behind, unless it is made `afresh`.
         """
 
     def try_out(

@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from .calls import Problem
+from .calls import BREAKDOWNS, Problem
 from .part import REPEATED, Cause, Habit, Part, Symptom, Trial
 
 NOT_DEFINED = "not-defined"
 NOT_ATTEMPTED = Cause("not-attempted", "not attempted", "This part is not attempted yet.")
+NOT_JUDGED = Cause("not-judged", "not judged yet", "Another fault has to be put right first.")
 LEFTOVER_RAISE = Cause(
     "leftover-raise",
     "starter line left in",
@@ -60,8 +61,8 @@ CHANGES_ARGUMENT = Cause(
 KEEPS_RESULTS = Cause(
     "keeps-results",
     "keeps results between calls",
-    "The result depends on calls made earlier. A variable outside the function, or a list as a "
-    "default argument, is made only once; each call has to start afresh.",
+    "The result depends on calls made earlier. A variable outside the function or at the top of a "
+    "class, or a list as a default argument, is made only once; each call has to start afresh.",
 )
 SHARES_RESULT = Cause(
     "keeps-results",
@@ -114,7 +115,8 @@ _MESSAGES = {
     r"(\w+)\(\) (?:takes .* positional|missing \d+ required|got multiple values)": "The call does "
     "not fit the def line of {1}: count the arguments in both. In a method, the first parameter is "
     "self, which Python passes by itself.",
-    r"unpack": "The number of names on the left is not the number of items on the right.",
+    r"values to unpack|^cannot unpack": "The number of names on the left is not the number of "
+    "items on the right.",
     r"pop from empty": "More is taken off this list than was put on it.",
 }
 EXCEPTIONS = {
@@ -137,12 +139,12 @@ _ITERATORS = ("generator", "map", "zip", "filter", "reversed", "chain")
 def cause_of(problem: Problem, part: Part) -> Cause:
     """What can be said about a call that gave no result."""
     if problem.kind == "missing":
-        label = "syntax error" if "syntax error" in problem.message else "not defined"
+        label = "syntax error" if problem.exception == "SyntaxError" else "not defined"
         return Cause(NOT_DEFINED, label, problem.message)
     if problem.kind == "unattempted":
         return LEFTOVER_RAISE
     if problem.kind == "limit":
-        if re.search("running|time|memory|printed", problem.message):
+        if problem.reason not in BREAKDOWNS:
             return ENDLESS if part.visible_cases else UNFINISHED
         hint = "The function must come to its end and return, without ending Python itself."
         return Cause("stopped", "had to be stopped", hint, specific=False)
@@ -191,7 +193,10 @@ def without_leftovers(trial: Trial) -> Any:
 LEFTOVERS = Habit(KEEPS_RESULTS, (REPEATED,), without_leftovers)
 NO_RESULT = (
     Symptom(
-        PRINTS_INSTEAD, lambda t: _gave_none(t) and (t.outcome.printed or not t.expected), True
+        PRINTS_INSTEAD,
+        lambda t: _gave_none(t) and t.outcome.printed,
+        always=True,
+        allow=lambda t: _gave_none(t) and not t.expected,
     ),
     Symptom(RETURNS_NOTHING, _gave_none, always=True),
     Symptom(LAZY, lambda t: _is_lazy(t.outcome.value) and not _is_lazy(t.expected)),

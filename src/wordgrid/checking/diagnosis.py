@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from .causes import IGNORES_ARGUMENTS, KEEPS_RESULTS, cause_of
-from .charges import Charges, is_unsteady
+from .charges import Charges
 from .part import Cause, Part, Symptom, Trial, raised, varied
 from .runner import ends_batch
 
@@ -20,11 +20,11 @@ class Diagnosis:
     concept: str
     cause: Cause
     trial: Trial
-    fits: Callable[[Trial], object]
+    fits: Callable[[Trial], object] = lambda trial: True
 
 
 def diagnose(part: Part, charges: Charges) -> dict[str, Diagnosis]:
-    """A concept that was never shown to work gets the diagnosis of the most basic that failed."""
+    """A failed concept that was not itself seen to go wrong gets none."""
     found: dict[str, Diagnosis] = {}
     for concept in part.concepts:
         is_habit = charges.habit is not None and concept in charges.habit.concepts
@@ -32,12 +32,11 @@ def diagnose(part: Part, charges: Charges) -> dict[str, Diagnosis]:
             found[concept] = _wrong_answers(part, charges, concept, list(found.values()))
         elif concept in charges.slips and (not found or _stands_alone(part, charges, concept)):
             found[concept] = _slips(part, charges, concept)
-    if not found and charges.failed:
+    wrong = [trial for trial in charges.trials if not trial.right]
+    if not found and charges.failed and wrong:
         failed = next(concept for concept in part.concepts if concept in charges.failed)
-        wrong = [trial for trial in charges.trials if not trial.right]
-        found[failed] = _problem_or_general(part, failed, wrong or charges.trials)
-    first = next(iter(found.values()), None)
-    return {c: found.get(c, first) for c in part.concepts if c in charges.failed and first}
+        found[failed] = _problem_or_general(part, failed, wrong)
+    return found
 
 
 def _diagnosis(
@@ -60,6 +59,8 @@ def _stands_alone(part: Part, charges: Charges, concept: str) -> bool:
     """Whether the slips are a fault of their own, and not the side effect of wrong answers."""
     slips = [trial for _, trial in charges.slips[concept]]
     if charges.habit and concept in charges.habit.concepts:
+        return True
+    if any(cause is KEEPS_RESULTS for cause, _ in charges.slips[concept]):
         return True
     works = any(each not in charges.failed and each not in part.aspects for each in part.concepts)
     on_right_answers = sum(trial.right for trial in slips)
@@ -86,46 +87,33 @@ def _wrong_answers(
     # An IndexError is often a symptom of something else; other exceptions speak for themselves.
     if crashed := [t for t in own if t.outcome.problem and not raised(t, "IndexError")]:
         return _problem(part, concept, [t for t in crashed if ends_batch(t.outcome)] or crashed)
-    if is_unsteady(charges.trials):
-        wrong = [trial for trial in charges.trials if not trial.right]
-        return _diagnosis(part, concept, KEEPS_RESULTS, wrong, lambda trial: False)
-    for symptom in part.symptoms:
-        if symptom.always and all(map(symptom.fits, charges.trials)):
-            return _diagnosis(part, concept, symptom.cause, own, symptom.fits)
+    always = [symptom for symptom in part.symptoms if symptom.always]
+    if found := _by_symptom(part, always, concept, own, charges.trials):
+        return found
     if _is_constant(charges.trials):
         return _diagnosis(part, concept, IGNORES_ARGUMENTS, own)
     right = [trial for trial in charges.trials if trial.right]
     symptoms = [
         symptom
         for symptom in part.symptoms
-        if not (symptom.always or symptom.vague)
+        if not symptom.always
         and (all(map(symptom.fits, right)) if symptom.predicts else not _is_thin(everywhere))
     ]
     # A fault that nothing explains could be behind later failures too.
-    vague = [symptom for symptom in part.symptoms if symptom.vague]
-    unsure = [symptom.cause for symptom in vague]
     answered = (each.cause for each in earlier if not each.trial.outcome.problem)
-    in_doubt = any(not cause.specific or cause in unsure for cause in answered)
+    in_doubt = any(not cause.specific for cause in answered)
     found = _by_symptom(part, symptoms, concept, own, everywhere)
     if not found and not in_doubt:
         found = _by_skill(part, charges, concept)
         # Among many wrong answers, one concept's few will fit some symptom by chance.
         if not found and 2 * len(right) >= len(charges.trials):
             found = _by_symptom(part, symptoms, concept, own, own)
-    if not found and len(everywhere) >= SEVERAL:
-        vague = [symptom for symptom in vague if _mostly_fails(symptom, right, everywhere)]
-        found = _by_symptom(part, vague, concept, own, everywhere)
     return found or _problem_or_general(part, concept, own)
 
 
 def _is_thin(wrong: Sequence[Trial]) -> bool:
     """A hidden case or two, of so many, will fit some symptom by chance."""
     return len(wrong) < SEVERAL and all(trial.case.hidden for trial in wrong)
-
-
-def _mostly_fails(symptom: Symptom, right: Sequence[Trial], wrong: Sequence[Trial]) -> bool:
-    """A kind of input is not to blame if nearly all inputs of that kind go well."""
-    return 2 * len(wrong) >= sum(bool(symptom.fits(trial)) for trial in right)
 
 
 def _is_constant(trials: Sequence[Trial]) -> bool:

@@ -32,7 +32,7 @@ class ExactPart(Part):
         self.symptoms = [*(NO_RESULT if judged == "value" else ())]
         if key is None:
             self.symptoms.append(Symptom(OTHER_ATTRIBUTES, _lacks_attributes, always=True))
-        self._key, self.judged = key, judged
+        self._key, self.judged, self.is_lenient = key, judged, key is not None
 
     def read(self, trial: Trial) -> Any:
         found = getattr(trial.outcome, self.judged)

@@ -20,7 +20,8 @@ class Finding:
     few words, for the class report; `hint` explains it to the student.
     `call` is a line to paste into the notebook. `where` quotes the student's own failing line,
     and `values` says what its names held. `works` is the most similar call that came out right.
-    `picture` is a description that `wordgrid.pictures.render` draws.
+    `picture` is a description that `wordgrid.pictures.render` draws. `helpers` is a sentence,
+    if the results were had with working versions of the earlier parts.
     """
 
     part: str
@@ -37,6 +38,7 @@ class Finding:
     values: str = ""
     difference: str = ""
     works: str = ""
+    helpers: str = ""
 
     @property
     def title(self) -> str:

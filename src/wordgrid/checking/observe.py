@@ -13,7 +13,7 @@ from types import CodeType, FrameType
 from typing import Any, Protocol
 
 from .by_value import by_value
-from .calls import Call, Made, Outcome, Problem, TextFile, Written, literal
+from .calls import OUT_OF_MEMORY, Call, Made, Outcome, Problem, TextFile, Written, literal, stopped
 from .guard import Overrun
 from .inputs import made_from
 from .own_code import is_students
@@ -78,6 +78,8 @@ class Invocation:
             target = look_up(self.namespace, call.on.kind if call.on else call.name)
         if call.by_value:
             return self._run_by_value(target)
+        if call.setup:
+            exec(_compiled(call.setup, "exec"), dict(self.namespace))
         owner = target(copy.copy(call.on.argument)) if call.on else None
         function = self._method(owner) if call.on else target
         fixed = call.on.fixed if call.on else ""
@@ -185,9 +187,9 @@ def problem_from(error: BaseException, name: str, namespace: dict[str, Any]) -> 
             "unattempted", f"{where[0] or name} is not attempted yet.", exception, *where
         )
     if isinstance(error, Overrun):
-        return Problem("limit", f"{name} was stopped because it {error}.", "", *where)
+        return stopped(name, str(error), where)
     if isinstance(error, MemoryError):
-        return Problem("limit", f"{name} was stopped because it ran out of memory.", "", *where)
+        return stopped(name, OUT_OF_MEMORY, where)
     return Problem("raised", message_of(error), exception, *where, values_at(error, namespace))
 
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from .calls import Call
-from .causes import NOT_ATTEMPTED, cause_of
+from .causes import NOT_ATTEMPTED, NOT_JUDGED, cause_of
 from .exact import ExactPart
+from .examples import stopped_text
 from .finding import LAST_RANK, Finding
 from .part import RULES, Cause, Rule
 from .rules import docstring_fault, is_written, rules_fault
 from .session import Session
-from .verdict import stopped_text, where_text
 
 
 def rules_finding(
@@ -19,7 +19,7 @@ def rules_finding(
     part, source = ExactPart(calls[0].full_name), session.source
 
     def finding(cause: Cause) -> Finding:
-        return Finding(part.name, RULES, cause.id, cause.label, cause.hint, LAST_RANK + 1)
+        return cause.finding(part.name, RULES, LAST_RANK + 1)
 
     if source.is_stub(part.name):
         return finding(NOT_ATTEMPTED)
@@ -32,12 +32,8 @@ def rules_finding(
     # Such code may never have got to where it would keep the rule.
     if has_stopped := all(outcome.problem for outcome in outcomes):
         broken = [rule for rule in broken if not is_written(rule, source, part.name)]
-    if problem and broken and has_stopped:
-        return replace(
-            finding(cause_of(problem, part)),
-            call=calls[0].code(),
-            actual=stopped_text(problem),
-            where=where_text(problem),
-        )
-    cause = rules_fault(broken, docstring_fault(source, part.name) if docstring else None)
+    lacking = docstring_fault(source, part.name) if docstring else None
+    cause = rules_fault([] if has_stopped else broken, lacking)
+    if problem and broken and not cause:
+        cause = replace(NOT_JUDGED, hint=f"No call gets to its end: {stopped_text(problem)}")
     return finding(cause) if cause else None

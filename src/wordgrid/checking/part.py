@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from .calls import Call, Outcome, Trace, literal
+from .calls import Call, Outcome, Recording, Trace, Watch, in_a_row, literal
+from .finding import Finding
 from .wording import shorten
 
 RULES = "rules"
@@ -38,13 +39,21 @@ class Case:
         call = dataclasses.replace(self.call, earlier=earlier)
         return dataclasses.replace(self, concept=REPEATED, call=call, alone=self)
 
+    def following(self, other: Call) -> "Case":
+        """This case again, after a call that may be on another object."""
+        if other.on == self.call.on and not other.by_value:
+            return self.after(other.args)
+        call = dataclasses.replace(self.call, setup=in_a_row([other.code(), self.call.setup]))
+        return dataclasses.replace(self, concept=REPEATED, call=call, alone=self)
+
 
 @dataclass(eq=False)
 class Trial:
     """A case that was run.
 
     `answer` is the result as a generous reader takes it, and `right` judges only that. How it was
-    written down goes under `slips`, by concept. `previous` is what the call before returned.
+    written down goes under `slips`, by concept. It `is_flawless` if the result is exactly as it
+    should be. `previous` is what the call before returned.
     """
 
     case: Case
@@ -55,14 +64,11 @@ class Trial:
     slips: dict[str, "Cause"] = field(default_factory=dict)
     # The answer before any habit was undone, so that it is read only once.
     as_read: Any = None
+    is_flawless: bool = False
 
     @property
     def expected(self) -> Any:
         return self.case.expected
-
-    @property
-    def is_flawless(self) -> bool:
-        return self.right and not self.slips
 
     @property
     def args(self) -> tuple[Any, ...]:
@@ -78,21 +84,22 @@ class Cause:
     hint: str
     specific: bool = True
 
+    def finding(self, part: str, concept: str, rank: int = 0) -> Finding:
+        return Finding(part, concept, self.id, self.label, self.hint, rank)
+
 
 @dataclass(frozen=True)
 class Symptom:
     """Points to its cause when it fits every wrong answer in question that it does not `allow`.
 
     One that `predicts` an exact answer has to fit the right answers too, and one that holds
-    `always` has to fit every call, without exception. A `vague` one only says where the fault
-    shows, and is used when nothing else fits.
+    `always` has to fit or allow every call. Its hint is about the call that is shown, which fits.
     """
 
     cause: Cause
     fits: Callable[[Trial], object]
     always: bool = False
     predicts: bool = False
-    vague: bool = False
     allow: Callable[[Trial], object] = lambda trial: False
 
 
@@ -108,6 +115,7 @@ class Skill:
 
     When all of those cases fail, they cost this skill's concept and not their own. `{}` in the
     cause's hint stands for the names of the broken skills; `fits` must hold for it to be given.
+    The hint may say that such cases keep failing, but not that any others work.
     """
 
     name: str
@@ -160,6 +168,8 @@ class Part:
     # The notebook's names for its examples, which calls are shown with.
     examples: Mapping[str, Any] = {}
     prints = False
+    # Whether results other than the expected one count too, in a way that only the part knows.
+    is_lenient = False
     # The most basic first: a failure is put down to the first broken skill that it needs.
     skills: Sequence[Skill] = ()
     habits: Sequence[Habit] = ()
@@ -218,6 +228,16 @@ class Part:
     def slips(self, trial: Trial) -> dict[str, Cause]:
         return {}
 
+    def is_exact(self, trial: Trial) -> bool:
+        """Whether a right answer with no slip leaves nothing at all to put right."""
+        return True
+
+    def looked_into(
+        self, cause: Cause, trial: Trial, record: Callable[[Watch], Recording]
+    ) -> Cause:
+        """The cause, or a more exact one that a recording of the trial's call shows."""
+        return cause
+
     def blame(self, trial: Trial) -> str:
         """The concept that a wrong answer costs."""
         return trial.case.concept
@@ -255,12 +275,23 @@ class Part:
                 judged.answer = habit.undo(judged)
             judged.right = self.is_right(judged)
         judged.slips = self.slips(judged)
+        judged.is_flawless = judged.right and not judged.slips and self.is_exact(judged)
         return judged
+
+
+def has_problem(trial: Trial, kind: str) -> bool:
+    return trial.outcome.problem is not None and trial.outcome.problem.kind == kind
 
 
 def raised(trial: Trial, exception: str) -> bool:
     problem = trial.outcome.problem
     return problem is not None and problem.exception == exception
+
+
+def index_error(trial: Trial, of: str) -> bool:
+    """`of` is "list" or "string", as Python's message begins."""
+    problem = trial.outcome.problem
+    return raised(trial, "IndexError") and problem is not None and problem.message.startswith(of)
 
 
 def varied(trials: Iterable[Trial]) -> bool:

@@ -7,7 +7,7 @@ import sys
 import textwrap
 from collections.abc import Sequence
 
-from .causes import NOT_ATTEMPTED
+from .causes import NOT_ATTEMPTED, NOT_JUDGED
 from .finding import FINDING_MIME, Finding
 
 WIDTH = 88
@@ -22,7 +22,7 @@ def report_pass(title: str, lines: Sequence[str]) -> None:
 
 def report_failure(finding: Finding, explained_under: str = "") -> None:
     """nbgrader gives a cell that writes to stderr no points, and Run All carries on."""
-    in_full = not explained_under and finding.cause != NOT_ATTEMPTED.id
+    in_full = not explained_under and finding.cause not in (NOT_ATTEMPTED.id, NOT_JUDGED.id)
     sys.stdout.flush()
     print(full_text(finding) if in_full else _one_line(finding, explained_under), file=sys.stderr)
     sys.stderr.flush()
@@ -30,6 +30,8 @@ def report_failure(finding: Finding, explained_under: str = "") -> None:
 
 
 def _one_line(finding: Finding, explained_under: str) -> str:
+    if finding.cause == NOT_JUDGED.id:
+        return f"– {finding.title}: {finding.label}. {finding.hint}"
     start = f"✗ {finding.title}:"
     if finding.cause != NOT_ATTEMPTED.id:
         return f'{start} {finding.label}, as explained under "{explained_under}"'
@@ -45,6 +47,7 @@ def full_text(finding: Finding) -> str:
         lines += [f"  In:       {finding.where}", *_wrapped(finding.values)]
     if finding.works:
         lines.append(f"  Works:    {finding.works}")
+    lines += _wrapped(finding.helpers)
     return "\n".join([*lines, *_wrapped(finding.hint, "  Hint:     ")])
 
 

@@ -2,8 +2,9 @@
 
 import itertools
 from collections.abc import Sequence
+from functools import cached_property, partial
 
-from .calls import Call, Outcome, Runner, Trace
+from .calls import Call, Outcome, Recording, Runner, Trace, Watch
 from .part import Case, Part, Trial
 from .runner import ends_batch
 
@@ -15,18 +16,28 @@ _unused_numbers = itertools.count(1)
 
 
 class CaseResults:
-    """`helpers` is source code that replaces the earlier parts on which this one builds."""
+    """`helpers` is source code that replaces the earlier parts on which this one builds.
 
-    def __init__(self, runner: Runner, part: Part, helpers: str, max_overruns: int) -> None:
+    Calls are made in a row, so that results which are kept show, or else each one `afresh`.
+    """
+
+    def __init__(
+        self, runner: Runner, part: Part, helpers: str, max_overruns: int, afresh: bool = False
+    ) -> None:
         self.runner = runner
         self.part = part
         self.helpers = helpers
         self.overruns = 0
         self.flawless: list[Trial] = []
-        self._max_overruns = max_overruns
+        self._max_overruns, self._afresh = max_overruns, afresh
         self._traces: dict[tuple[Case, ...], list[Trace]] = {}
         self._trials: dict[Case, Trial] = {}
         self._stopped: set[str] = set()
+
+    @cached_property
+    def fresh(self) -> "CaseResults":
+        """For examples, which are not worth waiting for more than once."""
+        return CaseResults(self.runner, self.part, self.helpers, max_overruns=1, afresh=True)
 
     def trials(self, cases: Sequence[Case]) -> list[Trial]:
         """The judged cases. After one that ends a batch, the rest of its concept is left out."""
@@ -38,17 +49,23 @@ class CaseResults:
         return [self._trials[case] for case in cases if case in self._trials]
 
     def run(self, cases: Sequence[Case]) -> list[Trial]:
-        # The first call is made twice, so that what it leaves behind shows in the second.
-        calls = [case.call for case in (cases[0], *cases)]
-        outcomes = self.runner.run(self.part.name, calls, helpers=self.helpers)
-        if len(outcomes) == 1:
-            outcomes = [Outcome(), *outcomes]
-        trials = [
-            self.part.judge(Trial(case, outcome, before.value))
-            for case, before, outcome in zip(cases, outcomes, outcomes[1:], strict=False)
-        ]
+        trials = [self.part.judge(trial) for trial in self._made(cases)] if cases else []
         self.flawless += [trial for trial in trials if trial.is_flawless]
         return trials
+
+    def _made(self, cases: Sequence[Case]) -> list[Trial]:
+        run = partial(self.runner.run, self.part.name, helpers=self.helpers)
+        calls = [case.call for case in cases]
+        if self._afresh:
+            outcomes = before = run(calls, afresh=True)
+        else:
+            # The first call is made twice, so that what it leaves behind shows in the second.
+            before = run([calls[0], *calls])
+            before, outcomes = (before, before[1:]) if before[1:] else ([Outcome()], before)
+        return [*map(Trial, cases, outcomes, (outcome.value for outcome in before))]
+
+    def record(self, watch: Watch) -> Recording:
+        return self.runner.record(watch, helpers=self.helpers)
 
     def traces(self, cases: Sequence[Case]) -> list[Trace]:
         if cases and tuple(cases) not in self._traces:

@@ -16,6 +16,7 @@ from .observe import Limiter, observe
 from .own_code import own_sources
 from .printed import forwarded, replaced
 from .recorder import HELPERS_FILE
+from .state import Change, State
 from .step_recorder import record
 from .tryout import try_out
 
@@ -28,14 +29,27 @@ class LocalRunner:
     ) -> None:
         self.namespace = namespace
         self.guard = guard
+        self._left_behind: list[Change] = []
 
     def run(
-        self, part: str, calls: Sequence[Call], *, helpers: str = "", trace: bool = False
+        self,
+        part: str,
+        calls: Sequence[Call],
+        *,
+        helpers: str = "",
+        trace: bool = False,
+        afresh: bool = False,
     ) -> list[Outcome]:
         outcomes = []
-        with self.prepared(helpers), forwarded(sys.stdout), self.guard() as limiter:
+        with (
+            self.prepared(helpers, afresh) as state,
+            forwarded(sys.stdout),
+            self.guard() as limiter,
+        ):
             for call in calls:
                 outcomes.append(observe(self.namespace, call, limiter, trace))
+                if afresh:
+                    state.restore()
                 if ends_batch(outcomes[-1]):
                     break
         return outcomes
@@ -56,14 +70,26 @@ class LocalRunner:
             return record(self.namespace, watch, limiter, using)
 
     @contextlib.contextmanager
-    def prepared(self, helpers: str | CodeType = "") -> Iterator[None]:
-        """Puts the helpers in place, and keeps input() and exit() from stalling the kernel."""
+    def prepared(self, helpers: str | CodeType = "", afresh: bool = True) -> Iterator[State]:
+        """Puts the helpers in place, and keeps input() and exit() from stalling the kernel.
+
+        Afterwards the code has kept nothing, so that a call which is pasted does as it did here.
+        Calls that are not made `afresh` go on from where the last such calls left off.
+        """
         exits = {name: sys.exit for name in ("exit", "quit") if self._is_shells_own(name)}
         with (
             replaced(self.namespace, exits | grafted(_definitions(helpers), self.namespace)),
             replaced(vars(builtins), {"input": _refuse_input}),
         ):
-            yield
+            state = State(self.namespace)
+            for change in () if afresh else self._left_behind:
+                change()
+            try:
+                yield state
+            finally:
+                changes = state.restore()
+                if not afresh:
+                    self._left_behind = changes
 
     def _is_shells_own(self, name: str) -> bool:
         return type(self.namespace.get(name)).__module__.startswith("IPython")

@@ -2,9 +2,9 @@
 
 import functools
 
-from .causes import NOT_DEFINED
+from .causes import NOT_JUDGED
 from .finding import Finding
-from .part import Part, raised
+from .part import Part, has_problem, raised
 from .session import Session, fairest
 from .verdict import Verdict
 
@@ -21,12 +21,15 @@ def visible_finding(session: Session, part: Part, concept: str) -> Finding | Non
         for name in part.helpers
         if visible_verdict(session, session.parts[name]).failed
     ]
-    if not faulty or finding.cause in ("no-docstring", NOT_DEFINED):
+    is_missing = has_problem(verdict.trials[0], "missing")
+    if not faulty or is_missing or finding.cause == "no-docstring":
         return finding
     if session.autograding:
         # The tables cannot answer for every way of using the helpers. The hidden cases, which
         # include these, have real ones.
         return None if _is_unlisted(verdict) else finding
+    if finding.cause == NOT_JUDGED.id:
+        return finding
     titles = " and ".join(helper.title for helper in faulty)
     hint = (
         f"{part.name} builds on {' and '.join(helper.name for helper in faulty)}, so fix {titles} "

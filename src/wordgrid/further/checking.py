@@ -12,14 +12,13 @@ from string import ascii_uppercase
 from typing import Any, NoReturn
 
 from ..checking.calls import Call
-from ..checking.causes import CHANGES_ARGUMENT, RETURNS_NOTHING, cause_of
+from ..checking.causes import CHANGES_ARGUMENT, KEEPS_RESULTS, RETURNS_NOTHING, cause_of
 from ..checking.exact import ExactPart
-from ..checking.finding import Finding
+from ..checking.examples import with_example
 from ..checking.part import Case, Cause, Trial
 from ..checking.report import full_text
 from ..checking.runner import LocalRunner
 from ..checking.runs import failed_run
-from ..checking.verdict import with_example
 from ..notebook import offer_watch
 from ..replay.sentences import is_unattempted
 from .cases import CASES, Named
@@ -35,9 +34,9 @@ class _Exercise:
     def __init__(self, name: str, namespace: dict[str, Any]) -> None:
         self._part, self._runner = ExactPart(name, key=_in_any_order), LocalRunner(namespace)
 
-    def __call__(self, *args: Any, expected: Any = None) -> Any:
-        case = Case("", Call(self._part.name, args), expected)
-        [outcome] = self._runner.run(self._part.name, [case.call])
+    def __call__(self, *args: Any, expected: Any = None, earlier: tuple[Any, ...] = ()) -> Any:
+        case = Case("", Call(self._part.name, args, earlier=earlier), expected)
+        [outcome] = self._runner.run(self._part.name, [case.call], afresh=True)
         self.last = self._part.judge(Trial(case, outcome))
         if outcome.problem:
             self._fail(cause_of(outcome.problem, self._part))
@@ -57,7 +56,7 @@ class _Exercise:
     def _fail(self, cause: Cause) -> NoReturn:
         if (problem := self.last.outcome.problem) and is_unattempted(problem):
             raise _NotRight(f"○ {problem.message}")
-        finding = Finding(self._part.name, "", cause.id, cause.label, cause.hint)
+        finding = cause.finding(self._part.name, "")
         finding = with_example(finding, self._part, self.last, discreet=False)
         is_exact = self.last.expected is not None
         raise _NotRight(full_text(finding if is_exact else replace(finding, expected="")))
@@ -84,6 +83,9 @@ def checkFurther(name: str) -> None:
         for args, expected, hint in CASES.get(name, []):
             exercise(*args, expected=expected)
             exercise.require(exercise.last.right, hint)
+        for (before, *_), (args, expected, _) in pairwise(CASES.get(name, [])):
+            exercise(*args, expected=expected, earlier=(before,))
+            exercise.require(exercise.last.right, KEEPS_RESULTS.hint)
         if name in _PROPERTIES:
             _PROPERTIES[name](exercise)
     except _NotRight as failure:

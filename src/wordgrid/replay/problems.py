@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..checking.contrast import alike_for, kind_of
 from .moments import Mood
-from .sentences import explain, never_runs, shown, spaced
+from .sentences import never_runs, shown, spaced, what_happened
 from .timeline import Timeline, items_of
 
 _MOST = 5
@@ -31,7 +31,7 @@ def stopped(line: Timeline) -> Iterator[Found]:
     if problem is None or not line.steps:
         return
     if (number := raised_at(line)) is not None and problem.kind != "limit":
-        cause = explain(problem, begun=True).partition(" It was at")[0]
+        cause = what_happened(problem, begun=True)
         yield Found(number, f"{cause} {problem.values}".strip())
     elif problem.kind == "limit" or problem.exception == "RecursionError":
         still = Found(len(line.steps) - 1, "The recording ends here, with the call still going.")

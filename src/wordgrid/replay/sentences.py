@@ -91,15 +91,19 @@ def is_unattempted(problem: Problem | None) -> bool:
 
 def explain(problem: Problem, begun: bool = False) -> str:
     """`begun` says that the code was seen to do some work before the problem."""
+    sentence = what_happened(problem, begun)
+    if not problem.line or is_unattempted(problem) or problem.exception == "RecursionError":
+        return sentence
+    return f"{sentence} It was at line {problem.line_number}: {problem.line}"
+
+
+def what_happened(problem: Problem, begun: bool) -> str:
     if begun and problem.kind == "unattempted":
         return f"{problem.function} reaches raise NotImplementedError(). Delete that starter line."
-    if is_unattempted(problem):
+    if problem.kind != "raised":
         return problem.message
-    where = f" It was at line {problem.line_number}: {problem.line}" if problem.line else ""
-    if problem.kind == "limit":
-        return problem.message + where
     culprit = problem.function or "The code"
     if problem.exception == "RecursionError":
         return f"{culprit} kept calling itself until Python stopped it (RecursionError)."
     detail = f": {problem.message.rstrip('.')}" if problem.message else ""
-    return f"{culprit} raised {problem.exception}{detail}.{where}"
+    return f"{culprit} raised {problem.exception}{detail}."

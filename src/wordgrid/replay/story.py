@@ -52,7 +52,9 @@ class Story(Timeline):
 
     def find_problems(self) -> Iterator[Found]:
         """The steps that lead to a wrong result."""
-        if self.trial and not self.outcome.problem and not self.trial.is_flawless:
+        if self.trial and not (
+            self.outcome.problem or self.trial.is_flawless or self.part.is_lenient
+        ):
             expected = self.trial.expected
             if isinstance(expected, list | set):
                 yield from problems.wrong_items(self, expected)
@@ -81,7 +83,10 @@ class Story(Timeline):
             return f"{name} {gives}, as expected.", "right"
         if trial.right:
             return f"{name} {gives}. {next(iter(trial.slips.values())).hint}", "wrong"
-        expected = "" if self.prints else f", but {self.part.expected_text(trial)} was expected"
+        wanted = self.part.expected_text(trial)
+        if self.part.is_lenient:
+            wanted = f"something like {wanted}"
+        expected = "" if self.prints else f", but {wanted} was expected"
         differs = difference(self.part.compared(trial))
         return f"{name} {gives}{shorten(expected, 140)}. {differs}".strip(), "wrong"
 

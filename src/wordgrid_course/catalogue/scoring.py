@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wordgrid.checking.calls import RUNNER_NAME
-from wordgrid.checking.causes import EXCEPTIONS
+from wordgrid.checking.causes import EXCEPTIONS, NOT_JUDGED
 from wordgrid.checking.finding import Finding
 from wordgrid.checking.guard import Guard
 from wordgrid.checking.part import RULES
@@ -16,6 +16,7 @@ from wordgrid.checking.runner import LocalRunner
 from wordgrid.checking.session import Session
 from wordgrid.checking.visible import visible_finding
 from wordgrid.parts import PARTS
+from wordgrid.parts.game_board.hints import AFTER_A_CHOICE
 
 from ..course.settings import DEFAULT_SEED
 from ..hidden.checking import hidden_finding
@@ -25,7 +26,11 @@ from .reading import Solution, entries
 SECONDS_PER_CALL = 0.25
 _SETUP = "from wordgrid import TEST_PUZZLE, TEST_WORDS, Board, formatPath"
 _cell_numbers = itertools.count(1)
-GENERAL_CAUSES = {part.general.id for part in PARTS.values()} | {"exception", "stopped"}
+GENERAL_CAUSES = {part.general.id for part in PARTS.values()} | {
+    "exception",
+    "stopped",
+    AFTER_A_CHOICE.id,
+}
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,8 @@ def hint_quality(entry: Solution, findings: dict[str, Finding]) -> str:
 
     Naming the exception that was raised claims no cause, so it cannot mislead.
     """
-    ranked = sorted(findings.values(), key=lambda finding: finding.rank)
+    judged = (finding for finding in findings.values() if finding.cause != NOT_JUDGED.id)
+    ranked = sorted(judged, key=lambda finding: finding.rank)
     # What the rules report was seen directly, and a wrong solution may well break them too.
     causes = [f.cause for f in ranked if f.concept != RULES or entry.breaks_only_rules]
     if any(cause not in (*entry.causes, *GENERAL_CAUSES, *EXCEPTIONS) for cause in causes):

@@ -10,6 +10,7 @@ from typing import Any
 from wordgrid.checking.by_value import is_comparable, noise_in
 from wordgrid.checking.calls import Call, Outcome, literal
 from wordgrid.checking.exact import ExactPart, Judged
+from wordgrid.checking.examples import stopped_text
 from wordgrid.checking.finding import LAST_RANK
 from wordgrid.checking.inputs import calls_of
 from wordgrid.checking.part import Case, Trial
@@ -17,7 +18,7 @@ from wordgrid.checking.report import report_failure
 from wordgrid.checking.results import OVERRUNS_IN_MARKING, CaseResults
 from wordgrid.checking.runner import LocalRunner
 from wordgrid.checking.session import Session
-from wordgrid.checking.verdict import Verdict, stopped_text
+from wordgrid.checking.verdict import Verdict
 from wordgrid.checking.wording import shorten
 from wordgrid.parts import PARTS
 

@@ -1,15 +1,17 @@
 """Cuts a failing input down to the smallest that still fails in the same way."""
 
 import contextlib
+import functools
 from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 from typing import Any
 
 from wordgrid.checking.calls import Call, TextFile
+from wordgrid.checking.charges import Charges
 from wordgrid.checking.diagnosis import Diagnosis
-from wordgrid.checking.part import Trial
+from wordgrid.checking.part import Part, Trial
+from wordgrid.checking.results import CaseResults
 from wordgrid.checking.runner import ends_batch
-from wordgrid.checking.verdict import Verdict
 
 from ..parts.key import AnswerKey, NoAnswer
 
@@ -17,45 +19,44 @@ MAX_ROUNDS = 16
 MAX_CANDIDATES = 16
 
 
-def shrink(key: AnswerKey, verdict: Verdict, diagnosis: Diagnosis) -> Trial:
-    best, size = diagnosis.trial, verdict.part.size
+def shrink(key: AnswerKey, results: CaseResults, charges: Charges, diagnosis: Diagnosis) -> Trial:
+    best, size = diagnosis.trial, key.part.size
     is_random = best.case.hidden
-    # Kept results depend on every call made before, so a new call would show something else.
-    if verdict.results.overruns or ends_batch(best.outcome) or best.case.alone:
+    failing_alike = functools.partial(_failing_alike, key, results, charges, diagnosis)
+    if ends_batch(best.outcome):
         return best
     for _ in range(MAX_ROUNDS):
         calls = list({call.code(): call for call in _smaller(best.case.call)}.values())
-        alike = _failing_alike(key, verdict, diagnosis, best, calls[:MAX_CANDIDATES])
+        alike = failing_alike(best, calls[:MAX_CANDIDATES])
         if not alike or size(smallest := min(alike, key=size)) >= size(best):
             break
         best = smallest
     if is_random and (plain := _with_plain_letters(best.case.call)) != best.case.call:
-        return next(
-            iter(_failing_alike(key, verdict, diagnosis, best, [plain], *best.case.skills)), best
-        )
+        return next(iter(failing_alike(best, [plain], *best.case.skills)), best)
     return best
 
 
 def _failing_alike(
     key: AnswerKey,
-    verdict: Verdict,
+    results: CaseResults,
+    charges: Charges,
     diagnosis: Diagnosis,
     original: Trial,
     calls: Sequence[Call],
     *tags: str,
 ) -> list[Trial]:
-    part, habit = verdict.part, verdict.charges.habit
+    part, habit = key.part, charges.habit
     cases = []
     for call in calls:
         with contextlib.suppress(NoAnswer):  # it is too small to be a fair input
             cases.append(key.case(original.case.concept, call, *tags))
-    trials = verdict.results.run(cases) if cases else []
+    trials = results.run(cases)
     if trials and ends_batch(trials[-1].outcome):
         return []
     if habit and habit.cause == diagnosis.cause:
         return [trial for trial in trials if not trial.right and part.judge(trial, habit).right]
     judged = (part.judge(trial, habit) for trial in trials)
-    return [t for t in judged if _fails_alike(verdict, t, original) and diagnosis.fits(t)]
+    return [t for t in judged if _fails_alike(part, charges, t, original) and diagnosis.fits(t)]
 
 
 def _with_plain_letters(call: Call) -> Call:
@@ -75,14 +76,14 @@ def _with_plain_letters(call: Call) -> Call:
     return call.with_inputs(*map(renamed, call.inputs))
 
 
-def _fails_alike(verdict: Verdict, trial: Trial, original: Trial) -> bool:
+def _fails_alike(part: Part, charges: Charges, trial: Trial, original: Trial) -> bool:
     """A smaller input must not wander off to another of the student's faults."""
     new_skills = trial.case.skills - original.case.skills
-    if any(skill.name in new_skills for skill in verdict.charges.broken):
+    if any(skill.name in new_skills for skill in charges.broken):
         return False
     if original.right:
         return trial.right
-    if trial.right or verdict.part.blame(trial) != verdict.part.blame(original):
+    if trial.right or part.blame(trial) != part.blame(original):
         return False
     # One square, or no expected match, can be too little to see what is wrong.
     return _manner(trial) == _manner(original) and bool(trial.expected) >= bool(original.expected)

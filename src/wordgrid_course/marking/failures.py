@@ -12,16 +12,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from wordgrid.checking.calls import Problem
+from wordgrid.checking.calls import Problem, stopped
 from wordgrid.checking.causes import EXCEPTIONS, NOT_ATTEMPTED, NOT_DEFINED, cause_of
 from wordgrid.checking.claims import Example
 from wordgrid.checking.contrast import difference
+from wordgrid.checking.examples import stopped_text, where_text
 from wordgrid.checking.finding import LAST_RANK, Finding
 from wordgrid.checking.observe import not_defined
 from wordgrid.checking.part import Cause, Part
 from wordgrid.checking.plain import is_plain
 from wordgrid.checking.source import StudentSource
-from wordgrid.checking.verdict import stopped_text, where_text
 from wordgrid.checking.wording import shorten
 
 from ..notebooks.masters import Master, MasterCell
@@ -58,7 +58,7 @@ class Failures:
         if (cause := self._cause(test, ending, seen, problem)) is None:
             return None
         concept = test.label.removeprefix(f"{part}_")
-        finding = Finding(part, concept, cause.id, cause.label, cause.hint, LAST_RANK)
+        finding = cause.finding(part, concept, LAST_RANK)
         if cause.id in (NOT_ATTEMPTED.id, NOT_DEFINED):
             return finding
         if problem:
@@ -94,9 +94,9 @@ class Failures:
             return Cause("earlier-test", "an earlier test has to pass first", hint)
         message = shorten(seen.message) if seen else ""
         if ending.exception != "AssertionError":
-            stopped = f"{self._exception(ending.exception)}{': ' + message if message else '.'}"
+            how = f"{self._exception(ending.exception)}{': ' + message if message else '.'}"
             hint = f'The test "{test.title}" could not use what your code gave. It stopped with '
-            return Cause(test.label, "a test could not go on", hint + stopped)
+            return Cause(test.label, "a test could not go on", hint + how)
         written = own_words(ending.message, test, self._master)
         # A library's long message only says again what the example does.
         is_repeat = has_example and "\n" in message and not written
@@ -115,8 +115,8 @@ class Failures:
         if has_example or problem.kind == "missing":
             return cause
         advice = EXCEPTIONS.get(problem.exception, "")
-        stopped = stopped_text(problem).rstrip(".")
-        return replace(cause, hint=f"On a test's input: {stopped}. {advice}".strip())
+        how = stopped_text(problem).rstrip(".")
+        return replace(cause, hint=f"On a test's input: {how}. {advice}".strip())
 
     def _set_by_visible_tests(self) -> set[str]:
         tests = (read_code(cell.released) for cell in self._master.cells if cell.role == "test")
@@ -134,8 +134,8 @@ class Failures:
             problem = self._in_own_words(problem)
         if ending.kind == "stopped" and ending.problem:
             name = ending.message if ending.message in self._words else problem.function
-            stopped = f"{name or 'The test'} was stopped because it {ending.problem.message}."
-            return replace(problem, message=stopped)
+            where = problem.function, problem.line_number, problem.line
+            return stopped(name or "The test", ending.problem.message, where)
         return problem
 
     def _in_own_words(self, problem: Problem) -> Problem:

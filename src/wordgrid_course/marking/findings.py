@@ -60,8 +60,7 @@ class KernelFailure:
         """
         test, (part, _, concept) = self.test, self.test.label.partition("_")
         if not self.exception:
-            cause = WROTE_ERRORS
-            return Finding(part, concept, cause.id, cause.label, cause.hint, LAST_RANK)
+            return WROTE_ERRORS.finding(part, concept, LAST_RANK)
         is_seen = seen and (seen.exception, seen.line) == (self.exception, self.line)
         message = shorten(seen.message) if seen and is_seen else ""
         exception = self.exception

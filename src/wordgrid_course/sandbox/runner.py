@@ -9,7 +9,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from wordgrid.checking.calls import Call, Outcome, Problem, Recording, Tryout, Watch
+from wordgrid.checking.calls import (
+    DISTURBED,
+    OUT_OF_MEMORY,
+    Call,
+    Outcome,
+    Problem,
+    Recording,
+    Tryout,
+    Watch,
+    stopped,
+)
 from wordgrid.checking.recorder import HELPERS_FILE
 from wordgrid.checking.runner import ends_batch
 
@@ -19,7 +29,7 @@ from .launcher import Launcher
 from .loading import Loading
 from .patience import Patience
 from .program import Program
-from .supervisor import Budget, Stopped, Supervisor, too_large
+from .supervisor import Budget, Stopped, Supervisor, too_large, too_slow
 from .worker.messages import Batch, Garbled, decode_outcome, decode_recording, decode_tryout, fields
 from .worker.steps import counted
 
@@ -64,21 +74,29 @@ class ConfinedRunner:
             self._serving = None
 
     def run(
-        self, part: str, calls: Sequence[Call], *, helpers: str = "", trace: bool = False
+        self,
+        part: str,
+        calls: Sequence[Call],
+        *,
+        helpers: str = "",
+        trace: bool = False,
+        afresh: bool = False,
     ) -> list[Outcome]:
         outcomes: list[Outcome] = []
         for _, batch in groupby(calls, lambda call: call.name):
-            outcomes += self._run(part, list(batch), helpers, trace)
+            outcomes += self._run(part, list(batch), helpers, trace, afresh)
             if ends_batch(outcomes[-1]):
                 break
         return outcomes
 
-    def _run(self, part: str, calls: list[Call], helpers: str, trace: bool) -> list[Outcome]:
+    def _run(
+        self, part: str, calls: list[Call], helpers: str, trace: bool, afresh: bool
+    ) -> list[Outcome]:
         outcomes: list[Outcome] = []
         try:
             with self._worker_for(part, calls[0].name, helpers) as worker:
                 try:
-                    outcomes.extend(self._outcomes(worker, calls, helpers, trace))
+                    outcomes.extend(self._outcomes(worker, calls, helpers, trace, afresh))
                     return outcomes
                 except Stopped as stop:
                     if stop.is_exact or self._one_by_one:
@@ -88,15 +106,15 @@ class ConfinedRunner:
         # The worker died with outcomes unsent, so it is not known which call was to blame.
         self._one_by_one = True
         self.close()
-        return self._run(part, calls, helpers, trace)
+        return self._run(part, calls, helpers, trace, afresh)
 
     def _outcomes(
-        self, worker: Supervisor, calls: list[Call], helpers: str, trace: bool
+        self, worker: Supervisor, calls: list[Call], helpers: str, trace: bool, afresh: bool
     ) -> Iterator[Outcome]:
         function = calls[0].name, helpers
         seconds = self._patience.seconds(function)
         later = self._patience.seconds(function, after_returning=True)
-        batch = Batch(calls, _counted(helpers), trace, seconds, later, self._one_by_one)
+        batch = Batch(calls, _counted(helpers), trace, seconds, later, self._one_by_one, afresh)
         worker.send(pickle.dumps(("run", (batch,))))
         room = worker.received + _MAX_BATCH_BYTES
         for call in calls:
@@ -143,9 +161,9 @@ class ConfinedRunner:
         if not (problem := outcome.problem):
             return outcome
         if problem.kind == "limit":
-            reason = problem.message.partition(" because it ")[2].removesuffix(".")
+            reason = too_large(self._limits) if problem.reason == OUT_OF_MEMORY else problem.reason
             where = problem.function, problem.line_number, problem.line
-            raise Stopped(too_large(self._limits) if "memory" in reason else reason, where, True)
+            raise Stopped(reason, where, True)
         if problem.exception == "ModuleNotFoundError":
             self.loading.doubts.append(f"{call.name} failed here: {problem.message[:80]}.")
         if problem.kind == "missing":
@@ -162,12 +180,12 @@ class ConfinedRunner:
             yield self._loaded(part, helpers)
         except (Stopped, Garbled) as error:
             self.close()
-            stop = error if isinstance(error, Stopped) else Stopped("disturbed the grader")
+            stop = error if isinstance(error, Stopped) else Stopped(DISTURBED)
             reason = str(stop)
-            if function in self._last_stop and "still running" in reason:
+            if function in self._last_stop and reason == too_slow(self._limits.brief_seconds):
                 reason = "was still running, after an earlier call had passed the time limit of "
                 reason += f"{self._limits.seconds_per_call:g} s"
-            problem = Problem("limit", f"{name} was stopped because it {reason}.", "", *stop.where)
+            problem = stopped(name, reason, stop.where)
             self._last_stop.setdefault(function, problem)
             self._patience.stopped(function)
             raise Overran(problem) from None

@@ -36,21 +36,21 @@ EXTRA_LINES = Cause(
 )
 NEWLINE = Cause(
     "newline-kept",
-    "newline left on each word",
-    "A word is found only when no line end follows it. A line that is read from a file keeps "
-    "its newline character, and that is not on any board.",
+    "words before a newline missed",
+    "Tests where a line end follows the word keep failing. A line that is read from a file keeps "
+    "its newline character, and that is not on any board: strip it off.",
 )
 ONE_WORD = Cause(
     "one-word-only",
-    "only one word is printed",
-    "You print one word where there are several. Look at the indentation, and for a return or "
-    "break that ends the loop over the file.",
+    "not every word is printed",
+    "There are several words to print, and some are missing. Look at the indentation, and for a "
+    "return or break that ends the loop over the file.",
 )
 FIRST_LINE = Cause(
     "first-line-skipped",
-    "first line skipped",
-    "The file's first word is never looked up. The file has no heading, and a line that is read "
-    "before the loop does not come round again.",
+    "first line missed",
+    "Tests with a word on the file's first line keep failing. The file has no heading, and a line "
+    "that is read before the loop does not come round again.",
 )
 SHORT = Cause(
     "short-words-skipped",
@@ -59,13 +59,15 @@ SHORT = Cause(
 )
 STOPS_AT_ABSENT = Cause(
     "stops-at-absent",
-    "stops at an absent word",
-    "After a word that is not on the board, the rest of the file is lost. Just go on to the next.",
+    "words after an absent one missed",
+    "Tests with a word after one that is not on the board keep failing. After an absent word, "
+    "just go on to the next.",
 )
 STOPS_AT_BLANK = Cause(
     "stops-at-blank",
-    "stops at a blank line",
-    "The words after a blank line are lost. A blank line is skipped; it is not the file's end.",
+    "words after a blank line missed",
+    "Tests with a word after a blank line keep failing. A blank line is skipped; it is not the "
+    "file's end.",
 )
 LAST_LINE = Cause(
     "last-line-cut",
@@ -76,7 +78,7 @@ LAST_LINE = Cause(
 CASE = Cause(
     "case-sensitive",
     "words in small letters missed",
-    "Words that the file has in small letters are missed. They count just the same.",
+    "Tests with a word in small letters keep failing. Such words count just the same.",
 )
 
 
@@ -115,6 +117,11 @@ def _has_first_line_only(trial: Trial) -> bool:
     return words(trial.answer) == [word for word in words(trial.expected) if word == first]
 
 
+def _is_cut_short(trial: Trial) -> bool:
+    unlisted = set(words(trial.answer)).difference(listed(trial))
+    return any(whole.startswith(word) for word in unlisted if word for whole in listed(trial))
+
+
 def reports_absent(trial: Trial) -> bool:
     return any(not squares for _, squares in trial.answer or ())
 
@@ -150,7 +157,8 @@ SYMPTOMS = (
         "returns-instead",
         "returns instead of printing",
         "findAllWords returns a value and prints no words. This function has to print them.",
-        lambda t: t.answer == [] and (t.outcome.value or not t.expected),
+        lambda t: t.answer == [] and t.outcome.value,
+        allow=lambda t: t.answer == [] and not t.expected,
         always=True,
     ),
     symptom(
@@ -163,17 +171,18 @@ SYMPTOMS = (
     ),
     symptom(
         "no-words",
-        "no word is ever printed",
-        "No word is ever printed. Print the repr of what you pass to isWord: it should be one "
-        "word from inside the file. A file that has been read once has no lines left.",
+        "no word is printed with its path",
+        "No test prints a word with its path. Print the repr of what you pass to isWord: it "
+        "should be one word from inside the file. A file that has been read once has no lines "
+        "left.",
         lambda t: t.answer == [],
         always=True,
     ),
     Symptom(NO_BOARD, lambda t: "board" in t.slips and board_lines(t.args[0])[1] in lines(t)),
     symptom(
         "blank-looked-up",
-        "a blank line is looked up",
-        "A blank line is treated as a word, and an empty word has no first letter. Skip it.",
+        "a blank line stops the call",
+        "This file has a blank line, which is no word and has no first letter. Skip it.",
         lambda t: raised(t, "IndexError") and "blank line" in t.case.skills,
     ),
     *(Symptom(SHORT, _at_least(length), predicts=True) for length in range(2, 8)),
@@ -181,9 +190,17 @@ SYMPTOMS = (
     symptom(
         "loops-over-letters",
         "looks up letters, not words",
-        "Single letters are looked up. A loop over a string gives its characters; a loop over "
-        "the open file gives its lines.",
+        "Single letters are printed that are not words of the file. A loop over a string, such as "
+        "the file's name, gives its characters; a loop over the open file gives its lines.",
         lambda t: any(len(word) == 1 and word not in listed(t) for word in words(t.answer)),
+        allow=_only_missed,
+    ),
+    symptom(
+        "letter-cut-off",
+        "a word is cut short",
+        "A word of the file comes out with its end cut off. The newline at a line's end is one "
+        "character, and the last line may have none: strip takes off only white space.",
+        _is_cut_short,
         allow=_only_missed,
     ),
     symptom(

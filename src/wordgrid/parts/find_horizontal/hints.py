@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...checking.causes import LEFTOVERS, NO_RESULT
-from ...checking.part import Cause, Habit, Skill, Symptom, Trial, raised, symptom
+from ...checking.part import Cause, Habit, Skill, Symptom, Trial, index_error, symptom
 from ..matches import extra, letters_at, missed, only_extra, only_missed
 
 SWAPPED = Cause(
@@ -22,49 +22,51 @@ FROM_ONE = Cause(
 NO_FORWARDS = Cause(
     "no-forwards",
     "forward matches missed",
-    "The word is found when it reads backwards, but never forwards. Both spellings count.",
+    "Tests where the word reads forwards keep failing. Both spellings count.",
 )
 ONE_ROW = Cause(
     "one-row-only",
-    "only one row counts",
-    "Matches are reported from the {} only. Look at what is indented inside the loop over the "
-    "rows: a return there ends the search, and a new list there forgets the rows before.",
+    "matches in other rows missed",
+    "Tests with a match outside the {} keep failing. Look at what is inside the loop over the "
+    "rows: a return there ends the search, a new list there forgets the rows before, and a column "
+    "counter has to go back to 0 for every row.",
 )
 ONE_COLUMN = Cause(
     "one-column-only",
-    "the window does not slide",
-    "The word is found only at the start of a row. Try every column where it could begin.",
+    "matches further along a row missed",
+    "Tests with a match beyond column 0 keep failing. Try every column where the word could "
+    "begin, and see that both ends of what you compare move along.",
 )
 NO_BACKWARDS = Cause(
     "no-backwards",
     "backward matches missed",
-    "The word is never found when it reads from right to left. If you do test for that, print "
+    "Tests where the word reads from right to left keep failing. If you do look for that, print "
     "what you compare with: it has to be a string, with all the word's letters in reverse.",
 )
 EDGE_MISSED = Cause(
     "edge-missed",
     "matches at an edge missed",
-    "A match is missed whenever it touches the {}. Work out the first and the last value of your "
+    "Tests with a match at the {} keep failing. Work out the first and the last value of your "
     "loop for this grid: positions start at 0, and a range stops one short of its end.",
 )
 STOPS_SHORT = replace(EDGE_MISSED, hint=EDGE_MISSED.hint.format("last few columns"))
 ONE_MATCH = Cause(
     "one-match-only",
-    "only one match reported",
-    "You report one match where there are several. Keep each one, and go on looking; the list "
-    "is complete only when both loops have finished.",
+    "not every match reported",
+    "Tests with several matches keep failing. Keep each one, and go on looking; the list is "
+    "complete only when both loops have finished.",
 )
 ONE_PER_ROW = Cause(
     "one-per-row",
     "later matches in a row missed",
-    "A row can hold the word more than once, and you report only some. find, index and a break "
+    "A row can hold the word more than once, and here a match is missed. find, index and a break "
     "all stop at the first; every column needs its turn.",
 )
 OVERLAP = Cause(
     "overlap-lost",
     "overlapping matches missed",
-    "Matches that share letters are lost. After a match, the next one can start in the very "
-    "next column, so do not jump past it.",
+    "Here two matches share letters, and a match is missed. After a match, the next one can start "
+    "in the very next column, so do not jump past it.",
 )
 PALINDROME_LOST = Cause(
     "palindrome-missed",
@@ -74,9 +76,9 @@ PALINDROME_LOST = Cause(
 )
 RUNS_OFF = Cause(
     "runs-off-row",
-    "reads past the end of the row",
-    "Your code asks for a letter beyond the end of the row. A word needs room: what is the last "
-    "column where it still fits?",
+    "reads past the end of a string",
+    "Your code asks for a letter beyond the end of a string. A word needs room in its row: what "
+    "is the last column where it still fits?",
 )
 
 
@@ -99,10 +101,6 @@ def _moved(trial: Trial, kept: int) -> bool:
     """Whether the matches are all there, with only the other coordinate wrong."""
     before, after = ([place[kept] for place in places(trial)] for places in (missed, extra))
     return trial.answer is not None and sorted(before) == sorted(after)
-
-
-def _misses_backwards(trial: Trial) -> object:
-    return trial.answer is not None and missed(trial) and _are_backwards(trial, missed(trial))
 
 
 def _are_backwards(trial: Trial, places: list[Any]) -> bool:
@@ -177,12 +175,12 @@ SYMPTOMS = (
     symptom(
         "never-matches",
         "never finds anything",
-        "The list is always empty. Print the two things that you compare: they must be "
-        "strings of the same length. Then check that a match is added to the list you return.",
+        "No test finds a match. Print the two things that you compare: they must be strings of "
+        "the same length. Then check that a match is added to the list you return.",
         lambda t: t.answer == [],
         always=True,
     ),
-    Symptom(RUNS_OFF, lambda t: raised(t, "IndexError")),
+    Symptom(RUNS_OFF, lambda t: index_error(t, "string")),
     symptom(
         "not-positions",
         "not (row, col) positions",
@@ -223,8 +221,8 @@ SYMPTOMS = (
     symptom(
         "palindrome-twice",
         "palindrome counted twice",
-        "This word reads the same both ways, so it passes your forward and your backward "
-        "test, and is added twice. One place is one match.",
+        "This word reads the same both ways, and its place is in your list again. If it passes "
+        "both a forward and a backward test, that is still one match.",
         lambda t: _all_extra(t, lambda window, word: window == word == word[::-1]),
     ),
     symptom(
@@ -260,22 +258,5 @@ SYMPTOMS = (
         "Your result has a place where the word does not stand. Print the letters there, and "
         "work out why your test lets them through.",
         lambda t: _all_extra(t, lambda window, word: window not in (word, word[::-1])),
-    ),
-    symptom(
-        "backwards-wrong",
-        "only backward matches go wrong",
-        "Forward matches are right, and some backward ones are not. Print the two things that "
-        "your backward test compares at this place; a negative index or slice end wraps round.",
-        lambda t: _misses_backwards(t) and any(t.args[1] not in t.args[0][r] for r, _ in missed(t)),
-        vague=True,
-        allow=_misses_backwards,
-    ),
-    symptom(
-        "between-rows",
-        "goes wrong with several rows",
-        "A grid of one row always works, and this one does not. Something that changes while "
-        "one row is searched is not set back for the next, or the rows are counted wrongly.",
-        lambda t: len(t.args[0]) > 1,
-        vague=True,
     ),
 )

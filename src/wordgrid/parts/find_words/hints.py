@@ -33,9 +33,9 @@ DOUBLED = Cause(
 )
 ROWS_TWICE = Cause(
     "rows-searched-twice",
-    "the columns are not searched",
-    "Words that run down are missed, and words that run across come twice. Your second search "
-    "seems to look at the rows again, and not at the columns.",
+    "horizontal matches reported twice",
+    "Words that run across come twice, as if your second search looked at the rows again. It has "
+    "to look at the columns.",
 )
 NO_WORD = Cause(
     "word-left-out",
@@ -45,43 +45,46 @@ NO_WORD = Cause(
 NO_ACROSS = Cause(
     "no-across",
     "horizontal matches missed",
-    "Words that run across are missed. Search the rows as well as the columns, and see that the "
-    "second result does not replace the first.",
+    "Tests with a word that runs across keep failing. Search the rows as well as the columns, and "
+    "see that the second result does not replace the first.",
 )
 NO_DOWN = Cause(
     "no-down",
     "vertical matches missed",
-    "Words that run down are missed. They run across in the grid's columns: check that you "
-    "search those, and that the matches reach the list that you return.",
+    "Tests with a word that runs down keep failing. Such words run across in the grid's columns: "
+    "check that you search those, and that the matches reach the list that you return.",
 )
 NO_BACKWARDS = Cause(
     "no-backwards",
     "reversed words missed",
-    "Words that read {} are missed. findHorizontal finds both directions: keep all its matches.",
+    "Tests with a word that reads {} keep failing. findHorizontal finds both directions: keep all "
+    "its matches.",
 )
 ONE_WORD = Cause(
     "one-word-only",
-    "only one word counts",
-    "Only the {} of the list is reported. Look at what is indented inside the loop over the "
-    "words: a return there ends the search, and a new list there forgets the words before.",
+    "matches of other words missed",
+    "Tests with a match for any but the {} of the list keep failing. Look at what is indented "
+    "inside the loop over the words: a return there ends the search, and a new list there forgets "
+    "the words before.",
 )
 EITHER_OR = Cause(
     "across-or-down",
     "across or down, but not both",
-    "When a word stands both across and down, one of the two is lost. Do both searches for every "
+    "Here a word stands both across and down, and a match is lost. Do both searches for every "
     "word, whatever the first one found.",
 )
 ONE_MATCH = Cause(
     "one-match-only",
-    "only one match per search",
-    "A word can stand in several places, and you keep only one. findHorizontal returns a list: "
+    "not every match reported",
+    "Here a word stands in several places, and a match is lost. findHorizontal returns a list: "
     "every item of it needs its own tuple.",
 )
 MERGED = Cause(
     "equal-entries-merged",
-    "equal entries merged",
-    "An entry that should be there twice is there once. Nothing is merged: not across and down "
-    "from one square, nor a word that is listed twice. Sets and dictionaries merge by themselves.",
+    "equal entries lost",
+    "Tests where an entry should be there twice keep failing. Nothing is merged: not across and "
+    "down from one square, nor a word that is listed twice. Sets and dictionaries merge by "
+    "themselves.",
 )
 SHRINKING_LIST = replace(
     CHANGES_ARGUMENT,
@@ -89,9 +92,9 @@ SHRINKING_LIST = replace(
 )
 STOPS_AT_ABSENT = Cause(
     "stops-at-absent",
-    "stops at an absent word",
-    "Once a word is not in the grid, other words are lost too. An absent word just adds nothing, "
-    "and the search goes on.",
+    "matches lost beside an absent word",
+    "Here one word is not in the grid, and another word's match is lost. An absent word just adds "
+    "nothing, and the search goes on.",
 )
 
 
@@ -120,6 +123,18 @@ def _is_swapped(trial: Trial, direction: str) -> bool:
         listed = [match for match in matches for _ in range(trial.args[1].count(match[0]))]
         wanted += turned(listed) if way == direction else listed
     return sorted(trial.answer) == sorted(wanted)
+
+
+def _adds_only_swapped(trial: Trial) -> bool:
+    """Another fault may lose matches as well."""
+    down = split(trial.args[0], trial.expected)[1]
+    return trial.answer is not None and set(extra(trial)) <= set(turned(down))
+
+
+def _has_down_for_last_word(trial: Trial) -> bool:
+    across, down = split(trial.args[0], trial.expected)
+    kept = {*across, *(match for match in down if match[0] == trial.args[1][-1])}
+    return trial.answer is not None and set(trial.answer) == kept
 
 
 def _halved(trial: Trial) -> list[Any]:
@@ -192,18 +207,27 @@ SYMPTOMS = (
     symptom(
         "never-matches",
         "never finds anything",
-        "The list is always empty. Check that you use what findHorizontal returns, and that "
-        "each match is added to the list that you return.",
+        "No test finds a match. Check that you use what findHorizontal returns, and that each "
+        "match is added to the list that you return.",
         lambda t: t.answer == [],
         always=True,
     ),
     Symptom(SHRINKING_LIST, lambda t: t.outcome.changed and only_missed(t)),
-    Symptom(UNSWAPPED, lambda t: _is_swapped(t, "down")),
+    Symptom(UNSWAPPED, lambda t: _is_swapped(t, "down"), allow=_adds_only_swapped),
+    symptom(
+        "down-for-last-word",
+        "vertical matches of the last word only",
+        "Only the last word of the list gets its vertical matches. Look at the indentation: a "
+        "line after the loop over the words sees only that loop's last turn.",
+        _has_down_for_last_word,
+        predicts=True,
+        allow=lambda t: not t.args[1],
+    ),
     symptom(
         "range-off-by-one",
         "a word of the list is left out",
-        "The first or the last word of the list is never looked for. Positions start at 0, and "
-        "a range already stops one short of its end.",
+        "The first or the last word of the list is left out. Positions start at 0, and a range "
+        "already stops one short of its end.",
         lambda t: _covers(t, t.args[1][1:]) or _covers(t, t.args[1][:-1]),
         predicts=True,
     ),
@@ -229,18 +253,11 @@ SYMPTOMS = (
     ),
     symptom(
         "down-wrong",
-        "only vertical matches go wrong",
-        "Words that only run across are always right, and words that run down are not. Print "
-        "what findHorizontal finds in the columns, and follow each position into your result.",
-        lambda t: "down" in t.case.skills,
-        vague=True,
-    ),
-    symptom(
-        "between-words",
-        "goes wrong with several words",
-        "A list of one word always works, and this one does not. Look for a line that belongs "
-        "inside the loop over the words, or a variable that one turn changes for the next.",
-        lambda t: len(t.args[1]) > 1,
-        vague=True,
+        "a vertical match is reported wrongly",
+        "A match that runs down is missing, and another tuple is there in its place. Print what "
+        "findHorizontal finds in the columns, and follow each position into your result.",
+        lambda t: (
+            len(extra(t)) == len(missed(t)) > 0 and all(runs(t, m, "down") for m in missed(t))
+        ),
     ),
 )

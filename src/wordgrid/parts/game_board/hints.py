@@ -37,10 +37,10 @@ PATH_FORMAT = Cause(
 )
 STRAYS = Cause(
     "no-pop",
-    "dead ends stay on the path",
-    "The path still holds squares that led nowhere. A call that fails must take its own square "
-    "off the very list that it was given; giving the name a new, shorter list changes nothing "
-    "for the caller.",
+    "extra squares on the path",
+    "The path has the word's squares, and others too. A call that fails must take its own square "
+    "off the very list that it was given; giving the name a new, shorter list changes nothing for "
+    "the caller.",
 )
 PATH_LOST = Cause(
     "path-lost",
@@ -56,62 +56,69 @@ INCOMPLETE = Cause(
 )
 ONE_LINE = Cause(
     "gives-up-early",
-    "not every start is tried",
-    "Words are found only when they start in the {}. You can say that a word is absent only "
-    "after every square was tried: look at the indentation of that return.",
+    "words that start further on are missed",
+    "Tests whose word starts outside the {} keep failing. You can say that a word is absent only "
+    "after every square was tried: look at your loops, and at the indentation of that return.",
 )
 NO_SECOND = Cause(
     "never-goes-on",
-    "only one-letter words are found",
-    "One letter works, and nothing longer. After a match, the neighbours must be asked about the "
-    "rest of the word, and when one of them says yes, that answer must be returned.",
+    "words of several letters missed",
+    "Tests with a word of two letters or more keep failing. After a match, the neighbours must be "
+    "asked about the rest of the word, and when one of them says yes, that answer must be "
+    "returned.",
 )
 NO_SINGLE = Cause(
     "one-letter-missed",
     "one-letter words missed",
-    "Longer words are found, but not a single letter. It is a word too, with a path of one square.",
+    "Tests with a word of one letter keep failing. That is a word too, with a path of one square.",
 )
 DIRECTION = Cause(
     "direction-missing",
     "words are missed in some directions",
-    "A word is missed whenever its path goes {}. Replay this call, and see whether that "
-    "neighbour is tried, and what becomes of its answer.",
+    "Tests whose path goes {} keep failing. Replay this call, and see whether that neighbour is "
+    "tried, and what becomes of its answer.",
 )
 EDGE = Cause(
     "edge-missed",
     "squares at an edge missed",
-    "A word is missed whenever its path {}. Check your bounds: row 0 and column 0 are on the "
-    "board, and so are the last row and the last column.",
+    "Tests whose path {} keep failing. Check your bounds: row 0 and column 0 are on the board, "
+    "and so are the last row and the last column.",
 )
 SIZE = Cause(
     "board-size",
-    "wrong board size",
-    "Part of a larger or oblong board is out of reach. Boards come in any size: rows go up to "
-    "numRows, and columns up to numCols.",
+    "large or oblong boards go wrong",
+    "Tests with a word in the far part of a large or oblong board keep failing. Boards come in "
+    "any size: rows go up to numRows, and columns up to numCols.",
 )
 NO_THIRD = Cause(
     "two-letters-only",
     "nothing longer than two letters is found",
-    "Two letters work, and three do not. Each call deals with one letter and hands on all the "
-    "rest, from its own square; a yes must come back through every waiting call.",
+    "Tests with a word of three letters or more keep failing. Each call deals with one letter and "
+    "hands on all the rest, from its own square; a yes must come back through every waiting call.",
 )
 BOXED_IN = Cause(
     "needs-free-neighbour",
-    "success needs one more square",
-    "The word is missed when its last square has no free neighbour. Your search notices that it "
-    "has finished only after one more step; it is finished as soon as the last letter matches.",
+    "a word that ends boxed in is missed",
+    "This word is missed, and its last square has no free neighbour. Does your search need one "
+    "more step to notice that it has finished? It is finished as soon as the last letter matches.",
 )
 LETTERS_MARKED = Cause(
     "letters-not-squares",
-    "a letter cannot be used twice",
-    "A word with the same letter twice is never found. It is a square that may not be used "
+    "words with a repeated letter missed",
+    "Tests whose word has the same letter twice keep failing. It is a square that may not be used "
     "twice, so remember positions, not letters.",
 )
 CASE = Cause(
     "case-sensitive",
     "small letters not found",
-    "The word is found in capitals only. The board is in capitals, so convert the word first; "
-    "a string method gives back a new string, and leaves the old one as it was.",
+    "Tests with small letters in the word keep failing. The board is in capitals, so convert the "
+    "word first; a string method gives back a new string, and leaves the old one as it was.",
+)
+AFTER_A_CHOICE = Cause(
+    "missed-after-a-choice",
+    "a word is missed where there is a choice",
+    "This word is missed, and more than one square holds one of its letters. Replay this call, "
+    "and see what your search does once a square has led nowhere.",
 )
 _EDGES = ("top row", "left edge", "bottom row", "right edge")
 

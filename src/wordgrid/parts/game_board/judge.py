@@ -2,10 +2,10 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from ...checking.calls import Call, literal
+from ...checking.calls import Call, Recording, Watch, literal
 from ...checking.part import REPEATED, Cause, Part, Trial, raised
 from ...checking.rules import must_call, must_recurse
 from ...checking.wording import shorten
@@ -13,10 +13,13 @@ from ...puzzles.board import Board
 from ...puzzles.examples import EXAMPLES
 from ...puzzles.paths import Square, read_squares
 from . import cases, hints
-from .signs import STEPS, UNSAID, fault, has_strays, rows_of, steps_off_board, wraps
+from .giving_up import why_not_found
+from .signs import STEPS, UNSAID, fault, has_strays, not_found, rows_of, steps_off_board, wraps
 from .story import SearchStory
 from .symptoms import SYMPTOMS
 
+# A longer search is no example to learn from.
+_MOST_STEPS = 1_500
 # Characters of a result. A path that is never popped can be long, but not this long.
 MAX_READ = 3000
 _PATH = re.compile(r"\[\(\d+,\d+\)(?:, \(\d+,\d+\))*\]")
@@ -92,6 +95,15 @@ class GameBoardPart(Part):
         if raised(trial, "RecursionError") and trial.case.concept == "deadEnds":
             return "noReuse"
         return "longWords" if trial.case.concept in self.aspects else trial.case.concept
+
+    def looked_into(
+        self, cause: Cause, trial: Trial, record: Callable[[Watch], Recording]
+    ) -> Cause:
+        if cause not in (hints.GENERAL, hints.AFTER_A_CHOICE) or not not_found(trial):
+            return cause
+        call = trial.case.call
+        story = SearchStory(self, call, trial.case, record(Watch(call, most_steps=_MOST_STEPS)))
+        return why_not_found(story, read_squares(trial.expected)) or cause
 
     def expected_text(self, trial: Trial) -> str:
         return "None" if trial.expected is None else f"{literal(trial.expected)}, or any valid path"

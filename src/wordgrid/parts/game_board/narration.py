@@ -22,7 +22,7 @@ def is_refusal(review: Review, visit: Visit) -> bool:
 
 def on_entering(review: Review, visit: Visit) -> Said:
     if visit.square is None:
-        return "findPath is called, with no row and col among its arguments.", "active"
+        return "findPath goes on, from a square that its arguments do not tell.", "active"
     return f"Steps onto {visit.name}, so the path spells {review.spelt(visit)}.", "active"
 
 

@@ -1,10 +1,11 @@
 """Part E1: what can be read from a returned path."""
 
 import functools
+import itertools
 from collections.abc import Callable
 from typing import Any
 
-from ...checking.part import Trial, raised
+from ...checking.part import Trial, index_error
 from ...puzzles.board import Board
 from ...puzzles.paths import PathFault, Square, path_fault, read_squares
 
@@ -51,13 +52,8 @@ def not_found_or_off(trial: Trial) -> bool:
     return not_found(trial) or steps_off_board(trial)
 
 
-def index_error(trial: Trial, of: str) -> bool:
-    problem = trial.outcome.problem
-    return raised(trial, "IndexError") and problem is not None and problem.message.startswith(of)
-
-
 def steps_off_board(trial: Trial) -> bool:
-    return index_error(trial, "list") and "pop" not in str(trial.outcome.problem)
+    return index_error(trial, "list")
 
 
 def wraps(trial: Trial) -> bool:
@@ -90,15 +86,6 @@ def has_strays(trial: Trial) -> bool:
     return 0 < len(wanted) < len(trial.answer or ()) and all(s in squares for s in wanted)
 
 
-def lost_squares(trial: Trial) -> bool:
-    """Whether the path is the right one with earlier squares gone, or there were none to pop."""
-    wanted = _wanted(trial)
-    squares = iter(wanted)
-    is_part = trial.answer and all(square in squares for square in trial.answer)
-    is_cut_short = trial.answer == wanted[: len(trial.answer or ())]
-    return bool(is_part and not is_cut_short) or index_error(trial, "pop")
-
-
 def mended_if(spoilt: Callable[[Trial], object]) -> Callable[[Trial], Any]:
     return lambda trial: _wanted(trial) if trial.expected and spoilt(trial) else trial.answer
 
@@ -117,6 +104,12 @@ def lacks(cut: slice) -> Callable[[Trial], Any]:
 
 def misses(*tags: str) -> Callable[[Trial], bool]:
     return lambda trial: not_found(trial) and not trial.case.skills.isdisjoint(tags)
+
+
+def goes_only_straight(trial: Trial) -> bool:
+    steps = itertools.pairwise(trial.answer or _wanted(trial))
+    turns = len({(r2 - r1, c2 - c1) for (r1, c1), (r2, c2) in steps}) > 1
+    return not turns if trial.right else turns and not_found(trial)
 
 
 def avoids_used_columns(trial: Trial) -> bool:

@@ -121,11 +121,24 @@ class RecordedSearch:
         square, path_name, rest = _understand(arguments)
         self.visits.append(visit := Visit(parent, frame, square, rest, path_name, number))
         if parent:
+            self._note_if_moved(parent, number)
             parent.children.append(visit)
         return visit
 
+    def _note_if_moved(self, visit: Visit, number: int) -> None:
+        """A call that overwrites its row and col, and has not marked that square, is not at it."""
+        if visit.children:
+            return
+        line = self._line
+        now = line.variables[max(n for n in line.steps_in[visit.frame] if n <= number)]
+        arguments = {name: now[name].value for name in line.arguments(visit.frame) if name in now}
+        marked = [square for found in self.marked_at[number].values() for square, _ in found]
+        if _understand(arguments)[0] != visit.square and visit.square not in marked:
+            visit.square = None
+
     def _end(self, visit: Visit, number: int) -> None:
         step = self._line.steps[number]
+        self._note_if_moved(visit, number)
         visit.ended, visit.outcome, visit.result = number, "raised", step.text
         if step.kind == "return":
             visit.outcome = "yes" if step.value.value else "no"

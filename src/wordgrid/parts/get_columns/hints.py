@@ -13,9 +13,9 @@ NOT_STRINGS = Cause(
 )
 ASSUMES_SQUARE = Cause(
     "assumes-square",
-    "height and width mixed up",
-    "Square grids work, and others do not. A grid has as many columns as one row has letters, "
-    "and each column has as many letters as the grid has rows.",
+    "grids that are not square go wrong",
+    "Tests with a {} grid keep failing. A grid has as many columns as one row has letters, and "
+    "each column has as many letters as the grid has rows.",
 )
 _NO_PUNCTUATION = str.maketrans("", "", "[](),' \n")
 
@@ -70,14 +70,10 @@ SYMPTOMS = (
         "rows come back unchanged",
         "The result is the rows again. Along a column it is the row index that changes, "
         "while the column index stays still. (Swapping each pair twice also undoes it.)",
-        lambda t: (
-            _strings(t) == t.args[0]
-            or (raised(t, "IndexError") and not _is_square(t))
-            or (
-                not _is_square(t)
-                and t.answer
-                and _strings(t) == [r[: len(t.args[0])] for r in t.args[0]]
-            )
+        lambda t: _strings(t) == t.args[0],
+        allow=lambda t: (
+            (raised(t, "IndexError") and not _is_square(t))
+            or _strings(t) == [row[: len(t.args[0])] for row in t.args[0]]
         ),
         always=True,
     ),
@@ -176,8 +172,8 @@ SYMPTOMS = (
     symptom(
         "same-column",
         "every column is the same",
-        "All the columns come out the same. Either the index that picks the column does not "
-        "change from turn to turn, or one and the same list is used for every column.",
+        "All the columns come out the same. Does the index that picks the column change from turn "
+        "to turn, and does each column get a new list or string?",
         lambda t: len(_strings(t)) == len(t.expected) > 1 == len(set(_strings(t))),
         allow=lambda t: (
             (len(t.args[0]) > len(t.expected) and raised(t, "IndexError"))
@@ -186,9 +182,9 @@ SYMPTOMS = (
     ),
     symptom(
         "position-by-value",
-        "repeated letters confused",
-        "Only grids with a repeated letter or row go wrong. Looking a position up by its "
-        "letter, as index does, always finds the first one: count positions instead.",
+        "repeated letters go wrong",
+        "This grid has a repeated letter or row. If you look a position up by its letter, as "
+        "index does, you always get the first one: count positions instead.",
         lambda t: t.case.concept == "repeats" and t.answer and "repeats" in t.case.skills,
     ),
 )

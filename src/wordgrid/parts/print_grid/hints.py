@@ -59,14 +59,14 @@ LEADING_SPACE = Cause(
 NO_END_SPACE = Cause(
     "no-end-space",
     "no space after the last letter",
-    "Only an invisible detail is off: the last letter of a row needs its space too. Spaces that "
-    "are put between letters leave that one out.",
+    "The last letter of a row needs its space too, though nobody can see it. Spaces that are put "
+    "between letters leave that one out.",
 )
 EXTRA_END_SPACE = Cause(
     "extra-end-space",
     "extra space at a line's end",
-    "Only an invisible detail is off: a row ends with exactly one space, and a blank line holds "
-    "nothing at all.",
+    "A line does not end as it should, though nobody can see that: a row ends with exactly one "
+    "space, and a blank line holds nothing at all.",
 )
 
 
@@ -80,12 +80,14 @@ def is_from_grid(trial: Trial) -> bool:
 
 def _is_transposed(trial: Trial) -> bool:
     rows = trial.args[0]
-    if raised(trial, "IndexError"):
-        return len(rows) != len(rows[0])
     height = len(rows)
     return bool(trial.answer) and all(
         trial.answer[number::height] == row for number, row in enumerate(rows)
     )
+
+
+def _overruns_oblong(trial: Trial) -> bool:
+    return raised(trial, "IndexError") and len(trial.args[0]) != len(trial.args[0][0])
 
 
 def _prints(trial: Trial, rows: Sequence[str]) -> bool:
@@ -122,12 +124,22 @@ SYMPTOMS = (
         "The output holds text that is not in the grid. Printing a whole list shows its "
         "brackets and quotes, and a print left from debugging counts in this part.",
         lambda t: t.answer and not Counter(letters(t)) - Counter(t.answer) and not is_from_grid(t),
+        allow=lambda t: Counter(t.answer) > Counter(letters(t)),
+    ),
+    symptom(
+        "letter-overwritten",
+        "only the last letter of each row",
+        "Only the last letter of each row is printed. A new letter should be printed, or added "
+        "to the line so far, inside the inner loop, and not take the place of the one before.",
+        lambda t: _prints(t, [row[-1] for row in t.args[0]]),
+        predicts=True,
     ),
     symptom(
         "one-row-only",
         "prints only one row",
-        "Only one row is printed. Look at what is indented inside the loop over the rows: a "
-        "return there ends the whole function, and a print outside it runs only once.",
+        "Only one row is printed. Look at what is inside the loop over the rows: a return there "
+        "ends the whole function, a print outside it runs only once, and a column counter has to "
+        "go back to 0 for every row.",
         lambda t: _prints(t, t.args[0][:1]) or _prints(t, t.args[0][-1:]),
         predicts=True,
     ),
@@ -144,12 +156,10 @@ SYMPTOMS = (
     ),
     symptom(
         "assumes-square",
-        "height used as width",
-        "Square grids work, and others do not. The number of rows is not the length of a row.",
-        lambda t: (
-            len(t.args[0]) != len(t.args[0][0])
-            and (raised(t, "IndexError") or _prints(t, [r[: len(t.args[0])] for r in t.args[0]]))
-        ),
+        "height and width mixed up",
+        "This grid is not square, and your loops do not fit it. The number of rows is not the "
+        "length of a row: which of the two does each loop need?",
+        lambda t: _overruns_oblong(t) or _prints(t, [row[: len(t.args[0])] for row in t.args[0]]),
     ),
     symptom(
         "transposed",
@@ -157,6 +167,7 @@ SYMPTOMS = (
         "Your lines are the grid's columns. The row is chosen first, by the outer loop, and "
         "is the first index; the column is the second.",
         _is_transposed,
+        allow=_overruns_oblong,
     ),
     symptom(
         "reversed",
@@ -167,19 +178,11 @@ SYMPTOMS = (
         predicts=True,
     ),
     symptom(
-        "wrong-index",
-        "an index does not move",
-        "The right number of letters is printed, but some come again and again. One index "
-        "should follow the outer loop, and the other the inner loop.",
-        lambda t: (
-            is_from_grid(t) and len(t.answer) == len(letters(t)) and set(t.answer) < set(letters(t))
-        ),
-    ),
-    symptom(
         "prints-indices",
         "prints positions, not letters",
-        "You print numbers. A loop over a range gives positions: use them to look the letter up.",
-        lambda t: t.answer and t.answer.isdigit(),
+        "You print numbers in place of the letters. A loop over a range gives positions: use them "
+        "to look the letter up.",
+        lambda t: t.answer and t.answer.isdigit() and not is_from_grid(t),
     ),
     symptom(
         "letters-repeated",

@@ -44,6 +44,9 @@ class PrintGrid(Part):
     def is_right(self, trial: Trial) -> bool:
         return bool(trial.answer == hints.letters(trial))
 
+    def is_exact(self, trial: Trial) -> bool:
+        return bool(trial.outcome.printed == trial.expected)
+
     def blame(self, trial: Trial) -> str:
         return "letters"
 
@@ -57,6 +60,8 @@ class PrintGrid(Part):
             found["lineEnds"] = _line_end_slip(lines)
         elif trial.case.mixed and not _GAP.search(trial.outcome.printed):
             found["lineEnds"] = hints.NO_SPACES
+        if found["rows"] is hints.LETTER_PER_LINE and "repeats" not in trial.case.skills:
+            found["spaces"] = hints.LETTER_PER_LINE  # a line end is no space
         return slips | {concept: cause for concept, cause in found.items() if cause}
 
     def has_shown(self, aspect: str, trials: Sequence[Trial], any_earned: bool) -> bool:

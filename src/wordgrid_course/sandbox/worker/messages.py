@@ -68,6 +68,7 @@ class Batch(NamedTuple):
     first_seconds: float
     later_seconds: float
     one_by_one: bool
+    afresh: bool
 
 
 class Test(NamedTuple):
@@ -202,12 +203,12 @@ def encode_problem(problem: Problem | None) -> Any:
 def decode_problem(body: Any) -> Problem | None:
     if body is None:
         return None
-    kinds = str, str, str, str, int, str, str
-    kind, message, exception, function, number, line, values = fields(body, *kinds)
+    kinds = str, str, str, str, int, str, str, str
+    kind, message, exception, function, number, line, values, reason = fields(body, *kinds)
     if kind not in _PROBLEM_KINDS or not 0 <= number < 10**7:
         raise Garbled
     where = function[:100], number, line[:200]
-    return Problem(kind, message[:500], exception[:100], *where, values[:300])
+    return Problem(kind, message[:500], exception[:100], *where, values[:300], reason[:200])
 
 
 def _encode_example(example: Example | None) -> Any:

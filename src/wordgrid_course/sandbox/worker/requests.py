@@ -31,6 +31,7 @@ class Worker:
         self._held = bytearray()
         self._reported_steps = 0
         self._namespace = kernel.new_namespace()
+        self._runner = LocalRunner(self._namespace)
         self._timer = make_timer(self._namespace, self._send)
 
     def serve(self, guards: list[str]) -> None:
@@ -59,7 +60,7 @@ class Worker:
         for problem, printed in loader.run():
             self._send("done", [messages.encode_problem(problem), printed])
         overwritten = loader.finish()
-        sources = LocalRunner(self._namespace).sources() if load.wants_sources else []
+        sources = self._runner.sources() if load.wants_sources else []
         self._send("done", [overwritten, kernel.passed_over[:20], sources])
 
     def begin_tests(self, seed: int) -> None:
@@ -75,11 +76,13 @@ class Worker:
         self._timer.seconds = batch.first_seconds
         due = time.monotonic() + _HELD_SECONDS
         helpers = marshal.loads(batch.helpers) if batch.helpers else ""
-        with LocalRunner(self._namespace).prepared(helpers):
+        with self._runner.prepared(helpers, batch.afresh) as state:
             for call in batch.calls:
                 outcome = self._observe(call, batch.trace)
                 self._hold("done", messages.encode_outcome(outcome))
                 self._timer.seconds = batch.later_seconds
+                if batch.afresh:
+                    state.restore()
                 if ends_batch(outcome):
                     break
                 if batch.one_by_one or time.monotonic() > due:
@@ -91,13 +94,13 @@ class Worker:
         self, cells: list[str], calls: list[Call], helpers: bytes, record: bool, seconds: float
     ) -> None:
         self._timer.seconds = seconds
-        with LocalRunner(self._namespace).prepared(marshal.loads(helpers) if helpers else ""):
+        with self._runner.prepared(marshal.loads(helpers) if helpers else ""):
             tryouts = try_out(self._namespace, cells, calls, self._timer, record)
             self._send("done", [*map(messages.encode_tryout, tryouts)])
 
     def record(self, watch: Watch, helpers: bytes, seconds: float) -> None:
         self._timer.seconds = seconds
-        with LocalRunner(self._namespace).prepared(marshal.loads(helpers) if helpers else ""):
+        with self._runner.prepared(marshal.loads(helpers) if helpers else ""):
             recording = record(self._namespace, watch, self._timer)
         self._send("done", messages.encode_recording(recording))
 
