@@ -64,7 +64,6 @@ def graded(labels: list[dict[str, Any]], folder: Path) -> Iterator[Graded]:
 def figures(results: list[Graded]) -> Iterator[tuple[str, bool]]:
     wrong = [each for each in results if each.label["kind"] == "wrong"]
     right = [each for each in results if each.label["kind"] == "right"]
-    slips = [each for each in wrong if each.label["edits"] == 1]
 
     def among(what: str, found: int, group: list[Graded]) -> str:
         return f"{what}: {found} of {len(group)} ({found / (len(group) or 1):.0%})"
@@ -75,13 +74,13 @@ def figures(results: list[Graded]) -> Iterator[tuple[str, bool]]:
     ours, fair = [x.share for x in wrong], [x.label["fair"] for x in wrong]
     correlation = statistics.correlation(ours, fair)
     gap = statistics.fmean(abs(one - other) for one, other in zip(ours, fair, strict=True))
-    yield f"correlation with the fair mark, among the wrong: {correlation:.2f}", correlation >= 0.65
-    yield f"mean gap, as a share of the part: {gap:.3f}", gap <= 0.14
-    low = sum(each.share <= 0.25 for each in slips)
-    yield among("one slip, and a quarter or less", low, slips), low <= 0.05 * len(slips)
+    yield f"correlation with the fair mark, among the wrong: {correlation:.2f}", correlation >= 0.85
+    yield f"mean gap, as a share of the part: {gap:.3f}", gap <= 0.10
+    low = sum(round(each.label["fair"] - each.share, 2) >= 0.3 for each in wrong)
+    yield among("0.3 or more below the fair mark", low, wrong), low <= 0.02 * len(wrong)
     hits, astray = sum(x.is_hit for x in wrong), sum(bool(x.lines) > x.is_hit for x in wrong)
-    yield among("a marked line within one of a true one", hits, wrong), hits >= 0.6 * len(wrong)
-    yield among("all marked lines astray", astray, wrong), astray <= 0.1 * len(wrong)
+    yield among("a marked line within one of a true one", hits, wrong), hits >= 0.85 * len(wrong)
+    yield among("all marked lines astray", astray, wrong), astray <= 0.05 * len(wrong)
 
 
 def main() -> int:

@@ -12,17 +12,18 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from wordgrid.checking.causes import NOT_ATTEMPTED
-from wordgrid.checking.finding import Finding
 from wordgrid.pictures import style
 
 from .course.assignment import Assignment, chosen_assignments, with_work
 from .course.course import Course
 from .errors import UserError
+from .feedback.cards import Card
 from .feedback.html import TEMPLATES
-from .feedback.review import StudentReview, review
+from .feedback.review import PartReview, StudentReview, review
 from .grade.summary import awaiting
-from .gradebook.marks import read_marks
+from .gradebook.marks import CellMarks, read_marks
 from .gradebook.partners import current_teams
+from .marking.listings import Listing
 from .similarity.section import look_alikes_section
 
 __all__ = ["ClassReport"]
@@ -72,11 +73,14 @@ class ClassReport:
         """For each test cell, the share that passed among those who attempted its part."""
         rows = []
         for column in zip(*(each.parts for each in self._reviews), strict=True):
-            attempts = [part.marks for part in column if part.attempted]
+            reviews = [part for part in column if part.attempted]
+            attempts = [part.marks for part in reviews]
             rates = [
-                (tests[0].title, sum(test.passed for test in tests) / len(tests))
+                (tests[0].title, statistics.mean(map(_has_shown, reviews, tests)))
                 for tests in zip(*(part.checks for part in attempts), strict=True)
             ]
+            if slipped := sum(any(not m.is_idea for m in part.mends) for part in reviews):
+                rates.append(("Had a slip that was mended", slipped / len(reviews)))
             written = (part.written for part in attempts if not part.awaits_marking)
             if shares := [cell.points / cell.maximum for cell in written if cell and cell.maximum]:
                 rates.append((f"Mean mark of the {len(shares)} marked", statistics.mean(shares)))
@@ -84,18 +88,16 @@ class ClassReport:
         return self._section("concepts", parts=rows)
 
     def misconceptions(self, count: int = 8) -> HTML:
-        """The commonest causes of lost points, each with its shortest example and no names."""
-        found: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+        """The commonest causes of lost points, each with a short example and its code."""
+        found: dict[tuple[str, str], list[tuple[Card, Listing | None]]] = defaultdict(list)
         for each in self._reviews:
             for part in each.parts:
-                for card in part.cards if part.attempted else ():
-                    if card.finding.cause != NOT_ATTEMPTED.id:
-                        found[part.marks.id, card.finding.cause].append(card.finding)
+                cards = {card.finding.cause: card for card in part.cards if card.is_judged}
+                for cause, card in cards.items() if part.attempted else ():
+                    if cause != NOT_ATTEMPTED.id:
+                        found[part.marks.id, cause].append((card, part.listing))
         commonest = sorted(found.items(), key=lambda item: -len(item[1]))[:count]
-        examples = [
-            (part, len(findings), min(findings, key=lambda f: (not f.call, len(f.call))))
-            for (part, _), findings in commonest
-        ]
+        examples = [(part, len(alike), *min(alike, key=_length)) for (part, _), alike in commonest]
         return self._section("misconceptions", examples=examples)
 
     def needs_a_look(self) -> HTML:
@@ -123,6 +125,17 @@ class ClassReport:
         return HTML(template.render(section=section, assignment=self._assignment, **values))
 
 
+def _has_shown(part: PartReview, test: CellMarks) -> bool:
+    """A slip hides an idea that the student has, so what passes without the slip counts."""
+    has_only_slips = not any(mend.is_idea for mend in part.mends)
+    return test.passed or (has_only_slips and test in part.mended_checks)
+
+
+def _length(example: tuple[Card, Listing | None]) -> tuple[bool, int, int]:
+    (card, listing) = example
+    return not card.finding.actual, len(card.finding.call), len(listing.code) if listing else 0
+
+
 def _last_change(assignment: Assignment) -> float:
     folders = map(assignment.submitted, assignment.students())
     return max((folder.lstat().st_mtime for folder in folders), default=0)
@@ -130,9 +143,6 @@ def _last_change(assignment: Assignment) -> float:
 
 def _reasons(each: StudentReview) -> list[str]:
     reasons = list(each.flags)
-    zeros = [p.marks.id for p in each.parts if p.attempted and p.cards and not p.marks.points]
-    if zeros:
-        reasons.append(f"Attempted, but earned nothing: {', '.join(zeros)}.")
     # Whether a task was done is not known.
     known = [
         part for part in each.parts if not (part.marks.question and part.marks.question.is_task)

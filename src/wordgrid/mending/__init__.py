@@ -1,5 +1,5 @@
 """Finds the faulty lines of a cell, for any part, by trying small edits to it.
 
-`syntax`, `names`, `expressions` and `statements` propose edits, and `search` keeps those that help.
-`suspects` turns these and a recording into marked lines, which `listing` shows.
+`syntax` and the modules that `rules` lists propose edits. `search` tries them on a `bench`, and
+keeps those that help. `suspects` turns these and a replay into marked lines, which `listing` shows.
 """

@@ -1,6 +1,7 @@
 """What a mend changed, as lines to show: each change in its context, and a move as a move."""
 
 import difflib
+import textwrap
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -28,7 +29,8 @@ def changed_rows(mend: Mend) -> list[Row]:
             if rows and place - 1 not in near:
                 rows.append(Row("gap", 0, ""))
             rows.append(whole[place])
-    return rows
+    lines = textwrap.dedent("\n".join(row.text for row in rows)).split("\n")
+    return [row._replace(text=line) for row, line in zip(rows, lines, strict=False)]
 
 
 def _compared(before: Draft, after: Draft) -> Iterator[Row]:

@@ -224,6 +224,16 @@ class CellTree:
         return {self.text(node) for node in found if node}
 
     @cached_property
+    def flags(self) -> set[str]:
+        """The variables that are tested just as they are."""
+        found = [getattr(node, "test", None) for node in self.nodes]
+        for node in found:
+            found += getattr(node, "values", None) or ()
+            if isinstance(node, ast.UnaryOp):
+                found.append(node.operand)
+        return {node.id for node in found if isinstance(node, ast.Name)}
+
+    @cached_property
     def tables(self) -> set[str]:
         """The expressions that are known to hold sequences, by their text."""
         indexed = (node.value for node in self.nodes if isinstance(node, ast.Subscript))
@@ -276,7 +286,7 @@ class CellTree:
     def _edit(self, kind: Kind, node: Any, new: Proposal) -> Edit:
         at = [node]
         if isinstance(new, Elsewhere):
-            new, at = new.changes, new.at
+            at, new = new.at, new.changes
         if isinstance(new, str):
             new = self.put(node, new)
         changes = (new,) if isinstance(new, Change) else tuple(new)

@@ -177,7 +177,7 @@ def other_empty(node: Any, code: CellTree) -> Iterator[Proposal]:
 def unformed(node: ast.Return, code: CellTree) -> Iterator[Proposal]:
     """With any function that the notebook gives for the purpose."""
     value: Any = node.value
-    if code.function(node) is code.entry and isinstance(value, _ATOMS):
+    if code.function(node) is code.entry and type(value) in _ATOMS:
         inner = value.args[0] if function_called(value) == "str" and value.args else value
         for name in (name for name in code.recording.definitions if name.startswith("format")):
             yield code.put(value, f"{name}({code.text(inner)})")

@@ -18,7 +18,6 @@ from .code import (
     names_in,
     rule,
 )
-from .edits import Change
 
 _MOST_TOGETHER = 3
 
@@ -82,11 +81,7 @@ def without_early_no(node: ast.Return, code: CellTree) -> Iterator[Proposal]:
     else:
         return
     if not isinstance(last := function.body[-1], ast.Return):
-        ending = "\n" + indented(last, code.text(node))[:-1]
-        if last.end_lineno == node.end_lineno:
-            changes = [changes[0]._replace(text=ending)]
-        else:
-            changes.append(Change(*[code.span(last)[1]] * 2, ending))  # type: ignore[call-arg]
+        changes.append(code.after(last, indented(last, code.text(node))))
     yield changes
 
 

@@ -214,11 +214,15 @@ def other_attribute(node: ast.Attribute, code: CellTree) -> Iterator[Proposal]:
     ast.Name, "the wrong variable", "{old} is not the variable that is needed here.", long_shot=True
 )
 def other_variable(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
-    """Numbers stand in for numbers only, and the rest for the rest."""
+    """Numbers stand in for numbers only, flags for flags, and the rest for the rest."""
+
+    def sort(name: str) -> tuple[bool, bool]:
+        return name in code.numbers, name in code.flags
+
     function = code.function(node)
     if node.id not in code.variables(function):
         return
     if isinstance(node.ctx, ast.Load) or isinstance(code.parent[node], ast.AugAssign):
         for name in code.variables_at(node):
-            if name != node.id and (name in code.numbers) == (node.id in code.numbers):
+            if name != node.id and sort(name) == sort(node.id):
                 yield name

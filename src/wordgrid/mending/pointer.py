@@ -2,8 +2,10 @@
 
 import ast
 import os
+import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from ..checking.asserted import asserted_cases
@@ -17,19 +19,31 @@ from ..checking.runner import LocalRunner
 from ..checking.session import Session
 from ..checking.source import StudentSource
 from ..checking.visible import visible_verdict
+from ..replay.story import story_of, watch_for
+from .bench import Bench
+from .edits import Draft
 from .search import UNFORESEEN, Search
-from .suspects import suspects
+from .suspects import Suspect, seen_in, suspects
+
+# The grader is confined, but here changed code must not get at files or other programs.
+_RISKY = re.compile(r"\b(os|shutil|subprocess|pathlib|socket|ctypes)(\.| +import| +as)|__import__")
 
 
 def offer_pointer(session: Session, part: Part) -> None:
-    """Only the visible cases are used, and only a line is given away."""
+    """Only the visible cases are used, and only a line and its kind of fault are given away."""
     cell = session.source.latest_cell(part.name)
     if not cell or os.environ.get("NBGRADER_EXECUTION") or "IPython" not in sys.modules:
         return
     verdict = visible_verdict(session, part)
     if not verdict.attempted or not verdict.failed:
         return
-    _offer(cell, Search(session.runner, part, verdict.cases, verdict.trials))
+    seen: list[Suspect] = []
+    for trial in list(verdict.examples.values())[:1]:
+        with suppress(*UNFORESEEN):
+            watch = watch_for(part, trial)
+            story = story_of(part, watch.call, trial.case, session.runner.record(watch))
+            seen += seen_in(story, cell)
+    _offer(cell, Bench(session.runner, part, verdict.cases, verdict.trials), seen)
 
 
 def offer_pointer_for_asserts(
@@ -40,7 +54,7 @@ def offer_pointer_for_asserts(
     cell = source.latest_cell(name)
     cases = [case for case in asserted_cases(tests, [name]) if _is_harmless(case.call, namespace)]
     if cell and cases and not source.is_stub(name):
-        _offer(cell, Search(LocalRunner(namespace), ExactPart(name), cases, ()))
+        _offer(cell, Bench(LocalRunner(namespace), ExactPart(name), cases, ()))
 
 
 def _is_harmless(call: Call, namespace: dict[str, Any]) -> bool:
@@ -50,12 +64,13 @@ def _is_harmless(call: Call, namespace: dict[str, Any]) -> bool:
     return all(is_plain(each) or hasattr(each, "__name__") for each in used)
 
 
-def _offer(cell: str, search: Search) -> None:
-    try:
-        search.run(cell)
-    except UNFORESEEN:
-        return
-    if found := suspects(cell, search):
+def _offer(cell: str, bench: Bench, seen: Sequence[Suspect] = ()) -> None:
+    search = Search(bench)
+    if not _RISKY.search(Draft.of(cell).text):
+        with suppress(*UNFORESEEN):
+            search.run(cell)
+    proven = len(search.mends) if search.is_solved else 0
+    if found := suspects(cell, search.mends, proven, () if search.is_solved else seen):
         from IPython.display import display
 
         from .listing import listing

@@ -10,7 +10,7 @@ SLIP, IDEA = 0.2, 0.45
 
 @dataclass(frozen=True)
 class Prices:
-    slip: float = SLIP
+    slip: float
 
     @property
     def idea(self) -> float:
@@ -18,3 +18,6 @@ class Prices:
 
     def of(self, kinds: Iterable[Kind]) -> float:
         return round(sum(self.idea if kind.is_idea else self.slip for kind in kinds), 6)
+
+
+USUAL_PRICES = Prices(SLIP)

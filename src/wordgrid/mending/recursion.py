@@ -40,9 +40,9 @@ def ignored_answer(node: ast.Expr, code: CellTree) -> Iterator[Proposal]:
     "This call gives back the function's answer, and nothing passes it on.",
 )
 def unreturned(node: ast.Expr, code: CellTree) -> Iterator[Proposal]:
-    if code.own_callee(node.value) and _recursing([node], code):
-        if not any(code.around(node, LOOPS)):
-            yield f"return {code.text(node)}"
+    is_last_word = not any(code.around(node, LOOPS))
+    if is_last_word and code.own_callee(node.value) and _recursing([node], code):
+        yield f"return {code.text(node)}"
 
 
 @rule(
@@ -78,7 +78,7 @@ def undone(node: Any, code: CellTree) -> Iterator[Proposal]:
 
 
 def _undoing(node: Any, code: CellTree) -> str:
-    value = getattr(node, "value", None)
+    value: Any = getattr(node, "value", None)
     if isinstance(node, ast.Expr) and method_called(value) in _UNDONE and value.args:
         undo = _UNDONE[method_called(value)].format(code.text(value.args[0]))
         return f"{code.text(value.func.value)}.{undo}"

@@ -11,7 +11,7 @@ from ..checking.part import Case
 from .bench import Bench
 from .code import CellTree, EditRule, without_trials
 from .edits import Draft, Edit, Kind, applied
-from .prices import Prices
+from .prices import USUAL_PRICES, Prices
 from .rules import COMMON_RULES, EDIT_RULES, LIKELY_RULES, NAMING, RARE_RULES, SURE_RULES
 from .scores import Score, cures, ends_an_error, helps, runs_further, screen_of, spoils, worth_of
 from .syntax import refusal, syntax_edits
@@ -65,7 +65,7 @@ class Search:
         self,
         bench: Bench,
         lost: float = 1,
-        prices: Prices = Prices(),
+        prices: Prices = USUAL_PRICES,
         rules: Sequence[EditRule] = EDIT_RULES,
     ) -> None:
         self._bench, self._prices, self._rules = bench, prices, rules

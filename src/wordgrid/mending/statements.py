@@ -163,9 +163,9 @@ def other_keyword(node: ast.If, code: CellTree) -> Iterator[Proposal]:
 def other_exit(node: Any, code: CellTree) -> Iterator[Proposal]:
     """Only where it is all that an `if` does: after a find, leaving is no slip."""
     test, function = code.parent[node], code.function(node)
-    if isinstance(test, ast.If) and test.body == [node] and any(code.around(node, LOOPS)):
-        if not code.recurses(test, function):
-            yield "break" if isinstance(node, ast.Continue) else "continue"
+    is_guard = isinstance(test, ast.If) and test.body == [node]
+    if is_guard and any(code.around(node, LOOPS)) and not code.recurses(test, function):
+        yield "break" if isinstance(node, ast.Continue) else "continue"
 
 
 @rule(ast.stmt, "a line end that is missing", "Something more has to be printed after this.")

@@ -10,8 +10,9 @@ from .search import Mend
 from .syntax import refusal
 
 MOST_SUSPECTS = 3
+_PERHAPS = "Perhaps the fault is here: {}. With one edit, the code gets further."
 _AND_HERE = "This goes with line {}."
-_LEADS_THERE = "This call takes the search on from one place to the next. Look at it with line {}."
+_LEADS_THERE = "The recursion goes on from here. Look at this together with line {}."
 
 
 class Suspect(NamedTuple):
@@ -29,7 +30,7 @@ def suspects(
     found = []
     for place, mend in enumerate(mends):
         is_sure = place < proven or mend.kind.certain
-        note = mend.note if is_sure else f"More calls work with a change here. {_perhaps(mend)}"
+        note = mend.note if is_sure else _PERHAPS.format(mend.kind.label)
         found.append(Suspect(mend.lines[0], note))
     found += [Suspect(n, _AND_HERE.format(m.lines[0])) for m in mends for n in m.lines[1:]]
     if (error := refusal(cell)) and error.lineno and not mends:
@@ -40,23 +41,19 @@ def suspects(
     return sorted(first[line] for line in list(dict.fromkeys(each.line for each in found))[:most])
 
 
-def _perhaps(mend: Mend) -> str:
-    return f"It may be this: {mend.kind.label}."
-
-
-def seen_in(story: Story, cell: str) -> Iterator[Suspect]:
+def seen_in(story: Story, cell: str, note: str = "") -> Iterator[Suspect]:
     """The line at which a replay first goes wrong, and in a recursion the call that leads there."""
     number = next(iter(story.problems), story.last)
     if number == story.last or _only_ends(story, number):
         return
-    found = {number: story.problems[number][0]}
+    found = {number: note or story.problems[number][0]}
     if not story.outcome.problem and (call := _recursive_call(story, number)):
         found[call] = _LEADS_THERE.format(story.steps[number].line)
     lines = cell.split("\n")
-    for step, note in found.items():
+    for step, said in found.items():
         line = story.steps[step].line
         if "".join(lines[line - 1 : line]).strip() == story.line_at(step):  # not another cell's
-            yield Suspect(line, note)
+            yield Suspect(line, said)
 
 
 def _only_ends(story: Story, number: int) -> bool:

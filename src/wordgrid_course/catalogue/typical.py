@@ -5,6 +5,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from wordgrid.mending.prices import Prices
+
 from .. import parts
 from ..course.assignment import Assignment
 from ..course.mending import mend_charge
@@ -48,9 +50,10 @@ def typical_section(assignment: Assignment) -> str:
         for each, points in (typical_marks(assignment) if assignment.uses_kit else ())
     ]
     charge = mend_charge(assignment.settings)
-    mending = (
-        f"each mended slip costs {100 * charge:g}% of its part" if charge else "mending is off"
-    )
+    mending = "mending is off"
+    if charge:
+        idea = f"an edit that supplies an idea {100 * Prices(charge).idea:g}%"
+        mending = f"a mended slip costs {100 * charge:g}% of its part, and {idea}"
     lines = [
         "",
         "## What typical mistakes earn",

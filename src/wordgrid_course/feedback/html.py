@@ -9,7 +9,6 @@ from markupsafe import Markup
 
 from wordgrid.checking.finding import Finding
 from wordgrid.mending.listing import listing
-from wordgrid.mending.suspects import Suspect
 
 from ..marking.listings import Listing
 from ..tables import count
@@ -28,7 +27,7 @@ def _heading(finding: Finding) -> str:
 
 
 def _listing(stored: Listing) -> Markup:
-    return Markup(listing(stored.code, [Suspect(*each) for each in stored.suspects]))
+    return Markup(listing(stored.code, stored.suspects))
 
 
 def _picture(spec: dict[str, Any]) -> Markup:

@@ -1,14 +1,24 @@
 """Writes the feedback pages."""
 
+from datetime import UTC, datetime
+
 from ..course.assignment import Assignment
 from ..course.deadline import read_policy
+from ..course.mending import mend_charge
 from ..course.timestamps import EXCHANGE_FILES
 from ..files import write_atomically
 from ..grade.current import current_marks
+from ..gradebook.opening import built_gradebook
+from ..gradebook.penalties import last_due
 from ..progress import progress
 from ..tables import count
 from .html import TEMPLATES
 from .review import review
+
+_WITHHELD = (
+    "Work can be handed in until {}, so the pages mark each mended line and withhold its "
+    "corrected text. To show that, run `{}` again afterwards."
+)
 
 
 class Pages:
@@ -18,6 +28,13 @@ class Pages:
         self._assignment = assignment
         everyone, self.warnings = current_marks(assignment)
         self._policy = read_policy(assignment.settings)
+        with built_gradebook(assignment) as gradebook:
+            due = last_due(assignment, gradebook)
+        # Until then, a corrected line could be copied into work that is yet to be handed in.
+        self._is_open = due is not None and due > datetime.now(UTC)
+        if due and self._is_open and mend_charge(assignment.settings):
+            until = f"{due.astimezone(self._policy.zone or UTC):%Y-%m-%d %H:%M %Z}"
+            self.warnings.append(_WITHHELD.format(until, assignment.command("feedback")))
         self.graded = {student.id: student for student in everyone if student.graded}
 
     def page(self, student: str) -> str:
@@ -26,6 +43,7 @@ class Pages:
             review=review(self._assignment, marks),
             marks=marks,
             assignment=self._assignment,
+            is_open=self._is_open,
             days_late=marks.days_late(self._policy),
         )
 

@@ -1,46 +1,66 @@
 """One student's marks, joined with what went wrong. The page and the class report both show it."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from wordgrid.checking.causes import LEFTOVER_RAISE, NOT_ATTEMPTED, NOT_DEFINED
-from wordgrid.checking.finding import MENDED, Finding
+from wordgrid.checking.causes import LEFTOVER_RAISE, NOT_ATTEMPTED, NOT_DEFINED, NOT_JUDGED
+from wordgrid.checking.finding import Finding
 
 from ..course.assignment import Assignment
 from ..gradebook.marks import CellMarks, PartMarks, StudentMarks
 from ..marking.findings import ABSENT, cell_findings
-from ..marking.marked import Listing, answers_in, students_flags
+from ..marking.listings import Listing, PaidMend
+from ..marking.marked import answers_in, students_flags, students_repairs
 from ..notebooks.reading import open_notebook
 from ..tables import tidy
+from .cards import Card, cards_of, is_mended, lost_by
 
 # What tests find when the starter code is untouched.
 _OF_A_BLANK = {NOT_ATTEMPTED.id, NOT_DEFINED, LEFTOVER_RAISE.id, *ABSENT}
 
 
-@dataclass
-class Card:
-    """One cause, with every test cell that it cost."""
-
-    finding: Finding
-    tests: list[CellMarks] = field(default_factory=list)
-
-    @property
-    def cost(self) -> float:
-        return tidy(sum(test.maximum - test.points for test in self.tests))
-
-
 @dataclass(frozen=True)
 class PartReview:
     marks: PartMarks
-    cards: list[Card]
+    # By the id of each test cell that has one.
+    findings: Mapping[str, Finding]
     listing: Listing | None = None
     answer: str = ""  # if a person marks it
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        return cards_of(self.marks.tests, self.findings, self.mends)
+
+    @property
+    def mends(self) -> Sequence[PaidMend]:
+        return self.listing.mends if self.listing else ()
+
+    @property
+    def mended_checks(self) -> list[CellMarks]:
+        """Those that pass with the mends and bear their price, unless a person has marked them."""
+        automatic = (t for t in self.marks.checks if t.manual is None and not t.extra_credit)
+        return [test for test in automatic if is_mended(self.findings.get(test.id))]
+
+    @property
+    def price(self) -> float:
+        return lost_by(self.mended_checks)
+
+    @property
+    def costs_add_up(self) -> bool:
+        """After a mark given by hand, the cards may no longer account for the lost points."""
+        return tidy(sum(card.cost for card in self.cards)) == lost_by(self.marks.checks)
+
+    def is_judged(self, test: CellMarks) -> bool:
+        finding = self.findings.get(test.id)
+        return test.manual is not None or not finding or finding.cause != NOT_JUDGED.id
 
     @property
     def card_with_strip(self) -> Card | None:
         """The strip is of the code as it was handed in, so of no fault that shows after a mend."""
         call = self.listing.strip.get("call") if self.listing else None
-        cards = self.cards[:1] if self.listing and self.listing.mended else self.cards
+        cards = self.cards[:1] if self.mends else self.cards
         return next((card for card in cards if card.finding.call == call), None)
 
     @property
@@ -53,7 +73,7 @@ class PartReview:
 
 @dataclass(frozen=True)
 class StudentReview:
-    """`repairs` and `flags` are the grader's notes. The student gets only the `shown_flags`."""
+    """`flags` are for the instructor. The student gets the `repairs` and the `shown_flags`."""
 
     marks: StudentMarks
     parts: list[PartReview]
@@ -82,30 +102,21 @@ def review(assignment: Assignment, marks: StudentMarks) -> StudentReview:
         notebook = open_notebook(path)
         findings[path.stem] = cell_findings(notebook, assignment.course.clearing)
         answers[path.stem] = answers_in(notebook)
-        stored = notebook["metadata"].get("wordgrid", {}) | {"shown": students_flags(notebook)}
-        listings |= {(path.stem, p): Listing(**x) for p, x in stored.get("listings", {}).items()}
+        stored = notebook["metadata"].get("wordgrid", {})
+        stored = stored | {"shown": students_flags(notebook), "repairs": students_repairs(notebook)}
+        listings |= {
+            (path.stem, p): Listing.stored(x) for p, x in stored.get("listings", {}).items()
+        }
         for kind, found in notes.items():
             for note in stored.get(kind, []):
                 found.append(note if name in note else f"{name}: {note}")
     parts = [
         PartReview(
             part,
-            _cards(part, findings[part.notebook]),
+            findings[part.notebook],
             listings.get((part.notebook, part.id)),
             part.question.typed(answers[part.notebook].get(part.id, "")) if part.question else "",
         )
         for part in marks.parts
     ]
     return StudentReview(marks, parts, notes["repairs"], notes["flags"], notes["shown"])
-
-
-def _cards(part: PartMarks, findings: dict[str, Finding]) -> list[Card]:
-    """A mend first, then the most basic. A cell with full marks given by hand has none."""
-    cards: dict[str, Card] = {}
-    failed = [test for test in part.tests if not test.passed and test.id in findings]
-    for test in failed:
-        finding = findings[test.id]
-        cards.setdefault(finding.cause, Card(finding)).tests.append(test)
-    return sorted(
-        cards.values(), key=lambda card: (MENDED not in card.finding.cause, card.finding.rank)
-    )

@@ -67,6 +67,17 @@ def apply_deadline(assignment: Assignment, gradebook: Gradebook) -> list[str]:
     return warnings
 
 
+def last_due(assignment: Assignment, gradebook: Gradebook) -> datetime | None:
+    """The due date or the latest extension, also of a student who has not handed in yet."""
+    stored, policy = gradebook.find_assignment(assignment.name), read_policy(assignment.settings)
+    if not stored.duedate:
+        return None
+    due: datetime = stored.duedate.replace(tzinfo=UTC)
+    rows = gradebook.db.query(SubmittedAssignment.extension).filter_by(assignment_id=stored.id)
+    granted = [due + row.extension for row in rows if row.extension]
+    return max([due, *granted, *(policy.extended(due, x) for x in policy.extensions.values())])
+
+
 def _last_written(assignment: Assignment) -> dict[str, Any]:
     try:
         saved = json.loads((assignment.state / "deadline.json").read_bytes())

@@ -10,13 +10,14 @@ from wordgrid.mending.suspects import Suspect
 
 @dataclass(frozen=True)
 class PaidMend:
-    """An edit with which the part was marked, and its `price` in points."""
+    """An edit with which the part was marked. `price` is in points; `hint` is an instructor's."""
 
     label: str
     price: float
     lines: Sequence[int] = ()
     rows: Sequence[Row] = ()
     is_idea: bool = False
+    hint: str = ""
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,6 @@ class Listing:
             rows = [
                 Row("in" if x[0] == "+" else "out", int(x[2:5].strip() or 0), x[7:]) for x in lines
             ]
-            mends = [PaidMend("a slip", fields["charge"], [], rows)]
+            mends = [PaidMend("", fields["charge"], [], rows)]
         suspects = [Suspect(*each) for each in fields.get("suspects", ())]
         return cls(fields["code"], suspects, mends, fields.get("strip", {}))

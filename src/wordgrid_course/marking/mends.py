@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
-from wordgrid.checking.causes import NOT_DEFINED
+from wordgrid.checking.causes import NOT_DEFINED, NOT_JUDGED
 from wordgrid.checking.finding import FINDING_MIME, LAST_RANK, MENDED
 from wordgrid.checking.part import RULES
 from wordgrid.mending.changes import changed_rows
@@ -45,14 +45,18 @@ def examine(
 
     def marked_with(versions: Mapping[MasterPart, Version]) -> Run:
         new = {slots[p]: replace(slots[p], source=each.draft.text) for p, each in versions.items()}
-        cells = ([new.get(s, s) for s in each] for each in (rebuilt.slots, rebuilt.own_code))
-        return run_again(Rebuilt(*cells), [part.id for part in versions])
+        cells, code = ([new.get(s, s) for s in each] for each in (rebuilt.slots, rebuilt.own_code))
+        return run_again(Rebuilt(cells, code), [part.id for part in versions])
 
     paid = _pay(searches, best, prices, marked_with)
     listings = {}
     for part, slot in slots.items():
         search, strip = searches.get(part), strips[part]
         mends = [_as_paid(mend, part, prices) for mend in paid.get(part, ())]
+        if mends:
+            mends[0] = replace(
+                mends[0], hint=_instructors_hint(_example(best.faulty[part.id], part))
+            )
         found = search.mends if search else ()
         is_solved = bool(search and search.is_solved)
         seen = [] if is_solved or mends else strip.seen
@@ -118,7 +122,7 @@ def _credit(part: MasterPart, best: Best, mended: Run, mends: Sequence[Mend], co
     first = best.faulty[part.id]
     tests = [test for test in part.tests if test in mended.results]
     gains = {t: max(mended.results[t].points - first.results[t].points, 0) for t in tests}
-    finding = _mend_finding(first.findings(part, best_first=True), part, mends)
+    finding = _mend_finding(_example(first, part), part, mends)
     owed, gained = cost, sum(gains.values())
     for test in tests:
         result = mended.results[test]
@@ -140,20 +144,27 @@ def _credit(part: MasterPart, best: Best, mended: Run, mends: Sequence[Mend], co
         best.results[test] = CellResult(points, outputs)
 
 
+def _example(run: Run, part: MasterPart) -> dict[str, Any]:
+    """The finding that best shows how the code failed as it was handed in."""
+    findings = run.findings(part, best_first=True)
+    judged = (f for f in findings if f["cause"] != NOT_JUDGED.id and f["concept"] != RULES)
+    return next(judged, None) or next(iter(findings), {"rank": 0})
+
+
+def _instructors_hint(finding: dict[str, Any]) -> str:
+    is_theirs = finding["rank"] == LAST_RANK and not finding["where"]
+    return finding["hint"] if is_theirs and finding["cause"] != NOT_DEFINED else ""
+
+
 def _mend_finding(
-    findings: Sequence[dict[str, Any]], part: MasterPart, mends: Sequence[Mend]
-) -> dict[str, object]:
-    """It keeps the example on which the code failed as it was handed in."""
-    seen = [finding for finding in findings if finding["concept"] != RULES] or findings
+    example: dict[str, Any], part: MasterPart, mends: Sequence[Mend]
+) -> dict[str, Any]:
     mends = sorted(mends, key=lambda mend: mend.lines)
     label = ", and ".join(dict.fromkeys(mend.kind.label for mend in mends))
-    hint = " ".join(f"Line {mend.lines[0]}: {mend.note}" for mend in mends)
+    notes = [f"Line {mend.lines[0]}: {mend.note}" for mend in mends]
+    hint = " ".join([*notes, _instructors_hint(example)]).strip()
     named = {"part": part.id, "concept": "", "cause": f"{MENDED}{label}", "label": label}
-    first: dict[str, Any] = seen[0] if seen else {"rank": 0}
-    is_instructors = first["rank"] == LAST_RANK and not first["where"]
-    if is_instructors and first["cause"] != NOT_DEFINED:
-        hint += f" {first['hint']}"
-    return first | named | {"hint": hint}
+    return example | named | {"hint": hint}
 
 
 def _still_failing(result: CellResult) -> CellResult:

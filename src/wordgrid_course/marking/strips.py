@@ -18,6 +18,8 @@ from .best import Run
 
 # A longer call is no example to learn from.
 _MOST_STEPS = 1_500
+_STOPS_HERE = "The call below gets no further than this."
+_GOES_WRONG_HERE = "The call below is first seen to go wrong here."
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,9 @@ def _strip(part: MasterPart, cell: str, run: Run) -> Strip:
         if example := _example(run, text):
             story = _replayed(run, *example)
             if story and (steps := decisive_steps(story)):
-                return Strip({"call": text, "steps": steps}, list(seen_in(story, cell)))
+                # The strip has the sentence, so the line only points to it.
+                note = _STOPS_HERE if story.outcome.problem else _GOES_WRONG_HERE
+                return Strip({"call": text, "steps": steps}, list(seen_in(story, cell, note)))
             break
     return Strip()
 
