@@ -14,8 +14,11 @@ from wordgrid_course.catalogue.scoring import plain_solution
 from wordgrid_course.catalogue.typical import typical_marks
 from wordgrid_course.course.settings import Settings
 from wordgrid_course.demo.submissions import master_answers, submit
+from wordgrid_course.feedback.pages import Pages
 from wordgrid_course.gradebook.marks import read_marks
+from wordgrid_course.gradebook.opening import open_gradebook
 from wordgrid_course.marking.pool import Grader
+from wordgrid_course.report import ClassReport
 
 SLIP = 60, 95
 # The share of its part that each typical mistake may earn, in per cent.
@@ -23,7 +26,14 @@ RANGES = {
     "Forwards only": (40, 70),
     "One match only": (40, 70),
     "No vertical search": (30, 50),
+    "One match in each row": (40, 70),
+    "Compares the end letters, and only forwards": (0, 40),
+    "Two slips: both of those": (50, 75),
+    "Three slips: those, and a missing colon": (35, 60),
     "Never undoes a choice": (45, 65),
+    "Gives up after its first choice": (45, 65),
+    "Ignores what the recursive call returns": (45, 65),
+    "Has no base case": (30, 60),
     "Uses a square twice": (55, 80),
     "Steps only right": (15, 40),
     "Goes only straight": (15, 40),
@@ -50,16 +60,25 @@ LOOSE = "append((r, c))", "append(r, c)"
 NO_COLON = "enumerate(rows):", "enumerate(rows)"
 FORWARDS = "window == word or window == word[::-1]", "window == word"
 HOSTILE = "found = []", "found = []  # <script>alert(1)</script>"
+WORDY = "    found = []", "    import pathlib\n" + "    # thinking\n" * 130 + "    found = []"
+FIRST_ONLY = "append((r, c))", "append((r, c))\n                return found"
+IGNORED = (
+    "if self.findPath(word[1:], path, row + dr, col + dc):\n                    return True",
+    "self.findPath(word[1:], path, row + dr, col + dc)",
+)
 # Each student's answer, the points that it earns, and the lines that are marked.
 WORK = {
     "loose": (changed("findHorizontal", LOOSE, HOSTILE), 16, [8]),
     "hard-space": (changed("findHorizontal", ("found = ", "found\u00a0= ")), 16, [3]),
     "two-slips": (changed("findHorizontal", NO_COLON, LOOSE), 12, [4, 8]),
-    "three-slips": (changed("findHorizontal", NO_COLON, LOOSE, SHORT), 7, [4, 5, 8]),
-    "slip-and-idea": (changed("findHorizontal", LOOSE, FORWARDS), 9, [8]),
-    "no-idea": (changed("findHorizontal", FORWARDS), 13, []),
+    "three-slips": (changed("findHorizontal", NO_COLON, LOOSE, SHORT), 8, [4, 5, 8]),
+    "slip-and-idea": (changed("findHorizontal", LOOSE, FORWARDS), 7, [8]),
+    "no-idea": (changed("findHorizontal", FORWARDS), 11, [7]),
     "better-unmended": (messy("upper-result-dropped"), 28, [4]),
-    "no-undo": (changed("GameBoard", ("        path.pop()\n", "")), 18, [17]),
+    "no-undo": (changed("GameBoard", ("        path.pop()\n", "")), 18, [24]),
+    "ignored": (changed("GameBoard", IGNORED), 16.5, [22]),
+    "first-only": (changed("findHorizontal", FIRST_ONLY, ("\n    return found", "")), 11, [9]),
+    "wordy": (changed("findHorizontal", LOOSE, WORDY), 16, [139]),
     "self-twice": (
         changed("GameBoard", ("findPath(word[1:]", "findPath(self, word[1:]")),
         24,
@@ -104,6 +123,7 @@ def test_typical_mistakes_cost_what_a_teacher_would_take(built):
     for name, share in shares.items():
         least, most = RANGES.get(name, SLIP)
         assert least <= share <= most, name
+    assert shares["One match only"] <= shares["One match in each row"]
 
 
 def test_right_work_with_no_docstring_loses_a_point_a_part(graded):
@@ -120,12 +140,13 @@ def test_the_points_and_the_marked_lines(graded, student):
 @pytest.mark.parametrize(
     ("student", "told"),
     [
-        ("loose", "marked with this change, less 4 points"),
-        ("loose", "- 8 found.append(r, c) + found.append((r, c))"),
+        ("loose", "This cost 4 points, the price of a slip"),
+        ("loose", "take out 8 found.append(r, c) put in found.append((r, c))"),
+        ("ignored", "This cost 13.5 points, the price of an edit that supplies an idea"),
         ("or-truthy", "Each side of an or is a test of its own"),
         ("flag", "it replaces what the time before had left"),
         ("self-twice", "Python passes self by itself"),
-        ("slip-and-idea", "Once the slip is mended: The word is never found when it reads from"),
+        ("slip-and-idea", "With the change made: Tests where the word reads from right to left"),
         ("no-idea", 'findHorizontal(["ta"], "at") Expected [(0, 0)] Your code gave [] Yours lacks'),
         ("no-idea", "This similar call works"),
         ("crash", "There, cols was [] (length 0) and count was 0."),
@@ -137,12 +158,87 @@ def test_what_the_page_says(graded, student, told):
 
 @pytest.mark.parametrize("student", ["no-undo", "better-unmended", "no-idea"])
 def test_nothing_is_said_to_be_mended_unless_it_was_paid_for(graded, student):
-    assert "marked with" not in page(graded, student)
+    assert "price" not in page(graded, student)
+
+
+def deductions(html):
+    return [float(cost) for cost in re.findall(r"This cost ([\d.]+) point", html)]
+
+
+@pytest.mark.parametrize("student", WORK)
+def test_the_deductions_add_up_and_no_check_bears_a_fraction(graded, student):
+    html = page(graded, student)
+    assert sum(deductions(html)) == 100 - totals(graded)[student]
+    assert not re.search(r"[✗✓–] [^✗✓–]* \d+\.\d+ / \d+ [✗✓–]", words(html).partition("Total")[2])
+
+
+def test_each_slip_has_its_own_deduction(graded):
+    assert deductions(page(graded, "three-slips")) == [4, 4, 4]
+
+
+def test_no_result_of_mended_code_is_shown_as_the_students(graded):
+    html = page(graded, "slip-and-idea")
+    assert html.count("Your code gave") == 1
+    assert "This similar call works" not in html
+
+
+@pytest.mark.parametrize(
+    ("change", "told", "costs"),
+    [
+        ("full marks", "Part C: findHorizontal 20 / 20", []),
+        ("extra credit", "Your instructor has adjusted this part's mark", []),
+    ],
+)
+def test_every_figure_follows_a_mark_given_by_hand(graded, tmp_path, change, told, costs):
+    course = copy_of(graded, tmp_path / "course")
+    with open_gradebook(course.course) as gradebook:
+        notebook = gradebook.find_submission_notebook("1_word_search", "wordgames", "loose")
+        grades = [grade for grade in notebook.grades if grade.score < grade.max_score]
+        if change == "extra credit":
+            grades[0].extra_credit = 4
+        for grade in grades if change == "full marks" else ():
+            grade.manual_score = grade.max_score
+        gradebook.db.commit()
+    html = Pages(course).page("loose")
+    assert told in words(html)
+    assert "100 of 100 points" in words(html)
+    assert deductions(html) == costs
+    assert "−4" not in html
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_shown"),
+    [
+        ("", True),
+        ('[deadline]\ndue = "2020-01-01"\ntimezone = "UTC"', True),
+        ('[deadline]\ndue = "2098-01-01"\ntimezone = "UTC"', False),
+        (
+            '[deadline]\ndue = "2020-01-01"\ntimezone = "UTC"\n[extensions]\nbare = "2098-01-01"',
+            False,
+        ),
+    ],
+)
+def test_the_corrected_text_waits_for_the_last_extension(graded, tmp_path, settings, is_shown):
+    course = copy_of(graded, tmp_path / "course")
+    (course.root / "wordgrid.toml").write_text(f"seed = 111\n{settings}\n[mending]\nenabled = true")
+    said = run(course.root, "feedback")
+    assert ("append((r, c))" in words(page(course, "loose"))) == is_shown
+    assert ("withhold" in said) != is_shown
+    assert 'data-suspect-line="8"' in page(course, "loose")
+
+
+def test_the_class_report_counts_a_mended_slip_as_a_slip_and_shows_its_code(graded):
+    report = ClassReport(graded.root)
+    concepts, cards = words(report.concepts().data), words(report.misconceptions(20).data)
+    assert "A docstring 94%" in concepts.partition("Part C")[2].partition("Part D")[0]
+    assert "Had a slip that was mended" in concepts
+    assert "several arguments where one tuple is meant 5 students, marked with the slip" in cards
+    assert "def findHorizontal" in cards
 
 
 def test_a_definition_that_was_mended_is_not_said_to_be_left_out(graded):
     said = words(page(graded, "two-slips"))
-    assert "has a syntax error." in said and "left out" not in said
+    assert "has a syntax error" in said and "left out" not in said
 
 
 def test_the_students_code_stays_text(graded):
@@ -223,5 +319,5 @@ def test_a_part_that_is_tested_by_plain_asserts_is_mended_too(tmp_path):
     (result,) = marked([master], [tmp_path / "work"])
     assert result.points == {"total_some": 3.2, "total_more": 4.8}
     listing = result.marked[0].notebook["metadata"]["wordgrid"]["listings"]["total"]
-    assert listing["suspects"] == [[4, "There is no m. The code works with n."]]
+    assert listing["suspects"] == [[4, "There is no m here."]]
     assert "4711" not in result.outputs()

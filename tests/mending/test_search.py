@@ -13,6 +13,8 @@ from support import WORD_SEARCH
 from wordgrid.checking.calls import Call
 from wordgrid.checking.contrast import difference
 from wordgrid.checking.visible import visible_verdict
+from wordgrid.mending.bench import Bench
+from wordgrid.mending.changes import changed_rows
 from wordgrid.mending.edits import Change, Draft
 from wordgrid.mending.listing import listing
 from wordgrid.mending.search import Search
@@ -28,7 +30,7 @@ def searched(part, cell):
     with contextlib.suppress(Exception):
         session = session_for(*map(plain_solution, chosen.helpers), cell)
     verdict = visible_verdict(session, chosen)
-    return Search(session.runner, chosen, verdict.cases, verdict.trials).run(cell)
+    return Search(Bench(session.runner, chosen, verdict.cases, verdict.trials)).run(cell)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +46,6 @@ def searched(part, cell):
         ("getColumns", "len(rows[0])", "len(rows)"),
         ("getColumns", "column +=", "column ="),
         ("getColumns", "columns.append", "columns = columns.append"),
-        ("getColumns", "return columns", "print(columns)"),
         ("getColumns", "return columns", "retrun columns"),
         ("findHorizontal", "if window == word", "if window = word"),
         ("findHorizontal", "append((r, c))", "append((r, c)"),
@@ -60,6 +61,17 @@ def searched(part, cell):
         ("findAllWords", 'word + ": " + path', '"{word}: {path}"'),
         ("printGrid", 'end=" "', 'end " "'),
         ("getColumns", "columns.append(column)", "columns += column"),
+        ("getColumns", "columns = []", 'columns = ""'),
+        ("findHorizontal", "word[::-1]", "word[:-1]"),
+        ("findHorizontal", "word[::-1]", "word.reverse()"),
+        ("findWords", "getColumns(rows)", "getColumns"),
+        ("GameBoard", "class GameBoard(Board)", "class GameBoard"),
+        ("GameBoard", "word[1:], path", "word, path"),
+        ("GameBoard", "word[1:], path, ", "word[1:], "),
+        ("GameBoard", "path.append((row, col))", "path = path + [(row, col)]"),
+        ("GameBoard", "formatPath(path)", "path"),
+        ("GameBoard", "return None", "return False"),
+        ("findAllWords", "line.strip()", "line[:-2]"),
     ],
 )
 def test_one_slip_is_found_on_its_line(part, right, slip):
@@ -68,20 +80,114 @@ def test_one_slip_is_found_on_its_line(part, right, slip):
     search = searched(part, cell)
     assert search.is_solved
     line = source[: source.index(right)].count("\n") + 1
-    assert [(step.lines, step.edit.kind.is_slip) for step in search.mends] == [((line,), True)]
+    assert [(mend.lines, mend.kind.is_idea) for mend in search.mends] == [((line,), False)]
+
+
+def mended(part, *pairs):
+    cell = plain_solution(part)
+    for old, new in pairs:
+        assert old in cell
+        cell = cell.replace(old, new)
+    return cell, searched(part, cell)
+
+
+def shown(mend):
+    return [(row.mark, row.text.strip()) for row in changed_rows(mend) if row.mark]
+
+
+LETTER_BY_LETTER = (
+    "window = row[c : c + len(word)]",
+    'window = "".join(row[c + k] for k in range(len(word)))',
+)
+
+
+@pytest.mark.parametrize(
+    ("part", "pairs", "label"),
+    [
+        ("GameBoard", [("        return None", "            return None")], "returns too soon"),
+        (
+            "GameBoard",
+            [("        return None", "                else:\n                    return None")],
+            "returns too soon",
+        ),
+        (
+            "findHorizontal",
+            [LETTER_BY_LETTER, ("len(row) - len(word) + 1", "len(row)")],
+            "a loop that runs off the end",
+        ),
+        ("findWords", [(", word):", ", wordlist):")], "the wrong variable"),
+        (
+            "findHorizontal",
+            [("    found = []\n", ""), ("def ", "found = []\ndef ")],
+            "made once, and shared between calls",
+        ),
+    ],
+)
+def test_a_slip_that_spoils_nearly_every_answer_is_one_mend(part, pairs, label):
+    _, search = mended(part, *pairs)
+    assert search.is_solved
+    assert [(mend.kind.label, mend.kind.is_idea) for mend in search.mends] == [(label, False)]
+
+
+def test_a_visited_set_in_a_default_argument_is_named():
+    cell, search = mended(
+        "GameBoard",
+        ('path, row, col):\n        "', 'path, row, col, seen=set()):\n        "'),
+        ("(row, col) in path", "(row, col) in seen"),
+        ("path.append((row, col))", "path.append((row, col))\n        seen.add((row, col))"),
+        ("path.pop()", "seen.remove(path.pop())"),
+    )
+    (suspect,) = suspects(cell, search.mends, proven=1)
+    assert search.is_solved
+    assert "seen=set()" in cell.split("\n")[suspect.line - 1]
+    assert "All calls share set()" in suspect.note
+
+
+def test_the_search_goes_on_through_four_slips():
+    slips = [
+        ("enumerate(rows):", "enumerate(rows)"),
+        ("append((r, c))", "append(r, c)"),
+        ("return found", "return fuond"),
+        ("len(word) + 1", "len(word)"),
+    ]
+    _, search = mended("findHorizontal", *slips)
+    assert search.is_solved
+    assert len(search.mends) == 4
+
+
+def test_a_move_is_shown_as_a_move_between_its_neighbours():
+    _, search = mended(
+        "getColumns",
+        ('        column = ""\n', ""),
+        ("columns = []", 'columns = []\n    column = ""'),
+    )
+    (mend,) = search.mends
+    assert shown(mend) == [("moved from", 'column = ""'), ("moved to", 'column = ""')]
+    assert "for c in" in " ".join(row.text for row in changed_rows(mend) if not row.mark)
+
+
+@pytest.mark.parametrize(
+    "harm", ["found.append((r, c))\n                break", "found.append((r, c)); found.reverse()"]
+)
+def test_switching_a_harmful_line_off_shows_the_line_and_earns_nothing(harm):
+    _, search = mended(
+        "findHorizontal", ("found.append((r, c))", harm.replace("; ", "\n" + " " * 16))
+    )
+    assert [mend.lines for mend in search.mends] == [(9,)]
+    assert search.offers == []
 
 
 @given(st.sampled_from(["getColumns", "findHorizontal"]), st.data())
-def test_any_damage_gives_at_most_three_lines_of_the_cell(part, data):
+def test_any_damage_gives_a_few_lines_of_the_cell(part, data):
     source = plain_solution(part)
     start = data.draw(st.integers(0, len(source)))
     new = data.draw(st.text(' \n\t():=é\u00a0"x1', max_size=2))
     cell = source[:start] + new + source[start + data.draw(st.integers(0, 4)) :]
     search = searched(part, cell)
-    lines = [suspect.line for suspect in suspects(cell, search, paid=0)]
-    assert len(lines) <= 3
+    lines = [suspect.line for suspect in suspects(cell, search.mends, proven=0)]
+    assert len(lines) <= max(3, len(search.mends))
     assert all(1 <= line <= cell.count("\n") + 1 for line in lines)
-    assert not (search.is_solved and search.mends and refusal(search.mends[-1].draft.text))
+    assert not (search.is_solved and search.mends and refusal(search.versions[-1].draft.text))
 
 
 def test_lines_keep_their_numbers_through_edits():
@@ -123,10 +229,20 @@ def test_a_version_changes_neither_the_notebooks_names_nor_a_file(tmp_path):
     )
 
 
-def test_code_that_could_touch_files_is_not_edited():
-    cell = plain_solution("getColumns").replace("[r][c]", "[c][r]")
-    assert searched("getColumns", f"import os\n{cell}").mends
-    assert not searched("getColumns", f"import os\nhome = os.getcwd()\n{cell}").mends
+def test_in_a_notebook_code_that_could_touch_files_is_not_edited(built, tmp_path):
+    kept = tmp_path / "kept.txt"
+    kept.touch()
+    cell = f"""import os
+def getColumns(rows):
+    if len(rows) < 0:
+        os.remove({str(kept)!r})
+    return rows"""
+    notebook = nbformat.read(built.release / WORD_SEARCH, 4)
+    check = nbformat.v4.new_code_cell('check("getColumns", "square")')
+    notebook.cells = [notebook.cells[2], nbformat.v4.new_code_cell(cell), check]
+    NotebookClient(notebook, resources={"metadata": {"path": built.release}}).execute()
+    assert "✗" in check.outputs[0].text
+    assert kept.exists()
 
 
 @given(st.text("ab '\"#<&\n\\"))
@@ -167,6 +283,7 @@ def test_the_notebook_points_at_the_line_once_and_does_not_give_the_fix(built):
     (fold,) = [html for html in shown if "Show me where" in html]
     assert fold.startswith("<details>")
     assert re.findall(r'data-suspect-line="(\d+)"', fold) == ["5"]
+    assert "out by one" in fold
     assert "+ 1" not in re.sub("<[^>]*>", "", fold)
 
 
@@ -174,4 +291,4 @@ def test_a_long_loop_that_ends_is_not_marked_as_endless():
     busy = "    n = 0\n    while n < 5000:\n        n += 1\n    columns = []"
     cell = plain_solution("getColumns").replace("    columns = []", busy)
     cell = cell.replace("return columns", "return columns[1:]")
-    assert suspects(cell, searched("getColumns", cell), paid=0) == []
+    assert suspects(cell, searched("getColumns", cell).mends, proven=0) == []

@@ -24,6 +24,7 @@ class Kind:
     """`note` says what is wrong with the line, and never what to write. `{old}` is its faulty text.
 
     An edit that `is_idea` supplies what the student did not think of, and costs more than a slip.
+    One that `only_points` switches some of their code off, which shows a line and earns nothing.
     What is `certain` is a fault wherever it stands, so it is mended everywhere at once.
     A `long_shot` has so many forms that one may help by chance, so it has to help a great deal.
     """
@@ -31,6 +32,7 @@ class Kind:
     label: str
     note: str
     is_idea: bool = False
+    only_points: bool = False
     certain: bool = False
     long_shot: bool = False
 

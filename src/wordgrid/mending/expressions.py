@@ -192,7 +192,7 @@ def nearly(node: ast.Compare, code: CellTree) -> Iterator[Proposal]:
             yield from code.between(*pair, sign, _NEARLY[sign])
 
 
-@rule(ast.expr, "off by one", "{old} is out by one here.")
+@rule(ast.expr, "off by one", "A number or a position on this line is out by one.")
 def one_off(node: Any, code: CellTree) -> Iterator[Proposal]:
     text, outer = code.text(node), code.parent[node]
     if text.removeprefix("-").isdecimal():
@@ -399,6 +399,7 @@ def extra_argument(node: ast.Call, code: CellTree) -> Iterator[Proposal]:
     "a test that does not fit",
     "The test on this line lets the wrong cases through, or keeps the right ones out.",
     is_idea=True,
+    only_points=True,
     long_shot=True,
 )
 def dropped_test(node: Any, code: CellTree) -> Iterator[Proposal]:

@@ -91,7 +91,7 @@ def lacks_self_dot(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
             yield f"self.{node.id}"
 
 
-@rule(ast.Name, "a misspelt name", "Nothing is called {old} here.")
+@rule(ast.Name, "a misspelt name", "When this line runs, nothing is called {old}.")
 def unknown_name(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
     if _is_blamed(node.id, code):
         local = code.variables(code.function(node))
@@ -103,24 +103,35 @@ def unknown_name(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
         yield from (name for name in dict.fromkeys(names) if name != node.id)
 
 
-@rule(ast.Attribute, "a misspelt name", "There is no {old}.")
+@rule(ast.Attribute, "a name that this value does not have", "There is no {old}.")
 def unknown_attribute(node: ast.Attribute, code: CellTree) -> Iterator[Proposal]:
     if _is_blamed(node.attr, code):
-        owner, there = code.text(node.value), [*code.recording.attributes, *code.methods]
-        call = code.parent[node]
-        if node.attr == "reverse" and isinstance(call, ast.Call):
-            is_alone = isinstance(code.parent[call], ast.Expr)
-            yield code.put(call, f"{owner} = {owner}[::-1]" if is_alone else f"{owner}[::-1]")
-            return
-        names = [*_similar(node.attr, there), _OTHER_LANGUAGES.get(node.attr)]
-        yield from (f"{owner}.{name}" for name in names if name)
+        there = [*code.recording.attributes, *code.methods]
+        names = _similar(node.attr, there, cutoff=0.7)
+        yield from (f"{code.text(node.value)}.{name}" for name in names)
         if node.attr in (*code.known, *code.variables(code.function(node))):
             yield node.attr
-        is_statement = isinstance(code.parent.get(call), ast.Expr)
-        if is_statement and getattr(call, "func", None) is node and len(call.args) == 1:
-            yield code.put(call, f"{owner} += {code.text(call.args[0])}")
-        if node.attr in ("length", "size", "len"):
-            yield code.put(call if isinstance(call, ast.Call) else node, f"len({owner})")
+
+
+@rule(
+    ast.Attribute,
+    "a method of another kind of value",
+    "There is no {old} for a value of this type.",
+)
+def foreign_method(node: ast.Attribute, code: CellTree) -> Iterator[Proposal]:
+    if not _is_blamed(node.attr, code):
+        return
+    owner, call = code.text(node.value), code.parent[node]
+    whole = call if getattr(call, "func", None) is node else node
+    is_statement = isinstance(code.parent[whole], ast.Expr)
+    if node.attr in _OTHER_LANGUAGES:
+        yield f"{owner}.{_OTHER_LANGUAGES[node.attr]}"
+    if node.attr == "reverse":
+        yield code.put(whole, f"{owner} = {owner}[::-1]" if is_statement else f"{owner}[::-1]")
+    elif node.attr in ("length", "size", "len"):
+        yield code.put(whole, f"len({owner})")
+    elif is_statement and whole is call and len(call.args) == 1:
+        yield code.put(call, f"{owner} += {code.text(call.args[0])}")
 
 
 @rule((ast.Name, ast.Attribute), "an unknown name", "There is no {old} here.")

@@ -12,7 +12,7 @@ SURE_RULES = (
     *(n.misnamed, n.lacks_self, n.extra_self, n.lacks_self_dot, s.leftover_raise, e.loose_items),
     *(n.no_base, n.unknown_name, n.unknown_attribute, s.kept_none),
 )
-NAMING = (n.unknown_name.kind, n.unknown_attribute.kind, n.unlike_name.kind)
+NAMING = [x.kind for x in (n.unknown_name, n.unknown_attribute, n.foreign_method, n.unlike_name)]
 
 # These propose few edits, and each is likely enough to be tried on many cases.
 LIKELY_RULES = (
@@ -20,10 +20,11 @@ LIKELY_RULES = (
     *(e.half_comparison, s.dropped_result, r.unreturned, s.print_or_return, s.no_return),
     *(h.shared_variable, h.shared_default, h.repeated_list, h.not_copied, h.rebound, s.half_swap),
     *(e.slice_end, e.extra_argument, e.unread, e.looked_up, m.returns_early),
+    *(e.other_empty, n.foreign_method, n.unlike_name),
 )
 # The likeliest and the fewest first: the search ends at the first edit that leaves nothing wrong.
 COMMON_RULES = (
-    *(n.unlike_name, e.lacks_argument, s.spread_out, e.other_brackets, n.outside_name),
+    *(e.lacks_argument, s.spread_out, e.other_brackets, n.outside_name),
     *(
         e.untrimmed,
         e.uncased,
@@ -35,7 +36,7 @@ COMMON_RULES = (
         e.nearly,
     ),
     *(e.other_length, e.spacing, s.no_line_end, n.other_attribute, s.other_keyword, s.other_exit),
-    *(r.unshortened, e.other_slice, e.one_off, e.no_room, e.other_empty),
+    *(r.unshortened, e.other_slice, e.one_off, e.no_room),
     *(r.gives_up, r.ignored_answer, r.undone, r.no_base_case, r.unguarded, m.stops_at_first),
     e.unopened,
 )

@@ -80,6 +80,12 @@ class Search:
         return self.versions[-1].mends if self.versions else ()
 
     @property
+    def offers(self) -> list[Version]:
+        """The versions with which the part might be marked, the most mended first."""
+        mended = (each for each in reversed(self.versions) if each.mends and each.right)
+        return [each for each in mended if not any(kind.only_points for kind in each.kinds)]
+
+    @property
     def is_solved(self) -> bool:
         return bool(self.versions) and self.versions[-1].right == 1
 

@@ -179,6 +179,7 @@ def no_line_end(node: Any, code: CellTree) -> Iterator[Proposal]:
     "a line that does harm",
     "This line undoes or cuts short what the rest of the code gets right.",
     is_idea=True,
+    only_points=True,
 )
 def removed(node: Any, code: CellTree) -> Iterator[Proposal]:
     if code.function(node) and not is_docstring(node):

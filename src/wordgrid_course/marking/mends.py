@@ -91,8 +91,7 @@ def _pay(
 ) -> dict[MasterPart, Sequence[Mend]]:
     """Marks each version that could earn more, the parts side by side, and keeps what does."""
     paid: dict[MasterPart, Sequence[Mend]] = {}
-    offers = ([v for v in reversed(s.versions) if v.mends and v.right] for s in searches.values())
-    for turn in zip_longest(*offers):
+    for turn in zip_longest(*(search.offers for search in searches.values())):
         versions = {part: each for part, each in zip(searches, turn, strict=True) if each}
         costs = {p: round(p.points * prices.of(each.kinds), 2) for p, each in versions.items()}
         tried = {
