@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..checking.outline import DEFINITIONS
-from .code import CellTree, Elsewhere, Proposal, names_in, rule
+from .code import CellTree, Elsewhere, Proposal, method_called, names_in, rule
 from .edits import Change
 
 _OTHER_LANGUAGES = {"add": "append", "push": "append", "append": "add", "index": "find"}
@@ -35,7 +35,7 @@ def _is_blamed(name: str, code: CellTree) -> bool:
 )
 def misnamed(node: Any, code: CellTree) -> Iterator[Proposal]:
     defined = {each.name for each in code.nodes if isinstance(each, DEFINITIONS)}
-    called = {each.attr for each in code.nodes if isinstance(each, ast.Attribute)}
+    called = set(map(method_called, code.nodes)) - {""}
     absent = [name for name in (*code.wanted, *sorted(called)) if name not in defined]
     absent = [name for name in absent if name in code.wanted or _is_blamed(name, code)]
     for name in _similar(node.name, absent, 1) if node.name not in code.wanted else ():
