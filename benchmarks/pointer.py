@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 from wordgrid.checking.visible import visible_verdict
+from wordgrid.mending.bench import Bench
 from wordgrid.mending.listing import listing
 from wordgrid.mending.search import Search
 from wordgrid.mending.suspects import suspects
@@ -30,8 +31,8 @@ def seconds_for(name: str, cell: str) -> tuple[float, float]:
     started = time.perf_counter()
     verdict = visible_verdict(session, part)
     checked = time.perf_counter()
-    search = Search(session.runner, part, verdict.cases, verdict.trials).run(cell)
-    listing(cell, suspects(cell, search))
+    search = Search(Bench(session.runner, part, verdict.cases, verdict.trials)).run(cell)
+    listing(cell, suspects(cell, search.mends, proven=0))
     return checked - started, time.perf_counter() - checked
 
 

@@ -21,6 +21,8 @@ MOST_LINES = 400
 UNFORESEEN = (RecursionError, LookupError, AttributeError, TypeError, ValueError, SyntaxError)
 # In the bench's steps: where mends could raise the mark, and where they could only show a line.
 _BUDGET_FOR_MARKS, _BUDGET_FOR_LINES = 2_000_000, 300_000
+# While a student waits.
+_BUDGET_IN_A_NOTEBOOK = 800_000
 _BATCH, _FINALISTS, _BRANCHES = 16, 3, 2
 _MOST_SYNTAX_EDITS = 40
 
@@ -59,19 +61,21 @@ class Version:
 
 
 class Search:
-    """`lost` is the share of its part that the cell loses as it stands."""
+    """`lost` is the share of its part that the cell loses as it stands, if it is being marked."""
 
     def __init__(
         self,
         bench: Bench,
-        lost: float = 1,
+        lost: float | None = None,
         prices: Prices = USUAL_PRICES,
         rules: Sequence[EditRule] = EDIT_RULES,
     ) -> None:
         self._bench, self._prices, self._rules = bench, prices, rules
         # Edits that cost more than is lost earn nothing, but the first still shows a line.
-        self._most_price = max(lost, prices.idea, 2 * prices.slip)
-        self._budget = _BUDGET_FOR_MARKS if lost > prices.slip else _BUDGET_FOR_LINES
+        self._most_price = max(lost or 1, prices.idea, 2 * prices.slip)
+        self._budget = _BUDGET_IN_A_NOTEBOOK
+        if lost is not None:
+            self._budget = _BUDGET_FOR_MARKS if lost > prices.slip else _BUDGET_FOR_LINES
         # The best versions on the way to the best one, each of them shown to be an improvement.
         self.versions: list[Version] = []
 
