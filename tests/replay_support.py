@@ -17,7 +17,9 @@ from wordgrid.puzzles.board import Board
 from wordgrid.puzzles.paths import path_fault, read_squares
 from wordgrid_course.catalogue.scoring import plain_solution
 
-SETUP = "from wordgrid import TEST_PUZZLE, TEST_WORDS, Board, check, formatPath, wordFile"
+# Copies, since a cell that tries its function out may empty them.
+SETUP = """from wordgrid import TEST_PUZZLE, TEST_WORDS, Board, check, formatPath, wordFile
+TEST_PUZZLE, TEST_WORDS = [*TEST_PUZZLE], [*TEST_WORDS]"""
 MASKED = "(a line with other text)"
 # No example needs nearly so many.
 MOST_LINES = 100_000

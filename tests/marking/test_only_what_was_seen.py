@@ -113,6 +113,13 @@ def test_calls_in_a_row_go_on_from_the_last_batch():
     assert values == [1, 2, 1, 3]
 
 
+def test_a_check_with_other_helpers_leaves_nothing_in_the_notebook():
+    runner, calls = session_for(KEEPERS["global list"]).runner, [Call("f", ())]
+    runner.run("f", calls)
+    runner.run("f", calls, helpers="def f():\n    return 0")
+    assert runner.namespace["kept"] == []
+
+
 def test_kept_results_get_two_calls_and_another_fault_gets_one():
     findings = marked(*misjudged("fh-global-skip")).findings
     assert causes(findings) == {"everyMatch": "overlap-lost", "repeatedCalls": "keeps-results"}
@@ -193,7 +200,7 @@ def test_a_replay_names_no_square_that_the_call_has_overwritten():
     part, cell = misjudged("gb-anywhere")
     case = next(each for each in PARTS[part].visible_cases if each.call.args == ("FH",))
     said = sentences(PARTS[part], cell, case)
-    assert said and not any("(0,0)" in sentence for sentence in said)
+    assert said and not any("(0,0)" in each or "unknown" in each for each in said)
 
 
 def test_a_replay_holds_no_item_against_a_result_that_is_compared_by_a_key():

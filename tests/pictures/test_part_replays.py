@@ -24,11 +24,12 @@ def session_with(entry):
 
 
 def failing_story(entry):
-    """Of the call that the first failed check shows."""
+    """Of the call that the first check with an example shows."""
     part, session = PARTS[entry.part], session_with(entry)
     verdict = visible_verdict(session, part)
     verdict = verdict if verdict.failed else hidden_verdict(session, part, 111)
-    trial = verdict.examples[next(filter(None, map(verdict.finding, part.concepts))).call]
+    call = next(f.call for f in map(verdict.finding, part.concepts) if f and f.call)
+    trial = verdict.examples[call]
     recording = session.runner.record(watch_for(part, trial))
     return story_of(part, trial.case.call, trial.case, recording)
 

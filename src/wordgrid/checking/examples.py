@@ -109,7 +109,7 @@ class Examples:
 
     def _pairs(self) -> Iterator[Case]:
         """Cases that are right only afresh, each after one call that may be what spoils it."""
-        right = {t.case for t in self._charges.trials if t.right}
+        right = {t.case for t in self._charges.trials if self._part.judge(t).right}
         single = [self._part.judge(trial) for trial in self._in_a_row if not trial.case.alone]
         spoilt = [trial for trial in single if not trial.right and trial.case in right]
         for trial in sorted(spoilt, key=self._part.size)[:_MOST_SPOILT]:

@@ -29,7 +29,8 @@ class LocalRunner:
     ) -> None:
         self.namespace = namespace
         self.guard = guard
-        self._left_behind: list[Change] = []
+        # By the helpers that were in place.
+        self._left_behind: dict[object, list[Change]] = {}
 
     def run(
         self,
@@ -82,14 +83,14 @@ class LocalRunner:
             replaced(vars(builtins), {"input": _refuse_input}),
         ):
             state = State(self.namespace)
-            for change in () if afresh else self._left_behind:
+            for change in () if afresh else self._left_behind.get(helpers, ()):
                 change()
             try:
                 yield state
             finally:
                 changes = state.restore()
                 if not afresh:
-                    self._left_behind = changes
+                    self._left_behind[helpers] = changes
 
     def _is_shells_own(self, name: str) -> bool:
         return type(self.namespace.get(name)).__module__.startswith("IPython")

@@ -76,7 +76,7 @@ class Verdict:
         if problem is None:
             return NOT_ATTEMPTED.finding(self.part.name, concept)
         if concept in (*self.part.aspects, RULES, DOCSTRING):
-            return self._waiting(concept, f"It waits until {self.part.name} is defined.")
+            return self._waiting(concept, problem.message)
         return cause_of(problem, self.part).finding(self.part.name, concept)
 
     def _not_judged(self, concept: str, waited_for: str | None = None) -> Finding:

@@ -26,8 +26,8 @@ class FindHorizontal(Matches):
     not_tuples = Cause(
         "not-tuples",
         "not a list of tuples",
-        "The positions are right, but the result has to be one flat list, and each position in "
-        "it a (row, col) tuple, in round brackets.",
+        "The result has to be one flat list, and each position in it a (row, col) tuple, in round "
+        "brackets.",
     )
     rules = (NESTED_LOOP,)
     examples = EXAMPLES
@@ -79,9 +79,9 @@ class FindHorizontal(Matches):
         return Cause(
             "wrong-order",
             "wrong order",
-            "The matches are right, but not their order: by row, then by column, whichever way "
-            "each one reads. One pass that tests both directions at each place gives that order; "
-            "two passes, or a set, do not.",
+            "The matches have to go by row, then by column, whichever way each one reads. One "
+            "pass that tests both directions at each place gives that order; two passes, or a "
+            "set, do not.",
         )
 
     def marks(self, trial: Trial, match: Any, status: str) -> Iterator[dict[str, Any]]:

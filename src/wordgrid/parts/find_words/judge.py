@@ -24,8 +24,8 @@ class FindWords(Matches):
     not_tuples = Cause(
         "not-tuples",
         "not a list of (word, row, col) tuples",
-        "The matches are right, but the result has to be one flat list, and each match in it one "
-        "tuple of three items: the word, the row and the column.",
+        "The result has to be one flat list, and each match in it one tuple of three items: the "
+        "word, the row and the column.",
     )
     rules = (
         must_call(name, "getColumns", 1, "It turns columns into rows that you can search."),
@@ -98,7 +98,7 @@ class FindWords(Matches):
             why = "For each word, the matches across come before the matches down."
         else:
             why = "Matches across go by row, then column; matches down by column, then row."
-        hint = f"The matches are right, but not their order. {why} No sorting is needed."
+        hint = f"The matches are out of order. {why} No sorting is needed."
         return Cause("wrong-order", "wrong order", hint)
 
     def marks(self, trial: Trial, match: Any, status: str) -> Iterator[dict[str, Any]]:

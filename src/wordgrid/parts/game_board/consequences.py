@@ -61,6 +61,8 @@ def _left_over(story: "SearchStory") -> Iterator[Found]:
 def _spoilt(story: "SearchStory", first: Visit) -> Iterator[Found]:
     """findPath says yes, and the path that comes out is not the word's."""
     winner = first.winner
+    if len(winner.route) < len(winner.chain):
+        return  # it is not known which squares the calls were at
     spelt = story.review.spelt(winner)
     # The caller may have tested a letter that findPath is never called on.
     if len(spelt) < len(story.word) and len(story.answer_squares) == len(spelt) and winner.children:

@@ -32,8 +32,8 @@ NOT_NONE = Cause(
 PATH_FORMAT = Cause(
     "path-format",
     "path not written as formatPath does",
-    "The squares are right, but isWord returns them as a string, spaced exactly as shown. The "
-    "given formatPath writes it for you.",
+    "isWord has to return the squares as a string, spaced exactly as shown. The given formatPath "
+    "writes it for you.",
 )
 STRAYS = Cause(
     "no-pop",
