@@ -291,12 +291,12 @@ def module_was_not_handed_in(work):
     work["getColumns"] = "from mine import getColumns"
 
 
-@case(getColumns=0)
+@case(flag="getColumns is attempted, but earns only 0 of 10", getColumns=0)
 def raises_half_a_surrogate_pair(work):
     work["getColumns"] = "def getColumns(rows):\n    raise ValueError(chr(0xD800))"
 
 
-@case("has a syntax error", findHorizontal=0)
+@case("has a syntax error", "findHorizontal is attempted, but earns only 0", findHorizontal=0)
 def syntax_error_inside_an_answer(work):
     work["findHorizontal"] = work.answers["findHorizontal"].replace("(rows)):", "(rows))")
 

@@ -160,6 +160,13 @@ def test_the_time_granted_to_six_endless_functions_is_bounded(works_sometimes, m
     assert 6 < granted < most
 
 
+def test_a_call_on_a_small_input_gets_an_eighth_of_the_limit():
+    patience, function = Patience(Limits()), ("any", "")
+    assert (patience.seconds(function), patience.seconds(function, is_small=True)) == (2, 0.25)
+    patience.stopped(function)
+    assert patience.seconds(function, is_small=True) == Limits().brief_seconds
+
+
 @pytest.mark.parametrize(
     ("table", "message"),
     [

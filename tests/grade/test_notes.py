@@ -37,6 +37,9 @@ def graded(built, tmp_path_factory):
     columns = right["getColumns"]
     work = {
         "endless": {"findHorizontal": CATALOGUE["findHorizontal", "never advances past a match"]},
+        "endless-at-times": {
+            "findHorizontal": CATALOGUE["findHorizontal", "find skips past a match"]
+        },
         "hopeless": {"findHorizontal": HOPELESS},
         "constant": {"findHorizontal": "def findHorizontal(rows, word):\n    return []"},
         "mended": {"getColumns": columns.replace("(rows):", "(rows)", 1)},
@@ -69,13 +72,12 @@ def test_a_mend_is_a_repair_for_the_instructor_alone(graded):
     notebook = open_notebook(graded[0].autograded("mended") / WORD_SEARCH)
     assert "getColumns was marked with a mend" in json.dumps(notebook["cells"][0])
     assert students_repairs(notebook) == [
-        "Line 1 of cell getColumns (def getColumns(rows)) has a syntax error, so this definition "
-        "of getColumns could not run as written."
+        "Line 1 of cell getColumns (def getColumns(rows)) has a syntax error."
     ]
 
 
 def test_a_loop_that_never_ends_on_a_small_input_is_not_called_right(graded):
-    assert "to a limit" not in graded[1].get("endless", "")
+    assert [student for student, flags in graded[1].items() if "to a limit" in flags] == []
 
 
 def test_a_notebook_with_one_list_for_all_readers_shows_only_what_is_about_a_file():
@@ -93,7 +95,7 @@ def test_a_notebook_with_one_list_for_all_readers_shows_only_what_is_about_a_fil
 
 def test_only_a_real_attempt_that_stays_low_is_listed(graded):
     listed = {student for student, flags in graded[1].items() if "is attempted, but" in flags}
-    assert listed - {"endless"} == {"hopeless", "shell"}
+    assert listed == {"hopeless", "shell"}
 
 
 def test_a_low_mark_is_dealt_with_its_code_and_gathered(graded, tmp_path):

@@ -97,3 +97,19 @@ def test_the_clock_stops_the_outer_call_alone_wherever_in_a_reply_it_rings(tmp_p
         assert result.points == {"mine_apply": 0, "mine_double": 1}, moment
         told = cell_findings(result.marked[0].notebook)["mine_apply"].actual
         assert told.startswith("apply was stopped because it was still running"), moment
+
+
+@pytest.mark.parametrize(
+    ("folder", "expected"),
+    [("site-packages", ["counting", "counting", "overran"]), ("scratch", ["overran"])],
+)
+def test_a_library_that_is_loading_gets_the_time_again(monkeypatch, folder, expected):
+    monkeypatch.setattr(timer.os, "_exit", exit_worker)
+    monkeypatch.setattr(timer.sys, "setrecursionlimit", lambda limit: None)
+    monkeypatch.setattr(builtins, TICKS, None, raising=False)
+    seen = []
+    clock = HandTimer({}, lambda kind, body: seen.append(kind))
+    module = compile("while True: ring(frame())", f"/{folder}/large.py", "exec")
+    with pytest.raises(SystemExit):
+        clock.call(exec, module, {"ring": clock._out_of_time, "frame": sys._getframe})
+    assert seen == expected

@@ -15,6 +15,7 @@ from .best import Best, Run
 _LIMIT_REMEDY = "If it is only slow, mark it by hand or raise [limits] in wordgrid.toml."
 # A real attempt that earns no more than this share of its part is listed for a person.
 _LOW_SHARE = 0.25
+_SHORT_WORD = 5
 
 
 def repairs_of(runs: Sequence[Run], best: Best) -> Iterator[Note]:
@@ -55,7 +56,7 @@ def low_marks(master: Master, rebuilt: Rebuilt, best: Best) -> Iterator[Note]:
 
 
 def _doubts(part: MasterPart, run: Run, as_written: Run) -> Iterator[str]:
-    """Each reads on from "findWords loses 4 points"."""
+    """Each reads on from "double loses 4 points"."""
     findings = run.findings(part)
     if run.lost(part) < as_written.lost(part):
         yield " in code that ran only after repairs. See that they fit."
@@ -71,13 +72,16 @@ def _sign_of_slowness(part: MasterPart, run: Run) -> str:
     """What was seen, if anything, to suggest that code which was stopped would have been right."""
     verdict = run.failing.get(part.id)
     if verdict and verdict.part.visible_cases:
-        return "is right otherwise" if all(map(_may_be_right, verdict.trials)) else ""
+        has_found = any(trial.right and trial.expected for trial in verdict.trials)
+        return "is right otherwise" if has_found and all(map(_may_be_right, verdict.trials)) else ""
     behaviour = (test for test in part.tests if not test.label.endswith(f"_{RULES}"))
     has_passed = any(run.results[test].points for test in behaviour if test in run.results)
     return "passes other tests" if has_passed else ""
 
 
 def _may_be_right(trial: Trial) -> bool:
-    """A focused visible case is so small that even a wasteful answer finishes it."""
-    problem, case = trial.outcome.problem, trial.case
-    return trial.right or bool(problem and problem.kind == "limit" and (case.hidden or case.mixed))
+    """Whether it is right, or was stopped on an input where a wasteful search takes long."""
+    problem = trial.outcome.problem
+    has_long_word = any(isinstance(arg, str) and len(arg) > _SHORT_WORD for arg in trial.args)
+    is_stopped = problem is not None and problem.kind == "limit"
+    return trial.right or (is_stopped and (trial.case.mixed or has_long_word))

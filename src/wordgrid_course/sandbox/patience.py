@@ -5,6 +5,8 @@ from collections import Counter
 from ..course.limits import Limits
 
 _STOPS_PER_FUNCTION = 7
+# Of the limit, for a call on a small input. A right answer needs about a five-hundredth of that.
+_SMALL_SHARE = 1 / 8
 
 # Its name, and the helpers that it runs with: slow ones of its own must not count against it.
 Function = tuple[str, str]
@@ -27,13 +29,17 @@ class Patience:
     def stopped(self, function: Function) -> None:
         self._stops[function] += 1
 
-    def seconds(self, function: Function, after_returning: bool = False) -> float:
+    def seconds(
+        self, function: Function, after_returning: bool = False, is_small: bool = False
+    ) -> float:
         """Zero when the function is not worth calling again."""
         works_sometimes = after_returning or function in self._has_returned
         if self._stops[function] >= (_STOPS_PER_FUNCTION if works_sometimes else 4):
             return 0
         if self._stops[function]:
             return self._limits.brief_seconds
+        if is_small:
+            return max(self._limits.seconds_per_call * _SMALL_SHARE, self._limits.brief_seconds)
         if self._stops and not works_sometimes:
             return self._limits.seconds_per_call / 2
         return self._limits.seconds_per_call

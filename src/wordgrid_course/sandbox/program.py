@@ -239,7 +239,6 @@ def _note_syntax_error(program: Program, cell: CodeCell, broken: Broken) -> None
         program.flags.append(Note(f"{fact} {remedy}", fact, (broken.defines,)))
         cause = f"its cell {mismatch}. That may be no fault of yours: tell your instructor"
     else:
-        lost = f"this definition of {broken.defines}" if broken.defines else "it"
-        program.repairs.append(f"{where} has a syntax error, so {lost} could not run as written.")
+        program.repairs.append(f"{where} has a syntax error.")
         cause = f"its cell has a syntax error ({broken.error})"
     program.failures[broken.defines] = cause, broken.line_number, broken.text

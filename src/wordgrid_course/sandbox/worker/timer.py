@@ -100,7 +100,8 @@ class Timer:
             self._end_slice(frame, slices)
             return
         self._laps_left -= 1
-        if length_hint(self._left) >= self.seconds * STEPS_PER_SECOND * self._laps_left / _LAPS:
+        due = self.seconds * STEPS_PER_SECOND * self._laps_left / _LAPS
+        if not self._laps_left or (length_hint(self._left) >= due and not _is_importing(frame)):
             self._expire(frame)
         self._send("counting", None)
         self._set(self.seconds * CPU_FACTOR)
@@ -124,6 +125,12 @@ class Timer:
             self._send("overran", [*where])
         finally:
             os._exit(0)
+
+
+def _is_importing(frame: FrameType | None) -> bool:
+    """An installed library takes no steps to load, and may take seconds on a slow machine."""
+    running = (each.f_code for each, _ in traceback.walk_stack(frame)) if frame else ()
+    return any(code.co_name == "<module>" and "-packages" in code.co_filename for code in running)
 
 
 class SignalTimer(Timer):
