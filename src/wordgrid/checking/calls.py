@@ -13,8 +13,8 @@ from typing import Any, Literal, NamedTuple, Protocol
 RUNNER_NAME = "__wordgrid_runner__"
 # Some of a problem's reasons. Those that are no `BREAKDOWNS` are limits on time, memory or output.
 OUT_OF_MEMORY = "ran out of memory"
-DISTURBED = "disturbed the grader"
-BREAKDOWNS = ("crashed Python", "ended the Python process", DISTURBED)
+DISTURBED, CRASHED, ENDED = "disturbed the grader", "crashed Python", "ended the Python process"
+BREAKDOWNS = (DISTURBED, CRASHED, ENDED)
 
 
 @dataclass(frozen=True)

@@ -153,6 +153,7 @@ def with_example(finding: Finding, part: Part, trial: Trial, discreet: bool) -> 
         expected=part.expected_text(trial),
         actual=actual,
         where=where_text(problem) if problem else "",
+        line=problem.line_number if problem else 0,
         values=problem.values if problem else "",
         difference="" if problem else difference(part.compared(trial)),
         picture=None if problem else part.picture(trial),

@@ -18,7 +18,7 @@ class Finding:
     `cause` is a stable id of the likely misconception. Findings of one part that share a cause
     are reported once, and the lowest `rank` is the most basic fault. `label` names the cause in a
     few words, for the class report; `hint` explains it to the student.
-    `call` is a line to paste into the notebook. `where` quotes the student's own failing line,
+    `call` is a line to paste into the notebook. `where` quotes the student's own failing `line`,
     and `values` says what its names held. `works` is the most similar call that came out right.
     `picture` is a description that `wordgrid.pictures.render` draws. `helpers` is a sentence,
     if the results were had with working versions of the earlier parts.
@@ -39,6 +39,7 @@ class Finding:
     difference: str = ""
     works: str = ""
     helpers: str = ""
+    line: int = 0
 
     @property
     def title(self) -> str:

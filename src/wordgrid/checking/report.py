@@ -62,6 +62,8 @@ def example_lines(call: str, expected: str, actual: str) -> list[str]:
 def _compared(expected: str, actual: str) -> list[str]:
     if not expected:
         return [f"  Yours:    {actual}"]
+    if not actual:
+        return ["  Expected: " + expected.replace("\n", f"\n{_INDENT}")]
     left, right = ["Expected:", *expected.split("\n")], ["Yours:", *actual.split("\n")]
     width = max(map(len, left)) + 4
     if len(left) == 2 or len(right) == 2 or width + max(map(len, right)) > WIDTH:

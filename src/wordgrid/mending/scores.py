@@ -54,7 +54,7 @@ def score_of(part: Part, cases: Sequence[Case], outcomes: Sequence[Outcome]) -> 
     """Finding nothing where there is nothing counts only as far as things are found too."""
     given = chain(outcomes, repeat(Outcome(problem=Problem("limit", ""))))
     trials = [part.judge(Trial(case, outcome)) for case, outcome in zip(cases, given, strict=False)]
-    rights = [t.right * (0.8 if t.slips else 1) for t in trials]
+    rights = [t.right * (1 if t.is_flawless else 0.8) for t in trials]
     nears = [right or 0.5 * _likeness(part, t) for right, t in zip(rights, trials, strict=True)]
 
     def total(values: list[float]) -> float:

@@ -62,7 +62,8 @@ class Failures:
         if cause.id in (NOT_ATTEMPTED.id, NOT_DEFINED):
             return finding
         if problem:
-            finding = replace(finding, where=where_text(problem), values=problem.values)
+            where, line = where_text(problem), problem.line_number
+            finding = replace(finding, where=where, line=line, values=problem.values)
         elif not example:
             finding = replace(finding, where=visible_line(test, ending.lines))
         if example and not (example.actual or problem):  # a given helper has raised

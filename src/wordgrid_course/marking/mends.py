@@ -171,7 +171,7 @@ def _still_failing(result: CellResult) -> CellResult:
     outputs = []
     for output in result.outputs:
         if finding := output.get("data", {}).get(FINDING_MIME):
-            unseen: dict[str, Any] = dict.fromkeys(_OBSERVED, "") | {"picture": None}
+            unseen: dict[str, Any] = dict.fromkeys(_OBSERVED, "") | {"picture": None, "line": 0}
             if finding["call"]:
                 unseen["hint"] = f"With the change made: {finding['hint']}"
             output = output | {"data": {FINDING_MIME: finding | unseen}}

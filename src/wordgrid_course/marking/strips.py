@@ -55,7 +55,16 @@ def _strip(part: MasterPart, cell: str, run: Run) -> Strip:
                 note = _STOPS_HERE if story.outcome.problem else _GOES_WRONG_HERE
                 return Strip({"call": text, "steps": steps}, list(seen_in(story, cell, note)))
             break
-    return Strip()
+    return Strip(seen=_stopping_line(run.findings(part), cell))
+
+
+def _stopping_line(findings: Sequence[dict[str, Any]], cell: str) -> list[Suspect]:
+    lines = dict(enumerate(cell.split("\n"), 1))
+    for finding in findings:
+        text = lines.get(finding["line"], "").strip()
+        if text and finding["where"].endswith(text):  # and not that line of another cell
+            return [Suspect(finding["line"], "Python stopped at this line.")]
+    return []
 
 
 def _example(run: Run, text: str) -> tuple[Part, Trial, str] | None:

@@ -3,7 +3,7 @@
 import pickle
 from collections import defaultdict
 
-from wordgrid.checking.calls import Problem
+from wordgrid.checking.calls import DISTURBED, Problem
 from wordgrid.checking.wording import first_few, shorten
 
 from ..course.limits import Limits
@@ -71,7 +71,7 @@ class Loading:
         except OutOfTime:
             raise
         except (Stopped, Garbled, TypeError) as stop:
-            self._lose(line, str(stop) if isinstance(stop, Stopped) else "disturbed the grader")
+            self._lose(line, str(stop) if isinstance(stop, Stopped) else DISTURBED)
             return False
         if is_first:
             self.sources, self.printed = sources, printed
@@ -99,7 +99,7 @@ class Loading:
         notes = self.doubts if is_doubtful else self.repairs
         notes.append(f"{line.describe()} failed with {error}{why}, and was passed over.")
         cause = f"its definition failed ({error}: {problem.message})"
-        self._program.failures[line.statement.defines] = cause, problem.line_number, problem.line
+        self._program.note_missing(line.statement.defines, cause, problem.line_number, problem.line)
 
     def _note_the_end(self, overwritten: list[str], passed_over: list[str]) -> None:
         self.could_be_repaired |= bool(overwritten)

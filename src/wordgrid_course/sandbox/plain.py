@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from wordgrid.checking.calls import Problem
+from wordgrid.checking.calls import DISTURBED, Problem
 from wordgrid.checking.own_code import TEST_FILE
 
 from ..course.limits import Limits
@@ -145,7 +145,7 @@ class PlainRunner:
         except Stopped as stop:
             return _stop(str(stop))
         except Garbled:
-            return _stop("disturbed the grader")
+            return _stop(DISTURBED)
         return self._with_reason(ending, terms.total_seconds)
 
     def _with_reason(self, ending: Ending, total: float) -> Ending:

@@ -70,7 +70,7 @@ class Program:
     # Names that must still be callable once every statement has run.
     called: set[str] = field(default_factory=set)
     # For a definition that did not take: the cause, the line's number and its text.
-    failures: dict[str, tuple[str, int, str]] = field(default_factory=dict)
+    failures: dict[str, Problem] = field(default_factory=dict)
     repairs: list[str] = field(default_factory=list)
     flags: list[Note] = field(default_factory=list)
 
@@ -80,11 +80,11 @@ class Program:
         return own[0] == own[1] and {x.code for x in self.lines} == {x.code for x in other.lines}
 
     def why_missing(self, name: str) -> Problem | None:
-        if name not in self.failures:
-            return None
-        cause, number, line = self.failures[name]
+        return self.failures.get(name)
+
+    def note_missing(self, name: str, cause: str, number: int, line: str, error: str = "") -> None:
         message = f"{name} is not defined, because {cause}. See line {number}: {line}"
-        return Problem("missing", message[:500], "", name, number, line[:200])
+        self.failures[name] = Problem("missing", message[:500], error, name, number, line[:200])
 
     def behind(self, test: PlainTest) -> list[bytes]:
         """What runs before a test, of all that it seems to depend on."""
@@ -241,4 +241,4 @@ def _note_syntax_error(program: Program, cell: CodeCell, broken: Broken) -> None
     else:
         program.repairs.append(f"{where} has a syntax error.")
         cause = f"its cell has a syntax error ({broken.error})"
-    program.failures[broken.defines] = cause, broken.line_number, broken.text
+    program.note_missing(broken.defines, cause, broken.line_number, broken.text, "SyntaxError")

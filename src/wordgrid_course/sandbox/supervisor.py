@@ -15,6 +15,8 @@ from typing import Any
 
 import psutil
 
+from wordgrid.checking.calls import CRASHED, ENDED
+
 from ..course.limits import Limits
 from .launcher import Launcher
 from .worker.messages import MAX_REPLY, Garbled, fields, from_line
@@ -205,4 +207,4 @@ def _undercount() -> float:
 def _how_it_ended(status: int) -> str:
     # Windows reports a crash as a large exit code.
     crashed = status >= 0xC0000000 or (status < 0 and -status != getattr(signal, "SIGKILL", 0))
-    return "crashed Python" if crashed else "ended the Python process"
+    return CRASHED if crashed else ENDED
