@@ -122,7 +122,7 @@ def foreign_method(node: ast.Attribute, code: CellTree) -> Iterator[Proposal]:
     if not _is_blamed(node.attr, code):
         return
     owner, call = code.text(node.value), code.parent[node]
-    whole = call if getattr(call, "func", None) is node else node
+    whole: Any = call if getattr(call, "func", None) is node else node
     is_statement = isinstance(code.parent[whole], ast.Expr)
     if node.attr in _OTHER_LANGUAGES:
         yield f"{owner}.{_OTHER_LANGUAGES[node.attr]}"
