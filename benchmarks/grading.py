@@ -15,12 +15,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 import tomlkit
 
+from wordgrid.checking.causes import ENDLESS
 from wordgrid_course.build.run import build_assignment
 from wordgrid_course.catalogue import entries
 from wordgrid_course.course.assignment import Assignment
@@ -151,13 +153,43 @@ def endless_loops(built: Assignment) -> bool:
     return cost.seconds <= 15
 
 
+def one_endless_part(built: Assignment) -> bool:
+    """In CPU time, beside right work. A class of one gives the start-up, which is taken off."""
+    right = master_answers(built)
+    endless = [right | {e.part: e.source} for e in entries() if ENDLESS.id in e.causes]
+
+    def cpu_seconds(name: str, work: list[dict[str, str]]) -> float:
+        assignment = class_of(built, name, range(0))
+        for number, answers in enumerate([right, *work]):
+            submit(assignment, f"sample-{number:04}", answers)
+        return measure([*GRADE, "--jobs", "1"], [assignment]).cpu_seconds
+
+    start_up = cpu_seconds("start-up", [])
+    usual = (cpu_seconds("right", [right] * 40) - start_up) / 40
+    looping = (cpu_seconds("one-endless", endless) - start_up) / len(endless)
+    print(f"a submission with an endless loop or search in one part: {looping:.1f} s of CPU,")
+    print(f"  or {looping / usual:.0f} times a right one's")
+    return looping / usual <= 12
+
+
+def _graded_in_turn(roots: list[Path]) -> list[Cost]:
+    return [measure(GRADE, [Assignment(Course(root), "wordgames")]) for root in roots]
+
+
 def scaling(built: Assignment, large: int) -> bool:
-    sizes = max(large // 10, 1), large
-    costs = [measure(GRADE, [class_of(built, f"class-{size}", range(size))]) for size in sizes]
-    for size, cost in zip(sizes, costs, strict=True):
-        print(f"{size:5} submissions: {cost}, {1000 * cost.seconds / size:.0f} ms each")
-    growth = (costs[1].seconds / sizes[1]) / (costs[0].seconds / sizes[0])
-    return growth <= 1.25 and costs[1].megabytes < 1024
+    """The same submissions, as one class and as ten, in CPU time.
+
+    Both are graded at once, since a machine's speed can drift by more than the growth to be found.
+    """
+    whole = [class_of(built, "whole", range(large)).root]
+    tenths = [class_of(built, f"tenth-{n}", range(n, large, 10)).root for n in range(10)]
+    # Processes, since `measure` counts the CPU time of all of its own one's children.
+    with ProcessPoolExecutor(2) as pool:
+        (one,), ten = pool.map(_graded_in_turn, [whole, tenths])
+    growth = one.cpu_seconds / sum(cost.cpu_seconds for cost in ten)
+    print(f"{large} submissions, beside the same in ten classes: {one}")
+    print(f"  {1000 * one.cpu_seconds / large:.0f} ms of CPU each, or {growth:.2f} times as much")
+    return growth <= 1.25 and one.megabytes < 1024
 
 
 def main() -> int:
@@ -173,6 +205,7 @@ def main() -> int:
         met = beside_stock(built, options.students, sampled) if options.students else {}
         met |= {
             "endless loops within 15 s": endless_loops(built),
+            "one endless part within 12 right submissions": one_endless_part(built),
             "linear, within 1 GB": not options.large or scaling(built, options.large),
         }
     missed = [target for target, is_met in met.items() if not is_met]

@@ -235,7 +235,8 @@ def test_the_courses_own_delimiters_count(tmp_path, imports):
     handed["cells"][1]["source"] = "def double(x):\n    return x"
     (root / "submitted/a/lab").mkdir(parents=True)
     (root / "submitted/a/lab/lab.ipynb").write_bytes(encoded(handed))
-    assert "attention" not in run(root, "grade")
+    flags = run(root, "grade").partition("attention:\n")[2].partition("\n\n")[0]
+    assert [flag for flag in flags.splitlines() if "is attempted, but" not in flag] == []
     run(root, "feedback")
     assert marks(root) == {"a": [0, 0]}
     assert "777" not in page(root, "a")

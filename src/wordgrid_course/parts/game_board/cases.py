@@ -155,8 +155,8 @@ def _large(rng: Random) -> Iterator[Case]:
     top, bottom = distinct_grid(rng, 2, 10, BOARD_LETTERS)
     yield _case("noReuse", [top, bottom], top + bottom[::-1] + top[0], mixed=True)
     # Every square of an oblong board, where numbering them by the wrong side makes two look alike.
-    for rows in ([top, bottom], turned([top, bottom])):
-        yield _case("longWords", rows, top + bottom[::-1], mixed=True)
+    for rows in (["ABC", "FED"], turned(["ABC", "FED"])):
+        yield _case("deadEnds", rows, "ABCDEF", mixed=True)
     # Hundreds of dead ends come before the right start, from whichever side the search begins.
     rows = [*["AAA----------"] * 2, "-" * 13, "---AAAAAAB---", "-" * 13, *["----------AAA"] * 2]
     yield _case("deadEnds", rows, "AAAAAAB", mixed=True)
