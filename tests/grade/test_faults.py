@@ -19,7 +19,7 @@ from wordgrid_course.errors import UserError
 from wordgrid_course.marking import pool
 from wordgrid_course.sandbox.patience import Patience
 
-TIME = "time limit of 0.5 s"
+TIME = "time limit of 0.0625 s"
 # What findHorizontal does instead of its job, and what the student is told.
 FAULTS = {
     "endless_loop": ("while True: pass", TIME),
@@ -65,15 +65,16 @@ def loops_everywhere(work):
 
 
 def slow_but_right(work):
-    burn = "end = time.process_time() + (0.3 if rows == TEST_PUZZLE and not DONE else 0)\n"
-    burn += "    DONE.append(1) if rows == TEST_PUZZLE else None\n"
-    burn += "    while time.process_time() < end: pass\n    columns = []"
+    """Once on a small grid and once on a large one, it takes most of the steps that it may."""
+    burn = "steps = 3_000_000 if len(rows) * len(rows[0]) > 300 else 400_000\n"
+    burn += "    for _ in range(0 if steps in DONE else steps): pass\n"
+    burn += "    DONE.append(steps)\n    columns = []"
     source = work.answers["getColumns"].replace("columns = []", burn)
     work["getColumns"] = f"{IMPORTS}DONE = []\n{source}"
 
 
 def slow_on_every_call(work):
-    burn = "end = time.process_time() + 0.3\n    while time.process_time() < end: pass\n"
+    burn = "for _ in range(900_000): pass\n"
     source = work.answers["findHorizontal"].replace("places = []", burn + "    places = []")
     work["findHorizontal"] = IMPORTS + source
 

@@ -54,6 +54,7 @@ class Call:
 
     The statements of `setup` run first. An `expression` is evaluated in place of the call, and
     `name` is then only what it is about. `by_value` describes the result as `by_value.py` does.
+    One that `is_small` is known to need little work, and the grader stops it sooner.
     """
 
     name: str
@@ -63,6 +64,7 @@ class Call:
     setup: str = ""
     expression: str = ""
     by_value: bool = False
+    is_small: bool = field(default=False, compare=False)
 
     @property
     def full_name(self) -> str:

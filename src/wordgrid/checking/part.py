@@ -185,8 +185,20 @@ class Part:
         """Every name that `check` takes."""
         return [*self.concepts, *[TOGETHER] * bool(self.core), RULES, DOCSTRING]
 
-    def case(self, concept: str, call: Call, expected: Any, *tags: str, **flags: bool) -> Case:
+    def case(
+        self,
+        concept: str,
+        call: Call,
+        expected: Any,
+        *tags: str,
+        small: bool | None = None,
+        **flags: bool,
+    ) -> Case:
+        """Unless `small` says otherwise, a focused case needs little work, and a mixed one much."""
         skills = frozenset([*self.skills_of(call, expected), *tags])
+        call = dataclasses.replace(
+            call, is_small=not flags.get("mixed") if small is None else small
+        )
         return Case(concept, call, expected, skills, alone=None, **flags)
 
     def case_of(self, concept: str, *args: Any, mixed: bool = False) -> Case:

@@ -13,8 +13,8 @@ class AnswerKey:
     part: Part
     answer: Callable[[Call], Any]
 
-    def case(self, concept: str, call: Call, *tags: str, mixed: bool = False) -> Case:
-        return self.part.case(concept, call, self.answer(call), *tags, hidden=True, mixed=mixed)
+    def case(self, concept: str, call: Call, *tags: str, **flags: bool) -> Case:
+        return self.part.case(concept, call, self.answer(call), *tags, hidden=True, **flags)
 
     def case_of(self, concept: str, *args: Any, mixed: bool = False) -> Case:
         """A call of the part's own function."""

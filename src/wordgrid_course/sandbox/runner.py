@@ -83,7 +83,7 @@ class ConfinedRunner:
         afresh: bool = False,
     ) -> list[Outcome]:
         outcomes: list[Outcome] = []
-        for _, batch in groupby(calls, lambda call: call.name):
+        for _, batch in groupby(calls, lambda call: (call.name, call.is_small)):
             outcomes += self._run(part, list(batch), helpers, trace, afresh)
             if ends_batch(outcomes[-1]):
                 break
@@ -112,8 +112,8 @@ class ConfinedRunner:
         self, worker: Supervisor, calls: list[Call], helpers: str, trace: bool, afresh: bool
     ) -> Iterator[Outcome]:
         function = calls[0].name, helpers
-        seconds = self._patience.seconds(function)
-        later = self._patience.seconds(function, after_returning=True)
+        seconds = self._patience.seconds(function, is_small=calls[0].is_small)
+        later = self._patience.seconds(function, after_returning=True, is_small=calls[0].is_small)
         batch = Batch(calls, _counted(helpers), trace, seconds, later, self._one_by_one, afresh)
         worker.send(pickle.dumps(("run", (batch,))))
         room = worker.received + _MAX_BATCH_BYTES
@@ -183,8 +183,7 @@ class ConfinedRunner:
             stop = error if isinstance(error, Stopped) else Stopped(DISTURBED)
             reason = str(stop)
             if function in self._last_stop and reason == too_slow(self._limits.brief_seconds):
-                reason = "was still running, after an earlier call had passed the time limit of "
-                reason += f"{self._limits.seconds_per_call:g} s"
+                reason = "was still running, after an earlier call had passed its time limit"
             problem = stopped(name, reason, stop.where)
             self._last_stop.setdefault(function, problem)
             self._patience.stopped(function)

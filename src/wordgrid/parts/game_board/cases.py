@@ -83,7 +83,8 @@ def visible(part: Part) -> Iterator[Case]:
     yield case("anyCase", plain, "fg", "[(1,1), (1,2)]")
     yield case("anyCase", plain, "Kg", "[(2,2), (1,2)]")
     yield case("anyCase", ["ab", "cd"], "aB", "[(0,0), (0,1)]")
-    yield case("anyCase", 4005, "collusion", None)
+    # A search that compares the letters last tries every path of nine squares.
+    yield case("anyCase", 4005, "collusion", None, small=False)
     destiny = "[(2,3), (2,2), (1,3), (0,2), (0,1), (1,1), (2,0)]"
     yield case("anyCase", 4005, "destiny", destiny, mixed=True)
 

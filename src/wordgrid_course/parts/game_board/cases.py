@@ -46,8 +46,8 @@ TRAPS: list[tuple[str, ...]] = [
 ]
 
 
-def _case(concept: str, board: list[str] | int, word: str, *tags: str, mixed: bool = False) -> Case:
-    return KEY.case(concept, is_word(board, word), *tags, mixed=mixed)
+def _case(concept: str, board: list[str] | int, word: str, *tags: str, **flags: bool) -> Case:
+    return KEY.case(concept, is_word(board, word), *tags, **flags)
 
 
 def hidden(rng: Random) -> Iterator[Case]:
@@ -89,7 +89,7 @@ def _without_choices(rng: Random) -> Iterator[Case]:
     word = spelt(rows, *inner)
     for near in (word[:3] + absent, word[0] + absent + word[2:], word[:2] + rows[2][0]):
         yield _case("longWords", rows, near)
-    yield _case("longWords", rows, spelt(rows, *snake) + absent)
+    yield _case("longWords", rows, spelt(rows, *snake) + absent, small=False)
 
     yield (first := _case("twoLetters", rows, word[:2]))
     yield (second := _case("twoLetters", rows, word[1:3]))
@@ -159,7 +159,7 @@ def _large(rng: Random) -> Iterator[Case]:
         yield _case("deadEnds", rows, "ABCDEF", mixed=True)
     # Hundreds of dead ends come before the right start, from whichever side the search begins.
     rows = [*["AAA----------"] * 2, "-" * 13, "---AAAAAAB---", "-" * 13, *["----------AAA"] * 2]
-    yield _case("deadEnds", rows, "AAAAAAB", mixed=True)
+    yield _case("deadEnds", rows, "AAAAAAB", mixed=True, small=True)
     # Each word needs one B for its end. A search that begins with that B fails at the C 48
     # times, from one start and at one depth, and must still try it again.
     rows = ["--S--", "DBCBE", *["-AAA-"] * 3]
