@@ -36,7 +36,7 @@ UNDOCUMENTED = {
 
 
 def layouts(cells):
-    return [["\n\n".join(cells)]]
+    return [["\n\n".join(cells)], cells]
 
 
 def test_right_work_keeps_every_point(built, tmp_path):
@@ -57,3 +57,10 @@ def test_a_method_in_use_needs_its_docstring_wherever_it_is(name):
         findings = mark_part(session_for(*cells), "GameBoard").findings
         assert list(findings) == ["rules"]
         assert "There is no docstring in isWord" in findings["rules"].hint
+
+
+def test_the_base_class_may_be_in_a_file(built, tmp_path):
+    work = Work(built, tmp_path)
+    work.files["mine.py"] = f"from wordgrid import *\n{BASE}".encode()
+    work["GameBoard"] = f"from mine import Searcher\n{HEIR}"
+    assert mark_all(built.master_notebooks(), {"": work.hand_in()})[""].parts == FULL

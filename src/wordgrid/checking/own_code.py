@@ -66,7 +66,8 @@ def _functions_in(name: str, value: object, depth: int = 4) -> Iterator[tuple[st
 def own_sources(namespace: dict[str, Any]) -> list[str]:
     """The files and cells that hold a definition still in use. Older runs of a cell drop out.
 
-    The last text says, as assignments, where a function goes by another name than its own.
+    The last text says, as assignments, where a function goes by another name than its own. It
+    also stands in for a class that has no functions of its own, and so leads to no cell.
     """
     functions = list(own_functions(namespace))
     is_cell = {f.__code__.co_filename: f.__globals__ is namespace for _, f in functions}
@@ -77,4 +78,15 @@ def own_sources(namespace: dict[str, Any]) -> list[str]:
     written = [(name, function.__code__.co_qualname) for name, function in functions]
     in_place = {name for name, place in written if name == place}
     moved = (f"{n} = {place}" for n, place in written if place.isidentifier() and n not in in_place)
-    return [*texts, "\n".join(moved)]
+    return [*texts, "\n".join([*_heirs(written), *moved])]
+
+
+def _heirs(written: list[tuple[str, str]]) -> Iterator[str]:
+    """`written` pairs each name with the place where its function was defined."""
+    homes: dict[str, dict[str, None]] = {}
+    for name, place in written:
+        if "." in name and place.count(".") == 1:
+            homes.setdefault(name.partition(".")[0], {})[place.partition(".")[0]] = None
+    for kind, bases in homes.items():
+        if kind not in bases and kind.isidentifier():
+            yield f"class {kind}({', '.join(filter(str.isidentifier, bases))}): pass"
