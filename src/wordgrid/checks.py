@@ -2,12 +2,10 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from typing import Any
 
 from .checking.calls import literal
 from .checking.causes import NOT_ATTEMPTED, NOT_DEFINED, NOT_JUDGED
-from .checking.exact import ExactPart
 from .checking.finding import Finding
 from .checking.inputs import calls_of
 from .checking.own_parts import record_of
@@ -42,7 +40,7 @@ def check(part: str, concept: str, *, needs: Iterable[str] = (), docstring: bool
         session = Session.of(namespace, PARTS, fresh=True)
     session.checked.add((part, concept))
     session.terms[part, concept] = Terms(needs, docstring)
-    if failure := _last_run_failed(session, namespace, chosen):
+    if failure := failed_run(namespace, [part, *chosen.helpers]):
         under = session.explained.setdefault((part, _LAST_RUN_FAILED), concept)
         report_failure(_stale(part, concept, failure), "" if under == concept else under)
     elif finding := visible_finding(session, chosen, concept):
@@ -86,7 +84,7 @@ def checkRules(
     rules = [NESTED_LOOP] * nestedLoop + [must_recurse(name)] * recursion
     rules += [must_call(name, callee.rpartition(".")[2]) for callee in callees]
     session = Session.of(namespace, PARTS)
-    if failure := _last_run_failed(session, namespace, ExactPart(function)):
+    if failure := failed_run(namespace, [function.partition(".")[0]]):
         finding: Finding | None = _stale(function, RULES, failure)
     else:
         finding = rules_finding(session, made, rules, docstring)
@@ -119,18 +117,13 @@ def showProgress(*parts: str) -> None:
         except ValueError as error:
             print(f"? {error}")
         else:
-            failure = _last_run_failed(session, namespace, part)
+            failure = failed_run(namespace, [part.name, *part.helpers])
             print(f"✗ {part.title}, {name}: {failure}" if failure else _progress(session, part))
     print("\nMarking also uses hidden inputs. To hand in, save or download this notebook first.")
 
 
-def _last_run_failed(session: Session, namespace: dict[str, Any], part: Part) -> str:
-    own = (function.name for function in session.source.functions_of(part.name))
-    return failed_run(namespace, chain([part.name], own, part.helpers))
-
-
 def _stale(part: str, concept: str, failure: str) -> Finding:
-    return Finding(part, concept, _LAST_RUN_FAILED, "the last run of your cell failed", failure)
+    return Finding(part, concept, _LAST_RUN_FAILED, "Python has an older version", failure)
 
 
 def _kept(rules: Sequence[Rule], docstring: bool) -> list[str]:

@@ -149,7 +149,7 @@ def test_checks_say_that_the_last_run_failed(session, slip):
     fill_in(page, "def getColumns", right.replace(*slip))
     run_cell(page, 1)
     run_cell(page, 2)
-    expect(output).to_contain_text("✗ getColumns, square: the last run of your cell failed")
+    expect(output).to_contain_text("✗ getColumns, square: Python has an older version")
     expect(output).to_contain_text("✗ Part B, getColumns: The last run of the cell")
     fill_in(page, right.replace(*slip)[:3], right)
     run_cell(page, 1)
