@@ -54,7 +54,7 @@ def test_build_says_what_typical_mistakes_earn_in_the_parts_that_are_there(assig
     monkeypatch.chdir(assignment.root)
     assert main(["build"]) == 0
     rubric = assignment.rubric.read_text(encoding="utf-8")
-    assert "| Forwards only | 13 of 20 |" in rubric and "GameBoard" not in rubric
+    assert "| Forwards only | 11 of 20 |" in rubric and "GameBoard" not in rubric
 
 
 def test_the_zip_has_no_answers_and_imports_only_what_students_have(built):
@@ -189,9 +189,9 @@ def test_changes_in_mid_term(assignment):
         cells["getColumns_wide"]["metadata"]["nbgrader"]["points"] = 4
     code, text = wordgrid(assignment.root, "build")
     assert code == 0
-    assert "getColumns_wide is worth 4, but its comment says 2" in text
-    assert re.search("capped.*100.*98", wordgrid(assignment.root, "grade")[1])
-    assert [student.total for student in read_marks(assignment)] == [98, 102]
+    assert "getColumns_wide is worth 4, but its comment says 1" in text
+    assert re.search("capped.*100.*99", wordgrid(assignment.root, "grade")[1])
+    assert [student.total for student in read_marks(assignment)] == [99, 103]
     wordgrid(assignment.root, "feedback")
     page = (assignment.feedback("capped") / "1_word_search.html").read_text(encoding="utf-8")
     assert "A very wide grid loses columns." in page

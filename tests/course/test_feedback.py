@@ -104,10 +104,10 @@ def strips(markup):
 
 def test_a_fault_has_a_strip_of_its_decisive_steps_with_their_lines(marked):
     [strip] = strips(page(marked, "swapped"))
-    assert [tag for tag, _ in tags(strip)].count("img") == 3
+    assert [tag for tag, _ in tags(strip)].count("img") == 2
     assert re.search(
         r'line 8 for r, c in findHorizontal\(columns, word\): findHorizontal looks for "\w+" in '
-        r"the columns.* ✗ Step \d+, line 9 found.append\(\(word, r, c\)\) Adds .* ✗ At the end",
+        r"the columns.* ✗ Step \d+, line 9 found.append\(\(word, r, c\)\) Adds ",
         words(strip),
     )
     assert len(strips(page(marked, "three-slips"))) == 2
@@ -196,10 +196,11 @@ def test_the_class_report_notebook(marked):
     }
     assert shown["marks"].startswith("7 submissions.")
     assert "Part D: findWords, attempted by 5" in shown["concepts"]
-    assert "Words that run down or up 60%" in shown["concepts"]
+    assert "Words that run down or up 100%" in shown["concepts"]
+    assert "Had a slip that was mended 40%" in shown["concepts"]
     assert re.search(r"findWords: [^.]* 2 students.* 1 student ", shown["misconceptions"])
     assert "swapped" not in shown["look"]
-    for reason in ("blank Nothing is attempted", "2_boggle.ipynb cannot be read", "earned nothing"):
+    for reason in ("blank Nothing is attempted", "2_boggle.ipynb cannot be read", "earns only"):
         assert reason in shown["look"]
 
 

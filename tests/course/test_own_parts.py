@@ -26,7 +26,7 @@ WORK = {
     "right": RIGHT,
     "last-row": RIGHT.replace("range(len(rows))", "range(len(rows) - 1)"),
     "swapped": RIGHT.replace("(r, c)", "(c, r)"),
-    "crashes": RIGHT.replace("row[c + i : c + i + 1]", "row[c + i]"),
+    "crashes": RIGHT.replace("row[c + i : c + i + 1]", "row[c + i + 99]"),
     "endless": RIGHT.replace(
         "    return [", "    while word.partition(word[:2])[2]: pass\n    return ["
     ),
@@ -84,16 +84,19 @@ def test_the_marks(graded):
 @pytest.mark.parametrize(
     ("student", "told"),
     [
-        ("swapped", "c and r need to change places"),
+        ("swapped", "Two things on this line are the wrong way round"),
         ("swapped", "Try every square where the word fits."),
         ("swapped", "Where this call goes wrong, step by step"),
         ("last-row", "Try every square where the word fits."),
         ("last-row", 'findDiagonal(["a"], "a") Expected [(0, 0)] Your code gave []'),
-        ("crashes", 'findDiagonal, line 7 of its cell: if "".join(row[c + i] for'),
+        ("crashes", 'line 7 if "".join(row[c + i + 99] for'),
         ("crashes", "Expected [(0, 0)] Your code gave IndexError: string index out of range"),
         ("endless", "findDiagonal was stopped because it was still running"),
         ("undocumented", "There is no docstring in findDiagonal"),
-        ("misspelt", "This is called finddiagonal, but the name that is asked for is findDiagonal"),
+        (
+            "misspelt",
+            "This is called finddiagonal, which is not quite the name that it is asked for by",
+        ),
         ("blank", "No answer to this part was found"),
     ],
 )

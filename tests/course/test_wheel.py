@@ -45,7 +45,7 @@ def test_the_sample_class_gets_its_marks(demo):
         "forwards-only": 93,
         "endless-loop": 96,
         "row-col-swapped": 96,
-        "reuses-squares": 91,
+        "reuses-squares": 90,
         "never-pops": 88,
         "newline-kept": 98,
         "duplicated-cell": 100,

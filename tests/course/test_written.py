@@ -294,7 +294,8 @@ def test_extra_credit_and_retired_cells_pass_no_check(course):
         gradebook.find_grade("double_small", "lab", "wordgames", "small-only").extra_credit = 20
         gradebook.db.commit()
     run(course.root, "feedback")
-    assert "This cost 6 points" in page(course, "small-only")
+    assert "has adjusted this part" in page(course, "small-only")
+    assert "✗" in page(course, "small-only") and "This cost" not in page(course, "small-only")
     assert "Every check passed" not in page(course, "small-only")
 
     with editing(course.source / "lab.ipynb") as cells:

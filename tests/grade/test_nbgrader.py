@@ -72,7 +72,7 @@ def test_nbgrader_autograde_agrees_and_leaves_other_assignments_alone(assignment
 def test_the_same_marks_as_unconfigured_nbgrader(assignment, tmp_path):
     right = master_answers(assignment)
     slips = {
-        "printGrid": ("        print()\n        print()", "        print()"),
+        "printGrid": ("        print()\n        print()", '        print()\n        print(" ")'),
         "findHorizontal": (" or window == word[::-1]", ""),
         "GameBoard": (" or (row, col) in pathSoFar", ""),
     }
@@ -121,7 +121,7 @@ def test_formgrader_grades_and_shows_a_submission_without_running_its_scripts(as
         with open_gradebook(assignment.course) as gradebook:
             key = gradebook.find_submission_notebook("1_word_search", "wordgames", "sample-01").id
         page.goto(lab.url(f"formgrader/submissions/{key}/"))
-        expect(page.locator("#printGrid_letters")).to_have_attribute("placeholder", "3")
+        expect(page.locator("#printGrid_letters")).to_have_attribute("placeholder", "2")
         expect(page.locator("#getColumns_square")).to_have_attribute("placeholder", "0")
         expect(page.locator("#notebook").first).to_contain_text("recognised by its content")
         expect(page.locator("#notebook").first).to_contain_text(f"<script>{SCRIPT}</script>")

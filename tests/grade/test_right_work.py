@@ -24,12 +24,12 @@ FIRST, LAST = map(int, os.environ.get("SEEDS", "1-3").split("-"))
 CASES = json.loads(Path(__file__).with_name("right_work.json").read_text("utf-8"))
 # The parts that each wrong habit leaves short, and their marks.
 SPOILT = {
-    "loop_empties_a_class_attribute": {"GameBoard": 7},
-    "right_steps_only_under_timeit": {"GameBoard": 22},
+    "loop_empties_a_class_attribute": {"GameBoard": 9},
+    "right_steps_only_under_timeit": {"GameBoard": 21},
     "debug_is_switched_on_later": {"GameBoard": 29},
-    "helper_is_emptied_later": {"GameBoard": 7},
+    "helper_is_emptied_later": {"GameBoard": 9},
     "attached_method_has_no_docstring": {"GameBoard": 29},
-    "wrong_answer_in_a_module": {"getColumns": 6},
+    "wrong_answer_in_a_module": {"getColumns": 8},
     "answer_in_a_module_has_no_docstring": {"getColumns": 9},
     "worse_version_is_chosen_by_name": {"findHorizontal": 1},
     "trial_changes_a_setting": {"printGrid": 2},
@@ -82,8 +82,8 @@ def test_the_recorded_cases(built, tmp_path):
 def test_slow_code_is_stopped_at_the_same_step_every_time_and_flagged(built, tmp_path):
     folders = {n: handed_in(built, tmp_path / str(n), "slow-explore-first") for n in range(4)}
     first, *others = mark_all(built.master_notebooks(), folders, seconds_per_call=0.5).values()
-    assert first.parts == FULL | {"GameBoard": 26}
-    assert "GameBoard loses 4 points to a limit, and is right otherwise" in first.flags
+    assert first.parts == FULL | {"GameBoard": 27}
+    assert "GameBoard loses 3 points to a limit, and is right otherwise" in first.flags
     assert "does not call" not in first.outputs()
     assert all(other.outputs() == first.outputs() for other in others)
 
@@ -102,7 +102,7 @@ def test_points_lost_beside_code_that_was_left_out_or_repaired_are_flagged(built
     flags = {
         endless_set_up: "(while n == 0:) was left out, because it was still running",
         shell_command: "were not run: !cp ~/mine.py .. That may be why points were lost in getCol",
-        wrong_after_a_repair: "getColumns loses 4 points in code that ran only after repairs",
+        wrong_after_a_repair: "getColumns loses 2 points in code that ran only after repairs",
     }
     for change, result in mark_changed(built, tmp_path, flags, seconds_per_call=0.2).items():
         assert flags[change] in result.flags

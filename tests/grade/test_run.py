@@ -125,19 +125,19 @@ def test_changed_tests_need_a_build_and_keep_manual_marks(graded):
 
     build_assignment(graded)
     summary = grade_assignment(graded)
-    assert (summary.graded, summary.moved) == (["half", "right"], {"half": (8.5, 6.5)})
+    assert (summary.graded, summary.moved) == (["half", "right"], {"half": (9.5, 6.5)})
     assert "Edited" not in summary.text()
     assert "manual mark" not in summary.text()
     with open_gradebook(graded.course) as gradebook:
         grade = gradebook.find_grade(*cell)
-        assert (grade.auto_score, grade.manual_score, grade.extra_credit) == (3, 1, 0.5)
+        assert (grade.auto_score, grade.manual_score, grade.extra_credit) == (2, 1, 0.5)
         assert gradebook.find_comment("printGrid", *cell[1:]).comment == "See me."
 
 
 def test_a_manual_mark_that_outlives_its_submission_is_listed_until_it_is_resolved(graded):
     def set_mark(score):
         with open_gradebook(graded.course) as gradebook:
-            grade = gradebook.find_grade("getColumns_wide", "1_word_search", "wordgames", "half")
+            grade = gradebook.find_grade("getColumns_repeats", "1_word_search", "wordgames", "half")
             grade.manual_score, grade.needs_manual_grade = score, False
             gradebook.db.commit()
 
@@ -145,7 +145,7 @@ def test_a_manual_mark_that_outlives_its_submission_is_listed_until_it_is_resolv
     submit(graded, "half", master_answers(graded))
     for _ in range(2):
         (flag,) = grade_assignment(graded).flags["half"]
-        assert "mark of 1 for getColumns_wide is older than a regrade, which gives 2" in flag
+        assert "mark of 1 for getColumns_repeats is older than a regrade, which gives 2" in flag
     set_mark(5)
     assert "is more than the cell's 2" in grade_assignment(graded).text()
     set_mark(2)

@@ -58,7 +58,8 @@ def test_a_failed_check_shows_the_call_both_results_a_hint_and_a_picture(run):
         "  Yours:    []",
     ]
     assert "from right to left" in output.err
-    assert (output.out, len(output.findings), output.pictures) == ("", 1, 1)
+    # The picture, and "Show me where".
+    assert (output.out, len(output.findings), output.pictures) == ("", 1, 2)
 
 
 @pytest.mark.parametrize("execution", ["autograde", "validate"])

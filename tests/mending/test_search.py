@@ -155,6 +155,12 @@ def test_the_search_goes_on_through_four_slips():
     assert len(search.mends) == 4
 
 
+def test_lines_that_try_the_function_out_do_not_shift_an_edit():
+    cell = f"import os\n{plain_solution('getColumns')}".replace("[r][c]", "[c][r]")
+    (mend,) = searched("getColumns", cell).mends
+    assert shown(mend) == [("out", "column += rows[c][r]"), ("in", "column += rows[r][c]")]
+
+
 def test_a_move_is_shown_as_a_move_between_its_neighbours():
     _, search = mended(
         "getColumns",

@@ -40,11 +40,18 @@ def files(term, *patterns):
 
 
 def pages(term):
-    """What each page says, apart from its cards' headings."""
+    """Each page's marks and comments. How a fault is explained may change."""
+    kept = r"(?s)<h1>.*?</table>|<h2>Part .*?</h2>|<blockquote>.*?</blockquote>"
     return {
-        path: words(re.sub("<h3>.*</h3>", "", page.decode()))
+        path: words(" ".join(re.findall(kept, page.decode())))
         for path, page in files(term, "returns/*/*.html").items()
     }
+
+
+def examples(term):
+    """The calls that the pages give to paste."""
+    pages = files(term, "returns/*/*.html")
+    return {path: re.findall(b'"wg-call">(.*?)<', page) for path, page in pages.items()}
 
 
 def test_every_name_and_parameter_is_still_there(release):
@@ -79,13 +86,13 @@ def test_the_old_notebooks_run(term):
 
 
 def test_the_term_opens_without_a_regrade(term, release):
-    marks, feedback = files(term, "grades.csv"), pages(term)
+    marks, feedback, calls = files(term, "grades.csv"), pages(term), examples(term)
     for path in (*marks, *feedback):
         (term / path).unlink()
     run(term, "feedback")
     run(term, "export")
     assert files(term, "grades.csv") == marks
-    assert pages(term) == feedback
+    assert (pages(term), examples(term)) == (feedback, calls)
     assert gradebook_contents(term) == recorded(release, "gradebook")
     assert "7 submissions" in ClassReport(term).marks().data
 

@@ -11,7 +11,7 @@ from .search import Mend
 _ABOVE, _BELOW = 2, 1
 
 
-class Row(NamedTuple):
+class ShownLine(NamedTuple):
     """`number` is the line's in the student's cell, or 0 for a new one."""
 
     mark: Literal["", "out", "in", "moved from", "moved to", "gap"]
@@ -19,31 +19,31 @@ class Row(NamedTuple):
     text: str
 
 
-def changed_rows(mend: Mend) -> list[Row]:
-    rows: list[Row] = []
+def changed_rows(mend: Mend) -> list[ShownLine]:
+    rows: list[ShownLine] = []
     for before, after in mend.steps:
-        whole = _with_moves(list(_compared(before, after)))
+        whole = _with_moves([row for row in _compared(before, after) if row.text.strip()])
         changed = [place for place, row in enumerate(whole) if row.mark]
         near = {n for place in changed for n in range(place - _ABOVE, place + _BELOW + 1)}
         for place in sorted(near.intersection(range(len(whole)))):
             if rows and place - 1 not in near:
-                rows.append(Row("gap", 0, ""))
+                rows.append(ShownLine("gap", 0, ""))
             rows.append(whole[place])
     lines = textwrap.dedent("\n".join(row.text for row in rows)).split("\n")
     return [row._replace(text=line) for row, line in zip(rows, lines, strict=False)]
 
 
-def _compared(before: Draft, after: Draft) -> Iterator[Row]:
+def _compared(before: Draft, after: Draft) -> Iterator[ShownLine]:
     old, new = before.text.split("\n"), after.text.split("\n")
     matcher = difflib.SequenceMatcher(None, old, new, autojunk=False)
     for tag, start, end, first, last in matcher.get_opcodes():
         for place in range(start, end):
-            yield Row("" if tag == "equal" else "out", before.origin(place + 1), old[place])
+            yield ShownLine("" if tag == "equal" else "out", before.origin(place + 1), old[place])
         if tag != "equal":
-            yield from (Row("in", 0, line) for line in new[first:last])
+            yield from (ShownLine("in", 0, line) for line in new[first:last])
 
 
-def _with_moves(rows: list[Row]) -> list[Row]:
+def _with_moves(rows: list[ShownLine]) -> list[ShownLine]:
     """A line that is taken out and put in again, past others, has moved."""
     for source, taken in enumerate(rows):
         for target, put in enumerate(rows):

@@ -50,6 +50,10 @@ class Version:
         return self.score.right if self.score else 0
 
     @property
+    def near(self) -> float:
+        return self.score.near if self.score else 0
+
+    @property
     def kinds(self) -> list[Kind]:
         return [mend.kind for mend in self.mends]
 
@@ -97,21 +101,27 @@ class Search:
         draft = Draft.of(cell)
         if len(draft.origins) > MOST_LINES or len(draft.text) > 100 * MOST_LINES:
             return self
-        for version in self._readable(Version(draft)):
+        for version in self._starts(Version(draft)):
             self._explore(version, [version])
             if self.is_solved:
                 break
         return self
 
-    def _readable(self, version: Version) -> list[Version]:
-        """The likeliest ways to let Python read the cell."""
+    def _starts(self, written: Version) -> list[Version]:
+        """The cell as it stands, or else the likeliest ways to let Python read it."""
         bench = self._bench
-        if not refusal(version.draft.text):
-            text = without_trials(version.draft.text)
+        if not refusal(written.draft.text):
+            version = _without_trials(written)
+            text = version.draft.text
             bench.leave_out_long_cases(text)
             while (score := bench.score(text)).right == 1 and bench.widen(text):
                 pass
-            return [Version(version.draft, (), score)] if bench.sample else []
+            return [replace(version, score=score)] if bench.sample else []
+        versions = map(_without_trials, self._readable(written))
+        scored = [replace(each, score=bench.score(each.draft.text)) for each in versions]
+        return sorted(scored, key=lambda each: -each.near)[:_BRANCHES]
+
+    def _readable(self, version: Version) -> list[Version]:
         for _ in range(_MOST_SYNTAX_EDITS):
             text = version.draft.text
             edits = syntax_edits(text, refusal(text) or SyntaxError())[: 2 * _BATCH]
@@ -120,10 +130,7 @@ class Search:
                 break
             version = versions[0]
             if not refusal(version.draft.text):
-                scored = [replace(each, score=bench.score(_text(each))) for each in versions]
-                return sorted(scored, key=lambda each: -(each.score.near if each.score else 0))[
-                    :_BRANCHES
-                ]
+                return versions
         return []
 
     def _explore(self, version: Version, sure: list[Version]) -> None:
@@ -144,7 +151,7 @@ class Search:
 
     def _further(self, version: Version) -> Iterator[tuple[Edit, Score]]:
         """The edits that get further, the most promising first."""
-        bench, text = self._bench, _text(version)
+        bench, text = self._bench, version.draft.text
         spare = self._most_price - self._prices.of(version.kinds)
         rules = [rule for rule in self._rules if self._prices.of([rule.kind]) <= spare + 1e-9]
         if not rules or self._is_spent or not (before := version.score):
@@ -209,8 +216,8 @@ class Search:
         return self._bench.has_failed or self._bench.steps > self._budget
 
 
-def _text(version: Version) -> str:
-    return without_trials(version.draft.text)
+def _without_trials(version: Version) -> Version:
+    return replace(version, draft=replace(version.draft, text=without_trials(version.draft.text)))
 
 
 def _merged(version: Version) -> Version:
@@ -236,11 +243,8 @@ def _rounds(code: CellTree, rules: Sequence[EditRule]) -> Iterator[tuple[Iterabl
     # An IndexError often comes of another line.
     stops = {p.line_number for p in code.problems if p.exception and p.exception != "IndexError"}
     if stops:
-        others = edits(*COMMON_RULES, *RARE_RULES)
-        yield (
-            (edit for edit in others if stops.intersection(edit.lines) and not edit.kind.is_idea),
-            4,
-        )
+        slips = edits(*(rule for rule in (*COMMON_RULES, *RARE_RULES) if not rule.kind.is_idea))
+        yield (edit for edit in slips if stops.intersection(edit.lines)), 4
     yield edits(*COMMON_RULES), 4
     yield edits(*RARE_RULES), 3
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from wordgrid.mending.changes import Row
+from wordgrid.mending.changes import ShownLine
 from wordgrid.mending.suspects import Suspect
 
 
@@ -15,7 +15,7 @@ class PaidMend:
     label: str
     price: float
     lines: Sequence[int] = ()
-    rows: Sequence[Row] = ()
+    rows: Sequence[ShownLine] = ()
     is_idea: bool = False
     hint: str = ""
 
@@ -38,12 +38,13 @@ class Listing:
     @classmethod
     def stored(cls, fields: Mapping[str, Any]) -> "Listing":
         mends = [
-            PaidMend(**each | {"rows": [Row(*row) for row in each["rows"]]})
+            PaidMend(**each | {"rows": [ShownLine(*row) for row in each["rows"]]})
             for each in fields.get("mends", ())
         ]
         if lines := fields.get("mended"):  # formats 1 and 2 keep all of a part's mends as one text
             rows = [
-                Row("in" if x[0] == "+" else "out", int(x[2:5].strip() or 0), x[7:]) for x in lines
+                ShownLine("in" if x[0] == "+" else "out", int(x[2:5].strip() or 0), x[7:])
+                for x in lines
             ]
             mends = [PaidMend("", fields["charge"], [], rows)]
         suspects = [Suspect(*each) for each in fields.get("suspects", ())]

@@ -54,16 +54,14 @@ def examine(
         search, strip = searches.get(part), strips[part]
         mends = [_as_paid(mend, part, prices) for mend in paid.get(part, ())]
         if mends:
-            mends[0] = replace(
-                mends[0], hint=_instructors_hint(_example(best.faulty[part.id], part))
-            )
+            hint = _instructors_hint(_example(best.faulty[part.id], part))
+            mends[0] = replace(mends[0], hint=hint)
+            best.mended[part.id] = round(sum(mend.price for mend in mends), 2)
         found = search.mends if search else ()
         is_solved = bool(search and search.is_solved)
         seen = [] if is_solved or mends else strip.seen
         lines = suspects(plain_source(slot), found, len(found if is_solved else mends), seen)
         listings[part.id] = Listing(slot.source[:_LONGEST_LISTING], lines, mends, strip.stored)
-        if mends:
-            best.mended[part.id] = round(sum(mend.price for mend in mends), 2)
     return listings
 
 

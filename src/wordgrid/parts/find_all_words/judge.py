@@ -131,6 +131,10 @@ class FindAllWords(Part):
         board, lines = hints.board_lines(trial.args[0]), trial.outcome.printed.rstrip().split("\n")
         known = {*hints.listed(trial), *_NOT_THERE, "NO", "PATH"}
         limit = len(board) + 1 + len(hints.listed(trial)) + MAX_EXTRA_LINES
+        letters = [n for n, line in enumerate(lines[:limit]) if _is_stray_letter(line, known)]
+        if discreet and letters:
+            # They may be from the file's name, which is another on the student's machine.
+            lines = [*lines[: letters[0]], "other text"]
         shown = [
             shorten(line.rstrip(), 100)
             if not discreet or line.rstrip() in board or _is_judged(line, known)
@@ -138,6 +142,10 @@ class FindAllWords(Part):
             for line in lines[:limit]
         ]
         return "\n".join(shown + ["…"] * (len(lines) > limit)) or "(nothing was printed)"
+
+
+def _is_stray_letter(line: str, known: set[str]) -> bool:
+    return bool(re.match(r"[A-Za-z]\b", line)) and line[0].upper() not in known
 
 
 def _is_judged(line: str, known: set[str]) -> bool:

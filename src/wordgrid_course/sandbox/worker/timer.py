@@ -12,7 +12,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
-from itertools import chain, repeat
+from itertools import chain, repeat, takewhile
 from operator import length_hint
 from types import FrameType
 from typing import Any, NoReturn, Protocol
@@ -130,7 +130,8 @@ class Timer:
 def _is_importing(frame: FrameType | None) -> bool:
     """An installed library takes no steps to load, and may take seconds on a slow machine."""
     running = (each.f_code for each, _ in traceback.walk_stack(frame)) if frame else ()
-    return any(code.co_name == "<module>" and "-packages" in code.co_filename for code in running)
+    limited = takewhile(lambda code: code is not Timer.call.__code__, running)
+    return any(code.co_name == "<module>" and "-packages" in code.co_filename for code in limited)
 
 
 class SignalTimer(Timer):
