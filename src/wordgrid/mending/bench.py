@@ -28,13 +28,18 @@ class Bench:
         spread = cases[:: len(cases) // _MOST_OTHERS + 1]
         self.others = [c for c in cases if not (c.hidden or c.mixed) or c in spread]
         self._returned = {trial.case for trial in trials if not trial.outcome.problem}
+        self._known: dict[object, Score] = {}
         self.steps = 0
         # Whether a version had to be stopped by force, after which no more are tried.
         self.has_failed = False
 
     def score(self, text: str, cases: Sequence[Case] | None = None) -> Score:
         cases = self.sample if cases is None else cases
-        return next(iter(self.scores([text], cases)), None) or score_of(self.part, cases, [])
+        key = text, tuple(cases)
+        if key not in self._known:
+            scores = self.scores([text], cases)
+            self._known[key] = scores[0] if scores else score_of(self.part, cases, [])
+        return self._known[key]
 
     def scores(self, texts: Sequence[str], cases: Sequence[Case]) -> list[Score]:
         return [score_of(self.part, cases, each.outcomes) for each in self._try(texts, cases)]

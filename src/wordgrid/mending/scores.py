@@ -89,6 +89,11 @@ def has_ended(trial: Trial) -> bool:
     return not trial.outcome.problem or trial.outcome.problem.kind != "limit"
 
 
+def is_closer(before: Score, after: Score) -> bool:
+    """Answers come to look a little more alike by chance."""
+    return after.right > before.right or after.near - before.near > _LEAST_SIGN
+
+
 def helps(before: Score, after: Score, edit: Edit) -> bool:
     gain, gap = after.right - before.right, 1 - before.right
     is_enough = gain >= (

@@ -13,14 +13,24 @@ from .code import CellTree, EditRule, without_trials
 from .edits import Draft, Edit, Kind, applied
 from .prices import USUAL_PRICES, Prices
 from .rules import COMMON_RULES, EDIT_RULES, LIKELY_RULES, NAMING, RARE_RULES, SURE_RULES
-from .scores import Score, cures, ends_an_error, helps, runs_further, screen_of, spoils, worth_of
+from .scores import (
+    Score,
+    cures,
+    ends_an_error,
+    helps,
+    is_closer,
+    runs_further,
+    screen_of,
+    spoils,
+    worth_of,
+)
 from .syntax import refusal, syntax_edits
 
 MOST_LINES = 400
 # What a rule may raise on code that it was not written for. The search is then given up.
 UNFORESEEN = (RecursionError, LookupError, AttributeError, TypeError, ValueError, SyntaxError)
 # In the bench's steps: where mends could raise the mark, and where they could only show a line.
-_BUDGET_FOR_MARKS, _BUDGET_FOR_LINES = 2_000_000, 300_000
+_BUDGET_FOR_MARKS, _BUDGET_FOR_LINES = 1_600_000, 150_000
 # While a student waits.
 _BUDGET_IN_A_NOTEBOOK = 800_000
 _BATCH, _FINALISTS, _BRANCHES = 16, 3, 2
@@ -186,14 +196,14 @@ class Search:
         self, text: str, screen: Sequence[Case], candidates: Iterator[tuple[Edit, str]]
     ) -> Iterator[tuple[Edit, Score]]:
         """The edits that do well on a few cases, each with its score on the sample."""
-        bench, bar = self._bench, None
+        bench = self._bench
         while not self._is_spent and (batch := list(islice(candidates, _BATCH))):
-            bar = bar or bench.score(text, screen)
+            bar = bench.score(text, screen)
             scores = bench.scores([new for _, new in batch], screen)
             passed = [
                 (score.near, edit, new)
                 for (edit, new), score in zip(batch, scores, strict=False)
-                if score.near > bar.near or runs_further(bar, score, edit)
+                if is_closer(bar, score) or runs_further(bar, score, edit)
             ]
             for _, edit, new in sorted(passed, key=lambda each: -each[0])[:_FINALISTS]:
                 yield edit, bench.score(new)
@@ -207,9 +217,10 @@ class Search:
     def _spoils(self, code: CellTree, edit: Edit) -> bool:
         if edit.kind.certain or edit.kind in NAMING:
             return False  # the code could not run without it
-        texts = [code.source, applied(code.source, edit.changes)]
-        scores = self._bench.scores(texts, self._bench.others)
-        return len(scores) < 2 or spoils(scores[0], scores[1], edit)
+        bench = self._bench
+        texts = code.source, applied(code.source, edit.changes)
+        before, after = (bench.score(text, bench.others) for text in texts)
+        return bench.has_failed or spoils(before, after, edit)
 
     @property
     def _is_spent(self) -> bool:

@@ -24,7 +24,7 @@ class Board:
 
     def __init__(self, seedOrRows: int | Sequence[str]) -> None:
         if isinstance(seedOrRows, Integral) and not isinstance(seedOrRows, bool):
-            rows = roll(int(seedOrRows))
+            rows = list(roll(int(seedOrRows)))
         elif isinstance(seedOrRows, list | tuple):
             rows = checked_grid(seedOrRows)
         else:

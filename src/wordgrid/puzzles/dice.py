@@ -1,5 +1,6 @@
 """Rolls the sixteen Boggle dice exactly as the classic Java version of the exercise does."""
 
+import functools
 from typing import Any
 
 DICE = (
@@ -39,7 +40,8 @@ class JavaRandom:
             items[i], items[j] = items[j], items[i]
 
 
-def roll(seed: int) -> list[str]:
+@functools.lru_cache(maxsize=256)
+def roll(seed: int) -> tuple[str, ...]:
     """The rows of the board for a seed."""
     random = JavaRandom(seed)
     dice = [list(die) for die in DICE]
@@ -47,4 +49,4 @@ def roll(seed: int) -> list[str]:
     for faces in dice:
         random.shuffle(faces)
     letters = "".join(faces[0] for faces in dice)
-    return [letters[start : start + SIDE] for start in range(0, len(letters), SIDE)]
+    return tuple(letters[start : start + SIDE] for start in range(0, len(letters), SIDE))

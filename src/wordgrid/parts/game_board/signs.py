@@ -1,12 +1,11 @@
 """Part E1: what can be read from a returned path."""
 
-import functools
 import itertools
 from collections.abc import Callable
 from typing import Any
 
 from ...checking.part import Trial, index_error
-from ...puzzles.board import Board
+from ...puzzles.dice import roll
 from ...puzzles.paths import PathFault, Square, path_fault, read_squares
 
 # The path of an answer that says only that the word is there.
@@ -25,14 +24,9 @@ STEPS = {
 NEXT_START, NEXT_NEIGHBOUR, FREED_SQUARE = "next start", "next neighbour", "freed square"
 
 
-@functools.cache
-def _rolled(seed: int) -> list[str]:
-    return ["".join(row) for row in Board(seed).board]
-
-
 def rows_of(trial: Trial) -> list[str]:
     board = trial.case.call.inputs[0]
-    return _rolled(board) if isinstance(board, int) else list(board)
+    return list(roll(board) if isinstance(board, int) else board)
 
 
 def fault(trial: Trial) -> PathFault | None:
