@@ -3,7 +3,7 @@
     python benchmarks/look_alikes.py [--tuning] [--classes N]
 
 All solutions are model-written. The finder's constants were chosen with --tuning, which takes
-messy.json and tuning.json. Without it, sealed.json and other seeds are used.
+messy.json and tuning.json. Without it, tuning-2.json and other seeds are used.
 Exits 1 if right solutions, or the chosen files' own solutions, are listed.
 """
 
@@ -31,7 +31,7 @@ from wordgrid_course.similarity.own_code import CodePiece, handed_out
 
 HERE = Path(__file__).resolve().parent
 GIVEN = handed_out(Assignment(Course(HERE.parent), "wordgames"))
-TUNING, SEALED = ("messy", "tuning"), ("sealed",)
+TUNING, SEALED = ("messy", "tuning"), ("tuning-2",)
 # An answer's code, and the name of its fault if it has one.
 Answer = tuple[str, str]
 Work = dict[str, dict[str, Answer]]

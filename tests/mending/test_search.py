@@ -129,6 +129,12 @@ def test_a_slip_that_spoils_nearly_every_answer_is_one_mend(part, pairs, label):
     assert [(mend.kind.label, mend.kind.is_idea) for mend in search.mends] == [(label, False)]
 
 
+def test_three_typos_that_each_stop_every_call_are_mended_in_turn():
+    slips = ("upper()", "upper"), ("range(self.numCols", "range(self.numColumns")
+    _, search = mended("GameBoard", *slips, ("formatPath(", "self.formatPath("))
+    assert (search.is_solved, len(search.mends)) == (True, 3)
+
+
 def test_a_visited_set_in_a_default_argument_is_named():
     cell, search = mended(
         "GameBoard",

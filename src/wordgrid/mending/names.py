@@ -27,6 +27,13 @@ def _is_blamed(name: str, code: CellTree) -> bool:
     return any(pattern.search(problem.message) for problem in code.problems)
 
 
+def _is_unknown(node: ast.Name, code: CellTree) -> bool:
+    """A variable that is set somewhere is unknown only on the line where a call stopped."""
+    is_set = node.id in code.variables(code.function(node))
+    has_stopped = any(problem.line_number == node.lineno for problem in code.problems)
+    return _is_blamed(node.id, code) and (has_stopped or not is_set)
+
+
 @rule(
     DEFINITIONS,
     "a misspelt name",
@@ -93,7 +100,7 @@ def lacks_self_dot(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
 
 @rule(ast.Name, "a misspelt name", "When this line runs, nothing is called {old}.")
 def unknown_name(node: ast.Name, code: CellTree) -> Iterator[Proposal]:
-    if _is_blamed(node.id, code):
+    if _is_unknown(node, code):
         local = code.variables(code.function(node))
         names = [*_similar(node.id, local), *_similar(node.id, code.known, 2, 0.75)]
         own = [*code.recording.attributes, *code.methods]
@@ -136,7 +143,7 @@ def foreign_method(node: ast.Attribute, code: CellTree) -> Iterator[Proposal]:
 
 @rule((ast.Name, ast.Attribute), "an unknown name", "There is no {old} here.")
 def unlike_name(node: Any, code: CellTree) -> Iterator[Proposal]:
-    if isinstance(node, ast.Name) and _is_blamed(node.id, code):
+    if isinstance(node, ast.Name) and _is_unknown(node, code):
         is_called = getattr(code.parent[node], "func", None) is node
         for name in code.variables(code.function(node)):
             yield f"{name}.{node.id}" if is_called else name
@@ -207,6 +214,17 @@ def outside_name(node: Any, code: CellTree) -> Iterator[Proposal]:
             yield from given
     elif isinstance(code.parent[node], ast.Call | ast.Assign):
         yield from (name for name in given if name not in names_in(function))
+
+
+@rule(ast.For, "the variables of another loop", "This loop works with what an earlier one left.")
+def left_over(node: ast.For, code: CellTree) -> Iterator[Proposal]:
+    own = [code.text(each) for each in getattr(node.target, "elts", ())]
+    for earlier in (each for each in code.block(node) if each.lineno < node.lineno):
+        other = [code.text(each) for each in getattr(getattr(earlier, "target", None), "elts", ())]
+        uses = [n for n in ast.walk(node) if isinstance(n, ast.Name) and n.id in {*other} - {*own}]
+        for names in (own, own[::-1]) if uses and len(own) == len(other) else ():
+            changes = [code.put(use, names[other.index(use.id)]) for use in uses]
+            yield Elsewhere(changes, uses[:1])
 
 
 @rule(ast.Attribute, "the wrong name", "{old} is not the one that is needed here.")

@@ -12,7 +12,9 @@ SURE_RULES = (
     *(n.misnamed, n.lacks_self, n.extra_self, n.lacks_self_dot, s.leftover_raise, e.loose_items),
     *(n.no_base, n.unknown_name, n.unknown_attribute, s.kept_none),
 )
-NAMING = [x.kind for x in (n.unknown_name, n.unknown_attribute, n.foreign_method, n.unlike_name)]
+# What these mend stops a call as soon as it is reached, whatever the input.
+_NAMING_RULES = (n.unknown_name, n.unknown_attribute, n.foreign_method, n.unlike_name, e.uncalled)
+NAMING = [rule.kind for rule in _NAMING_RULES]
 
 # These propose few edits, and each is likely enough to be tried on many cases.
 LIKELY_RULES = (
@@ -20,7 +22,7 @@ LIKELY_RULES = (
     *(e.half_comparison, s.dropped_result, r.unreturned, s.print_or_return, s.no_return),
     *(h.shared_variable, h.shared_default, h.repeated_list, h.not_copied, h.rebound, s.half_swap),
     *(e.slice_end, e.extra_argument, e.unread, e.looked_up, m.returns_early),
-    *(e.other_empty, n.foreign_method, n.unlike_name),
+    *(e.other_empty, n.left_over, n.foreign_method, n.unlike_name),
 )
 # The likeliest and the fewest first: the search ends at the first edit that leaves nothing wrong.
 COMMON_RULES = (
