@@ -131,7 +131,7 @@ def beside_stock(built: Assignment, students: int, sampled: int) -> dict[str, bo
         print(f"  {student} {cell}: {own[student, cell]:g}, not {theirs[student, cell]:g}")
     return {
         "30 times faster": ratios[0] >= 30,
-        "15 times faster with mending on": ratios[0] * cost.seconds / mending.seconds >= 15,
+        "20 times faster with mending on": ratios[0] * cost.seconds / mending.seconds >= 20,
         "the same marks": not differing,
     }
 

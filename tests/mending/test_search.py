@@ -167,6 +167,13 @@ def test_lines_that_try_the_function_out_do_not_shift_an_edit():
     assert shown(mend) == [("out", "column += rows[c][r]"), ("in", "column += rows[r][c]")]
 
 
+def test_an_edit_changes_no_more_than_it_must():
+    (mend,) = mended("findAllWords", ("line.strip()", "line"))[1].mends
+    assert shown(mend) == [("in", "line = line.strip()")]
+    (mend,) = mended("findHorizontal", LETTER_BY_LETTER, ("word) + 1", "word) + 2"))[1].mends
+    assert shown(mend)[1] == ("in", "for c in range(len(row) - len(word) + 1):")
+
+
 def test_a_move_is_shown_as_a_move_between_its_neighbours():
     _, search = mended(
         "getColumns",

@@ -38,7 +38,10 @@ def _compared(before: Draft, after: Draft) -> Iterator[ShownLine]:
     matcher = difflib.SequenceMatcher(None, old, new, autojunk=False)
     for tag, start, end, first, last in matcher.get_opcodes():
         for place in range(start, end):
-            yield ShownLine("" if tag == "equal" else "out", before.origin(place + 1), old[place])
+            origin = before.origin(place + 1)
+            # A line that an earlier mend put in shares its neighbour's number.
+            number = origin if before.origins.count(origin) == 1 else 0
+            yield ShownLine("" if tag == "equal" else "out", number, old[place])
         if tag != "equal":
             yield from (ShownLine("in", 0, line) for line in new[first:last])
 

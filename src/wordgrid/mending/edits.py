@@ -45,6 +45,8 @@ class Edit:
     changes: tuple[Change, ...]
     lines: tuple[int, ...]
     removals: tuple[Change, ...] = ()
+    # Those that it makes at once, if it is joined from several.
+    singles: tuple["Edit", ...] = ()
 
     def note(self, text: str) -> str:
         start, end, _ = self.changes[0]
@@ -100,4 +102,4 @@ def joined(edits: Sequence[Edit]) -> Edit | None:
         return None
     lines = dict.fromkeys(line for edit in edits for line in edit.lines)
     removals = {removal for edit in edits for removal in edit.removals}
-    return Edit(edits[0].kind, tuple(changes), tuple(lines), tuple(removals))
+    return Edit(edits[0].kind, tuple(changes), tuple(lines), tuple(removals), tuple(edits))

@@ -198,12 +198,13 @@ def one_off(node: Any, code: CellTree) -> Iterator[Proposal]:
     if text.removeprefix("-").isdecimal():
         # Any other number is a size that the student chose, and the next is no less wrong.
         is_size = int(text) > 2 or (getattr(outer, "upper", None) is node and int(text) > 0)
-        if not isinstance(outer, ast.UnaryOp) and (
-            not is_size or function_called(outer) == "range"
-        ):
+        is_counted = isinstance(outer, ast.BinOp) or function_called(outer) == "range"
+        if not isinstance(outer, ast.UnaryOp) and (is_counted or not is_size):
             yield from (str(int(text) + step) for step in (1, -1) if not _is_added_one(outer, step))
     elif _is_added_one(node, -1):
         yield code.text(node.left)
+    elif isinstance(node, ast.BinOp) and code.text(node.right).isdecimal():
+        return  # that number is changed in its turn
     elif (
         isinstance(outer, ast.Slice)
         or function_called(outer) == "range"

@@ -176,7 +176,7 @@ class Search:
                 if score.right == 1 and bench.widen(new := applied(text, edit.changes)):
                     before, score = bench.score(text), bench.score(new)
                 if score.right == 1 and not self._only_hides(code, edit, score):
-                    yield edit, score
+                    yield self._least(text, edit), score
                     return
                 if worth := worth_of(before, score, edit):
                     found.append((worth, edit, score))
@@ -184,6 +184,14 @@ class Search:
                 yield from self._finalists(code, found)
                 found = []
         yield from self._finalists(code, found)
+
+    def _least(self, text: str, edit: Edit) -> Edit:
+        """Of an edit in several places that leaves nothing wrong, one may be enough."""
+        for single in () if edit.kind.certain else edit.singles:
+            new = applied(text, single.changes)
+            if self._bench.score(new).right == 1 and not self._bench.widen(new):
+                return single
+        return edit
 
     def _finalists(
         self, code: CellTree, found: list[tuple[float, Edit, Score]]
