@@ -89,7 +89,7 @@ def test_the_marks(graded):
         ("swapped", "Where this call goes wrong, step by step"),
         ("last-row", "Try every square where the word fits."),
         ("last-row", 'findDiagonal(["a"], "a") Expected [(0, 0)] Your code gave []'),
-        ("crashes", 'line 7 if "".join(row[c + i + 99] for'),
+        ("crashes", "startswith(word) ↑ Python stopped at this line"),
         ("crashes", "Expected [(0, 0)] Your code gave IndexError: string index out of range"),
         ("endless", "findDiagonal was stopped because it was still running"),
         ("undocumented", "There is no docstring in findDiagonal"),

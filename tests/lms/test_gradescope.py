@@ -65,7 +65,7 @@ def test_run_autograder_on_a_scratch_tree(assignment, work, tmp_path):
     failed = {test["name"].split(": ")[1] for test in tests if test["status"] == "failed"}
     assert failed == {"printGrid", "getColumns"}
     earned = sum(test["score"] for test in tests)
-    assert earned in (88, 89)
+    assert earned in (87, 88)
     assert results["score"] == pytest.approx(earned * 0.9)
     assert "costs 10%" in results["output"]
     assert "secret" not in text

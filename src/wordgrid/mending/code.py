@@ -277,7 +277,9 @@ class CellTree:
         crashes = {p.line_number for p in self.problems if (p.exception or "?") in rule.crash}
         if rule.crash and not crashes:
             return
-        for node in (node for node in self.nodes if isinstance(node, rule.nodes)):
+        # Of two lines that could each be the wrong one, the later is more likely the copy.
+        nodes = reversed(self.nodes) if rule.kind.long_shot else self.nodes
+        for node in (node for node in nodes if isinstance(node, rule.nodes)):
             if rule.crash and not any(node.lineno <= n <= node.end_lineno for n in crashes):
                 continue
             for new in rule.propose(node, self):
@@ -291,7 +293,8 @@ class CellTree:
             new = self.put(node, new)
         changes = (new,) if isinstance(new, Change) else tuple(new)
         statement = node if isinstance(node, ast.stmt) else next(self.around(node, ast.stmt))
-        is_plain = isinstance(statement, SIMPLE) or (statement is node and type(node) is ast.If)
+        is_moved_test = statement is node and isinstance(node, ast.If)
+        is_plain = is_moved_test or isinstance(statement, (*SIMPLE, ast.While))
         removals = [self.without(statement)] if is_plain and self.function(node) else []
         return Edit(kind, changes, tuple(each.lineno for each in at), tuple(removals))
 

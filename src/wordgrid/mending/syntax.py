@@ -16,7 +16,9 @@ CHARACTER = Kind(
 )
 COLON = Kind("a missing colon", "A line that opens a block has to end in a colon.", certain=True)
 BRACKET = Kind(
-    "unmatched brackets", "The brackets or quotes on this line do not pair up.", certain=True
+    "unmatched brackets or quotes",
+    "The brackets or quotes on this line do not pair up.",
+    certain=True,
 )
 SPELLING = Kind("a syntax slip", "Python cannot read a word or a sign on this line.", certain=True)
 INDENT = Kind(

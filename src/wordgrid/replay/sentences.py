@@ -57,7 +57,7 @@ def say(step: Step, function: str, before: dict[str, Held], printed: str) -> Sai
             return f"{call_text(text, value[0], 40)} returns {shown(value[1])}.", "active"
     if printed:
         return f"Prints {spaced(printed)}{f', and {news}' * bool(news)}.", "active"
-    return (f"{news}." if news else "This line runs, and changes no variable."), "active"
+    return (f"{news}." if news else "This line runs."), "active"
 
 
 def never_runs(heading: str) -> str:

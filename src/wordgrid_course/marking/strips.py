@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from wordgrid.checking.calls import Outcome
+from wordgrid.checking.causes import ENDLESS, ENDLESS_RECURSION
 from wordgrid.checking.exact import ExactPart
 from wordgrid.checking.part import Case, Part, Trial
 from wordgrid.mending.search import UNFORESEEN
@@ -47,13 +48,14 @@ def strips_of(
 
 
 def _strip(part: MasterPart, cell: str, run: Run) -> Strip:
-    for text in (finding["call"] for finding in run.findings(part, best_first=True)):
-        if example := _example(run, text):
+    for finding in run.findings(part, best_first=True):
+        if example := _example(run, text := finding["call"]):
             story = _replayed(run, *example)
             if story and (steps := decisive_steps(story)):
                 # The strip has the sentence, so the line only points to it.
                 note = _STOPS_HERE if story.outcome.problem else _GOES_WRONG_HERE
-                return Strip({"call": text, "steps": steps}, list(seen_in(story, cell, note)))
+                seen = _stopping_line([finding], cell) or list(seen_in(story, cell, note))
+                return Strip({"call": text, "steps": steps}, seen)
             break
     return Strip(seen=_stopping_line(run.findings(part), cell))
 
@@ -62,7 +64,8 @@ def _stopping_line(findings: Sequence[dict[str, Any]], cell: str) -> list[Suspec
     lines = dict(enumerate(cell.split("\n"), 1))
     for finding in findings:
         text = lines.get(finding["line"], "").strip()
-        if text and finding["where"].endswith(text):  # and not that line of another cell
+        is_here = text and finding["where"].endswith(text)  # and not in another cell
+        if is_here and finding["cause"] not in (ENDLESS.id, ENDLESS_RECURSION.id):
             return [Suspect(finding["line"], "Python stopped at this line.")]
     return []
 

@@ -51,7 +51,7 @@ class ScanStory(MatchStory):
                 Found(number, f"{told}. But {stands} at {place}, and never gets into the result.")
             ]
         sentence = f"The window at {place}, where {stands}, is never looked at."
-        if self.recording.is_blind:
+        if self.recording.is_blind or any(cols <= window and col in cols for _, cols in reads):
             sentence = f"{stands} at {place}, and never gets into the result."
         return self._passed_by(row, col, sentence)
 

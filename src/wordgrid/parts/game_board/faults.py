@@ -191,8 +191,8 @@ class Review:
         name, wanted = square_name(visit.square), self.target[len(visit.chain) :][:1]
         for marker in () if visit.children else self._markers:
             if self._finds_spare(marker, visit, visit.square):
-                sentence = f"{name} holds the right letter but is turned down, and it is still in"
-                return Fault("untried", visit.square, f"{sentence} {marker} from an earlier call.")
+                sentence = f"{name} holds the right letter but is turned down, and it is already in"
+                return Fault("untried", visit.square, f"{sentence} {marker} as this call starts.")
         if not wanted:
             sentence = f"The path spells all of {self.target}, yet the call at {name} returns"
             return Fault("untried", visit.square, f"{sentence} {visit.result}.")
