@@ -42,7 +42,7 @@ def test_the_sample_class_gets_its_marks(demo):
         "half-done": 60,
         "no-last-space": 99,
         "assumes-square": 98,
-        "forwards-only": 93,
+        "forwards-only": 91,
         "endless-loop": 96,
         "row-col-swapped": 96,
         "reuses-squares": 90,

@@ -10,6 +10,8 @@ from grade_support import Result, Work
 from replay_support import differences
 from support import REPOSITORY
 
+from wordgrid.parts import PARTS
+from wordgrid_course.catalogue.scoring import plain_solution
 from wordgrid_course.course.settings import Settings
 from wordgrid_course.marking.findings import cell_findings
 from wordgrid_course.marking.pool import Grader
@@ -32,7 +34,9 @@ COMMENTS = [
 def marked(built, folder, solutions):
     folders = []
     for number, (part, code) in enumerate(solutions):
-        work = Work(built, folder / str(number), blank=part not in ("findWords", "findAllWords"))
+        work = Work(built, folder / str(number), blank=True)
+        for helper in PARTS[part].helpers:
+            work[helper] = plain_solution(helper)
         work[part] = code
         folders.append(work.hand_in())
     with Grader(built.master_notebooks(), Settings(mending={"enabled": True})) as grader:

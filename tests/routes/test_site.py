@@ -89,7 +89,9 @@ def test_a_student_works_on_the_site_and_gets_their_marks(published, tmp_path):
         assert frame.screenshot() != start
 
         output_of(page, "findHorizontal", ENDLESS)
-        expect(output_of(page, "findHorizontal_edges")).to_contain_text("still running after 2 s")
+        endless = output_of(page, "findHorizontal_forwards")
+        expect(endless).to_contain_text("still running after 2 s")
+        expect(output_of(page, "findHorizontal_edges")).to_contain_text("not judged yet")
         output_of(page, "printGrid_try", "import wordgrid.cell_guard as guard; guard.SECONDS = 1")
         stopped = output_of(page, "printGrid_try", 'findHorizontal(["a"], "a")')
         expect(stopped).to_contain_text(", in findHorizontal")

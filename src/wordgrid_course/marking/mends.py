@@ -16,6 +16,7 @@ from wordgrid.mending.changes import changed_rows
 from wordgrid.mending.prices import Prices
 from wordgrid.mending.search import UNFORESEEN, Mend, Search, Version
 from wordgrid.mending.suspects import suspects
+from wordgrid.mending.syntax import refusal
 
 from ..notebooks.masters import Master, MasterCell, MasterPart
 from ..notes import Note
@@ -30,6 +31,7 @@ from .strips import strips_of
 _LONGEST_LISTING = 20_000
 # All that a finding says about what the code did.
 _OBSERVED = ("actual", "where", "values", "difference", "works", "helpers")
+_UNSEEN: dict[str, Any] = dict.fromkeys(_OBSERVED, "") | {"picture": None, "line": 0}
 
 RunAgain = Callable[[Rebuilt, Collection[str]], Run]
 
@@ -161,6 +163,9 @@ def _mend_finding(
     notes = [f"Line {mend.lines[0]}: {mend.note}" for mend in mends]
     hint = " ".join([*notes, _instructors_hint(example)]).strip()
     named = {"part": part.id, "concept": "", "cause": f"{MENDED}{label}", "label": label}
+    # The grader runs what it can of a cell that Python cannot read. A notebook runs none of it.
+    if any(refusal(before.text) for mend in mends for before, _ in mend.steps):
+        example = example | _UNSEEN | {"call": "", "expected": ""}
     return example | named | {"hint": hint}
 
 
@@ -169,7 +174,7 @@ def _still_failing(result: CellResult) -> CellResult:
     outputs = []
     for output in result.outputs:
         if finding := output.get("data", {}).get(FINDING_MIME):
-            unseen: dict[str, Any] = dict.fromkeys(_OBSERVED, "") | {"picture": None, "line": 0}
+            unseen = dict(_UNSEEN)
             if finding["call"]:
                 unseen["hint"] = f"With the change made: {finding['hint']}"
             output = output | {"data": {FINDING_MIME: finding | unseen}}
