@@ -50,10 +50,8 @@ def _with_moves(rows: list[ShownLine]) -> list[ShownLine]:
     """A line that is taken out and put in again, past others, has moved."""
     for source, taken in enumerate(rows):
         for target, put in enumerate(rows):
-            is_same = (taken.mark, put.mark) == (
-                "out",
-                "in",
-            ) and taken.text.split() == put.text.split()
+            is_pair = taken.mark == "out" and put.mark == "in"
+            is_same = is_pair and taken.text.split() == put.text.split()
             passed = rows[min(source, target) : max(source, target)]
             if is_same and any(not row.mark for row in passed):
                 rows[source] = taken._replace(mark="moved from")

@@ -14,7 +14,6 @@ class PaidMend:
 
     label: str
     price: float
-    lines: Sequence[int] = ()
     rows: Sequence[ShownLine] = ()
     is_idea: bool = False
     hint: str = ""
@@ -46,6 +45,6 @@ class Listing:
                 ShownLine("in" if x[0] == "+" else "out", int(x[2:5].strip() or 0), x[7:])
                 for x in lines
             ]
-            mends = [PaidMend("", fields["charge"], [], rows)]
+            mends = [PaidMend("", fields["charge"], rows)]
         suspects = [Suspect(*each) for each in fields.get("suspects", ())]
         return cls(fields["code"], suspects, mends, fields.get("strip", {}))

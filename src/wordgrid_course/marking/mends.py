@@ -109,7 +109,7 @@ def _pay(
 
 def _as_paid(mend: Mend, part: MasterPart, prices: Prices) -> PaidMend:
     price = round(part.points * prices.of([mend.kind]), 2)
-    return PaidMend(mend.kind.label, price, mend.lines, changed_rows(mend), mend.kind.is_idea)
+    return PaidMend(mend.kind.label, price, changed_rows(mend), mend.kind.is_idea)
 
 
 def _earned(part: MasterPart, results: Mapping[MasterCell, CellResult]) -> float:
