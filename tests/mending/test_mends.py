@@ -10,12 +10,14 @@ from nbgrader.utils import determine_grade, is_grade
 from pretenders import constants, memorisers
 from support import REPOSITORY, WORD_SEARCH, copy_of, run, wordgrid, words
 
+from wordgrid.checking.finding import Finding
 from wordgrid_course.catalogue.scoring import plain_solution
 from wordgrid_course.catalogue.typical import typical_marks
 from wordgrid_course.course.settings import Settings
 from wordgrid_course.demo.submissions import master_answers, submit
 from wordgrid_course.feedback.pages import Pages
-from wordgrid_course.gradebook.marks import read_marks
+from wordgrid_course.feedback.review import PartReview
+from wordgrid_course.gradebook.marks import CellMarks, PartMarks, read_marks
 from wordgrid_course.gradebook.opening import open_gradebook
 from wordgrid_course.marking.pool import Grader
 from wordgrid_course.report import ClassReport
@@ -170,6 +172,13 @@ def test_the_deductions_add_up_and_no_check_bears_a_fraction(graded, student):
     html = page(graded, student)
     assert sum(deductions(html)) == 100 - totals(graded)[student]
     assert not re.search(r"[✗✓–] [^✗✓–]* \d+\.\d+ / \d+ [✗✓–]", words(html).partition("Total")[2])
+
+
+def test_partial_credit_is_not_taken_for_a_mark_given_by_hand():
+    tests = CellMarks("a", "", 0, 2, auto=0), CellMarks("b", "", 1, 2, auto=1)
+    findings = {"a": Finding("f", "a", "wrong", "wrong result", "")}
+    review = PartReview(PartMarks("f", "", "lab", tests), findings)
+    assert ([card.cost for card in review.cards], review.is_adjusted) == ([2], False)
 
 
 def test_each_slip_has_its_own_deduction(graded):

@@ -48,9 +48,10 @@ class PartReview:
         return lost_by(self.mended_checks)
 
     @property
-    def costs_add_up(self) -> bool:
-        """After a mark given by hand, the cards may no longer account for the lost points."""
-        return tidy(sum(card.cost for card in self.cards)) == lost_by(self.marks.checks)
+    def is_adjusted(self) -> bool:
+        """Whether marks given by hand keep the cards from accounting for the lost points."""
+        by_hand = any(t.manual is not None or t.extra_credit for t in self.marks.checks)
+        return by_hand and tidy(sum(card.cost for card in self.cards)) != lost_by(self.marks.checks)
 
     def is_judged(self, test: CellMarks) -> bool:
         finding = self.findings.get(test.id)
